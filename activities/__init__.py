@@ -1,0 +1,1 @@
+"""Side effects: what workflows, commands and routes ask to have done."""

@@ -1,0 +1,1 @@
+"""The Claude client, its prompts and its prices."""

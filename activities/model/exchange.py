@@ -1,0 +1,99 @@
+"""What goes to the model and what comes back, apart from how it is worded or sent."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any, Literal
+
+from cotton.entries import Entry
+from cotton.orders import Brief, Guide
+from cotton.settings import Effort
+from cotton.verdict import Report
+
+Task = Literal["translate", "judge"]
+
+
+@dataclass(frozen=True, slots=True)
+class PromptLine:
+    entry: Entry
+    brief: Brief = field(default_factory=Brief)
+    # Translate from this instead of the entry's text.
+    pivot: str | None = None
+    # The candidate to judge or, with its critique, the one to improve on.
+    candidate: str | None = None
+    critique: tuple[str, ...] = ()
+    # Lines of the scene just before and after this one that are not in the pack.
+    before: tuple[Entry, ...] = ()
+    after: tuple[Entry, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Prompt:
+    """A pack's question. A line's id is its place in `lines`, from "1"."""
+
+    task: Task
+    model: str
+    effort: Effort
+    source_locale: str
+    target_locale: str
+    lines: tuple[PromptLine, ...]
+    guide: Guide
+    markup: str
+    patterns: tuple[str, ...] = ()
+    # How often a reply for these lines was cut or unusable; each time doubles the room for the next.
+    bad_replies: int = 0
+    economy: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    task: Task
+    params: dict[str, Any]
+    prompt_version: str
+    # A digest of all that the provider's cache is keyed on.
+    prefix: str
+    lines: int
+    max_input_tokens: int
+    max_output_tokens: int
+    expected_tokens: int
+
+
+@dataclass(frozen=True, slots=True)
+class Usage:
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cache_write_5m_tokens: int = 0
+    cache_write_1h_tokens: int = 0
+    cache_read_tokens: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """A billed answer. The maps are by index into the prompt's lines and hold only usable items."""
+
+    stop: Literal["complete", "refused", "cut", "unusable"]
+    usage: Usage
+    translations: Mapping[int, str] = field(default_factory=dict)
+    reports: Mapping[int, Report] = field(default_factory=dict)
+    request_id: str | None = None
+
+
+class Fault(StrEnum):
+    QUOTA = "quota"
+    AUTH = "auth"
+    CONFIG = "config"
+    # A rate limit or overload.
+    BUSY = "busy"
+    REJECTED = "rejected"
+    TRANSPORT = "transport"
+
+
+@dataclass(frozen=True, slots=True)
+class Failure:
+    """No answer. The message holds neither the key nor script text."""
+
+    fault: Fault
+    message: str
+    retry_after: float | None = None
+    maybe_billed: bool = False
+    request_id: str | None = None

@@ -1,0 +1,1 @@
+"""Operations that commands, routes and activities share."""

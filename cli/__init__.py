@@ -1,0 +1,1 @@
+"""The `cotton` command: parse, call, print."""

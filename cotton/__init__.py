@@ -1,0 +1,1 @@
+"""Cotton's library: contracts and rules that run without a server."""

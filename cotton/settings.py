@@ -1,0 +1,76 @@
+"""A batch's settings. They are stored with the batch, so a new field needs a default."""
+
+from decimal import Decimal
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+PSEUDO = "pseudo"
+DEFAULT_MODEL = "claude-sonnet-5-5"
+
+Usd = Annotated[Decimal, Field(ge=0, le=1_000_000_000, allow_inf_nan=False)]
+Score = Literal["accuracy", "fluency", "voice", "terminology"]
+Effort = Literal["low", "medium", "high", "xhigh", "max"]
+
+
+class Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class Price(Frozen):
+    """USD per million tokens."""
+
+    input: Usd
+    output: Usd
+    cache_write_5m: Usd
+    cache_write_1h: Usd
+    cache_read: Usd
+
+
+class Rubric(Frozen):
+    pass_score: float = Field(8.0, ge=0, le=10)
+    weights: dict[Score, Annotated[float, Field(gt=0)]] = Field(
+        {"accuracy": 0.40, "fluency": 0.25, "voice": 0.20, "terminology": 0.15}, min_length=4
+    )
+    floors: dict[Score, float] = {"accuracy": 7, "fluency": 6, "voice": 6, "terminology": 6}
+
+
+class Limits(Frozen):
+    """Caps on one account, across all workers."""
+
+    concurrency: int = Field(32, ge=1, le=500)
+    requests_per_minute: int = Field(1_000, ge=1)
+    tokens_per_minute: int = Field(1_000_000, ge=1_000)
+
+
+class Timing(Frozen):
+    """Seconds."""
+
+    call_timeout: float = Field(300, gt=0)
+    lease: float = Field(15, gt=0)
+    poll: float = Field(1, gt=0)
+    retry: float = Field(2, gt=0)
+    parked_poll: float = Field(60, gt=0)
+    economy_poll: float = Field(30, gt=0)
+
+
+class BatchSettings(Frozen):
+    model: str = DEFAULT_MODEL
+    judge_model: str = DEFAULT_MODEL
+    effort: Effort = "low"
+    judge_effort: Effort = "low"
+    pivot: str | None = None
+    max_turns: int = Field(3, ge=1, le=20)
+    line_budget_usd: Usd = Decimal("0.25")
+    pack_size: int = Field(20, ge=1, le=200)
+    judge_pack_size: int = Field(10, ge=1, le=200)
+    economy: bool = False
+    rubric: Rubric = Rubric()
+    limits: Limits = Limits()
+    timing: Timing = Timing()
+    # The prices of this batch's models, fixed when it is registered.
+    prices: dict[str, Price] = {}
+
+    @property
+    def pseudo(self) -> bool:
+        return self.model == PSEUDO

@@ -1,0 +1,86 @@
+"""Connecting to Postgres and running statements."""
+
+from collections.abc import AsyncIterator, Iterable, Sequence
+from contextlib import asynccontextmanager
+from functools import lru_cache
+from typing import Any, cast
+
+import psycopg
+import sqlalchemy as sa
+from psycopg import sql
+from pydantic_core import to_json
+from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
+
+Connection = AsyncConnection
+Database = AsyncEngine
+Row = sa.Row[*tuple[Any, ...]]
+
+_statement = lru_cache(maxsize=1024)(sa.text)
+
+
+def as_json(value: object) -> str:
+    """Dataclasses, models and containers as text, for `CAST(:value AS jsonb)`."""
+    return to_json(value).decode()
+
+
+@asynccontextmanager
+async def open_database(url: str) -> AsyncIterator[Database]:
+    """A pool on a database that is migrated to the current schema."""
+    from db.migrations import migrate
+
+    engine = create_async_engine(
+        sa.make_url(url).set(drivername="postgresql+psycopg"),
+        pool_size=10,
+        max_overflow=5,
+        pool_timeout=120,
+        # Errors are logged and reach histories, where script text must not.
+        hide_parameters=True,
+        connect_args={"connect_timeout": 10, "client_encoding": "utf8"},
+    )
+    try:
+        async with engine.begin() as conn:
+            await conn.run_sync(migrate)
+        yield engine
+    finally:
+        await engine.dispose()
+
+
+async def execute(conn: Connection, statement: str, /, **values: object) -> int:
+    """Runs a statement and returns the number of rows that it changed."""
+    return (await conn.execute(_statement(statement), values)).rowcount
+
+
+async def fetch_all(conn: Connection, statement: str, /, **values: object) -> Sequence[Row]:
+    return (await conn.execute(_statement(statement), values)).all()
+
+
+async def fetch_one(conn: Connection, statement: str, /, **values: object) -> Row:
+    return (await conn.execute(_statement(statement), values)).one()
+
+
+async def fetch_optional(conn: Connection, statement: str, /, **values: object) -> Row | None:
+    return (await conn.execute(_statement(statement), values)).one_or_none()
+
+
+async def allocate_ids(conn: Connection, table: str, count: int) -> list[int]:
+    """Ascending ids for rows that `copy_rows` is about to insert."""
+    row = await fetch_one(
+        conn,
+        """WITH s AS MATERIALIZED (SELECT CAST(pg_get_serial_sequence(:name, 'id') AS regclass) AS seq)
+           SELECT array(SELECT nextval(seq) FROM s, generate_series(1, :count)) AS ids""",
+        name=table,
+        count=count,
+    )
+    return sorted(row.ids)
+
+
+async def copy_rows(
+    conn: Connection, table: str, columns: Sequence[str], rows: Iterable[Sequence[object]]
+) -> None:
+    """Bulk insert inside the connection's transaction."""
+    driver = cast(psycopg.AsyncConnection[Any], (await conn.get_raw_connection()).driver_connection)
+    names = sql.SQL(", ").join(map(sql.Identifier, columns))
+    statement = sql.SQL("COPY {} ({}) FROM STDIN").format(sql.Identifier(table), names)
+    async with driver.cursor() as cursor, cursor.copy(statement) as copy:
+        for row in rows:
+            await copy.write_row(row)

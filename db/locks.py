@@ -1,0 +1,11 @@
+"""The lock that keeps a registration's view of a project's lines true until it commits."""
+
+from db.connection import Connection, execute
+
+_PROJECTS = 1
+
+
+async def lock_project(conn: Connection, project_id: int, *, shared: bool) -> None:
+    """Taken before any row lock: exclusive to register, shared to write one line's text."""
+    function = "pg_advisory_xact_lock_shared" if shared else "pg_advisory_xact_lock"
+    await execute(conn, f"SELECT {function}({_PROJECTS}, CAST(:id AS integer))", id=project_id)

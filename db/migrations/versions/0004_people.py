@@ -1,0 +1,8 @@
+"""People's decisions, exports and access."""
+
+revision = "0004"
+down_revision = "0003"
+
+
+def upgrade() -> None:
+    pass

@@ -1,0 +1,1 @@
+"""What people decided, and what Cotton last wrote into their files."""
