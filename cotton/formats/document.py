@@ -1,19 +1,24 @@
 """The interface that every format implements."""
 
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from cotton.entries import Entry, Existing
+from cotton.entries import Entry, Existing, ReadOptions
+from cotton.errors import InputError
+from cotton.formats.limits import is_storable
+from cotton.formats.paths import locale_in_path, localized_path
 
-# By locale, then key. None removes a translation; an absent key is left as the base has it.
-Texts = Mapping[str, Mapping[str, str | None]]
+# One locale's texts by key. None removes a translation; an absent key is left as the base has it.
+Changes = Mapping[str, str | None]
+# By locale, then key.
+Texts = Mapping[str, Changes]
 
 
 class Document(ABC):
     """A parsed source file."""
 
     format: str
-    name: str
     entries: Sequence[Entry]
     # What the file itself says, if anything.
     source_locale: str | None = None
@@ -25,18 +30,86 @@ class Document(ABC):
     # Whether editing a source text changes its key.
     keyed_by_text: bool = False
 
-    def applies(self, entry: Entry, locale: str) -> bool:
-        """False for a plural form that the locale does not have."""
+    def __init__(self, name: str, options: ReadOptions) -> None:
+        self.name, self.options = name, options
+
+    @property
+    def count(self) -> int:
+        """The source strings as the file has them, without the plural forms that only other locales need."""
+        return sum(entry.plural in ("", "other") for entry in self.entries)
+
+    def applies(self, entry: Entry, locale: str, base: bytes | None = None) -> bool:
+        """False for a plural form that the locale does not have. `base` is the destination as it stands."""
         return True
 
-    @abstractmethod
-    def translations(self, locale: str, data: bytes | None = None, name: str = "") -> dict[str, Existing]:
-        """The non-empty translations by key, in this file or in `data`, a translated file called `name`."""
+    def own_locale(self) -> str | None:
+        """The locale of this file, taken as a translation."""
+        if self.locales:
+            return self.locales[0] if len(self.locales) == 1 else None
+        return locale_in_path(self.name, self.options.locale_names)
 
-    @abstractmethod
+    def translations(self, locale: str, data: bytes | None = None, name: str = "") -> dict[str, Existing]:
+        """The non-blank translations by key, in this file or in `data`, a translated file called `name`.
+
+        Keys that the source no longer has are included.
+        """
+        name = name or (self.name if data is None else self.destination(locale))
+        found = {key: old for key, old in self._read(locale, data, name).items() if old.text.strip()}
+        for key, old in found.items():
+            if not is_storable(old.text):
+                problem = f"{key[:60]!r} has an escape for NUL or for half a surrogate pair"
+                raise InputError(problem, "Remove it.", file=name, place=f"line {old.row}")
+        return found
+
     def destination(self, locale: str) -> str:
         """Where the engine looks for the locale's file, relative to the output folder."""
+        return localized_path(self.name, locale, self.options.locale_names)
+
+    def render(self, texts: Texts, base: bytes | None = None) -> bytes:
+        """The export. `base` is the destination as it stands; all that `texts` leaves out is kept.
+
+        The result is read back, and a text that did not survive is refused with its key.
+        """
+        if not self.multilingual and len(texts) != 1:
+            raise ValueError(f"a {self.format} file holds one locale")
+        base = base if base and base.strip() else None
+        wanted = {locale: self._changes(locale, texts[locale], base) for locale in sorted(texts)}
+        data = self._write(wanted, base)
+        for locale, changes in wanted.items():
+            found = self.translations(locale, data) if changes else {}
+            for key, text in changes.items():
+                if text is not None and (key not in found or found[key].text != text):
+                    raise self.refusal(key, "the format would not give the same text back")
+        return data
+
+    def refusal(self, key: str, cause: str) -> InputError:
+        problem = f"the translation of {key!r} cannot be written: {cause}"
+        return InputError(problem, "Correct the line, then export again.", file=self.name)
+
+    def _changes(self, locale: str, texts: Changes, base: bytes | None) -> Changes:
+        changes = {
+            entry.key: texts[entry.key] or None
+            for entry in self.entries
+            if entry.key in texts and (not entry.plural or self.applies(entry, locale, base))
+        }
+        for key, text in changes.items():
+            if text and not (text.strip() and is_storable(text)):
+                raise self.refusal(key, "it is blank, or has a NUL or half a surrogate pair")
+        return changes
 
     @abstractmethod
-    def render(self, texts: Texts, base: bytes | None = None) -> bytes:
-        """The export. `base` is the destination as it stands; all that `texts` leaves out is kept."""
+    def _read(self, locale: str, data: bytes | None, name: str) -> Mapping[str, Existing]: ...
+
+    @abstractmethod
+    def _write(self, texts: Texts, base: bytes | None) -> bytes: ...
+
+
+class Keys:
+    """Tells apart the keys that a game's file repeats: `title`, `title#2`."""
+
+    def __init__(self) -> None:
+        self._seen: Counter[str] = Counter()
+
+    def unique(self, key: str) -> str:
+        self._seen[key] += 1
+        return key if self._seen[key] == 1 else self.unique(f"{key}#{self._seen[key]}")

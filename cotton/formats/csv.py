@@ -1,0 +1,85 @@
+"""Comma-, semicolon- or tab-separated rows, of which only the changed cells are rewritten."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Mapping
+from itertools import islice
+
+from cotton.errors import InputError
+from cotton.formats.limits import MAX_TEXT
+from cotton.formats.table import Cells, Row
+from cotton.formats.text import TextFile
+
+# A tie goes to the separator that is rarest in prose.
+_SEPARATORS = "\t;,"
+_SAMPLE_ROWS = 50
+_SPECIAL = re.compile(r'[\t;,"\r\n]|^\s|\s$')
+
+
+class CsvTable:
+    format = "csv"
+
+    def __init__(self, data: bytes, name: str, encoding: str) -> None:
+        self.data = data
+        self.file = TextFile(data, name, encoding)
+        lines = io.StringIO(self.file.text, newline="").readlines()
+        self._separator = max(_SEPARATORS, key=lambda separator: _fit(lines, separator))
+        self._cell = re.compile(f'{self._separator}("(?:[^"]+|"")*+"|[^{self._separator}]*)')
+        # Each row as the file spells it, blank ones too.
+        self.records: list[str] = []
+        self.rows: list[Row] = []
+        self._parse(lines)
+
+    def _parse(self, lines: list[str]) -> None:
+        reader = csv.reader(lines, delimiter=self._separator, strict=True)
+        done = 0
+        try:
+            for number, cells in enumerate(reader, 1):
+                self.records.append("".join(lines[done : reader.line_num]))
+                done = reader.line_num
+                if "".join(cells).strip():
+                    self.rows.append(Row(number, cells))
+        except csv.Error as error:
+            problem = "a quoted cell is not closed, or text follows its closing quote"
+            remedy = 'Put the whole cell in quotes, and double each quote inside it ("").'
+            if "field limit" in str(error):
+                problem = "a cell is too long, or its quote is never closed"
+                remedy = f"Close the quote, or split the text into lines of at most {MAX_TEXT:,} characters."
+            place = f"row {len(self.records) + 1} (line {done + 1})"
+            raise InputError(problem, remedy, file=self.file.name, place=place) from None
+
+    def write(self, cells: Cells) -> bytes:
+        records = list(self.records)
+        for (_, number), changes in cells.items():
+            records[number - 1] = self.rewrite(number, changes)
+        return self.encode("".join(records))
+
+    def rewrite(self, number: int, changes: Mapping[int, str]) -> str:
+        """One row with some cells changed. A cell that was quoted stays so."""
+        record = self.records[number - 1]
+        body = record.rstrip("\r\n")
+        spelled = self._cell.findall(self._separator + body)
+        always = all(cell.startswith('"') for cell in spelled)
+        spelled += [""] * (max(changes, default=0) + 1 - len(spelled))
+        for column, text in changes.items():
+            quoted = always or (text and spelled[column].startswith('"')) or _SPECIAL.search(text)
+            spelled[column] = '"' + text.replace('"', '""') + '"' if quoted else text
+        return self._separator.join(spelled) + record[len(body) :]
+
+    def encode(self, text: str) -> bytes:
+        # A code page made for the source seldom holds the targets. Spreadsheet programs know the mark.
+        return self.file.encode(text) if self.file.can_hold(text) else text.encode("utf-8-sig")
+
+
+def _fit(lines: list[str], separator: str) -> tuple[int, int]:
+    """How many of the first rows the separator splits, and how many of those to one width."""
+    widths: Counter[int] = Counter()
+    try:
+        for cells in islice(filter(None, csv.reader(lines, delimiter=separator, strict=True)), _SAMPLE_ROWS):
+            if len(cells) > 1:
+                widths[len(cells)] += 1
+    except csv.Error:
+        pass
+    return widths.total(), max(widths.values(), default=0)

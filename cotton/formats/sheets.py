@@ -1,0 +1,97 @@
+"""A table's rows by key, and as entries."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby
+
+from cotton.entries import Entry, ReadOptions
+from cotton.errors import InputError
+from cotton.formats.columns import Layout, find_layout, missing_column
+from cotton.formats.document import Keys
+from cotton.formats.limits import length_limit
+from cotton.formats.table import Row, Table
+
+
+@dataclass(slots=True)
+class Sheet:
+    layout: Layout
+    # Every row below the header, and by key those that hold a line.
+    body: list[Row]
+    rows: dict[str, Row]
+
+    @property
+    def name(self) -> str:
+        return self.layout.header.sheet
+
+
+def read_sheets(table: Table, name: str, options: ReadOptions) -> list[Sheet]:
+    """The sheets that have a header. Others, such as a page of instructions, are passed over."""
+    sheets = []
+    keys = Keys()
+    for _, group in groupby(table.rows, lambda row: row.sheet):
+        rows = list(group)
+        if layout := find_layout(rows, name, options):
+            body = [row for row in rows if row.number > layout.header.number]
+            sheets.append(Sheet(layout, body, dict(_keyed(body, layout, keys, name))))
+    if not sheets:
+        raise missing_column(table.rows, name, options)
+    return sheets
+
+
+def _keyed(body: list[Row], layout: Layout, keys: Keys, name: str) -> Iterator[tuple[str, Row]]:
+    strict = layout.dialect in ("plain", "yarn")
+    key_column, text_column = layout.roles["key"], layout.roles["text"]
+    first: dict[str, Row] = {}
+    key = ""
+    for row in body:
+        label, text = row.cell(key_column).strip(), row.cell(text_column).strip()
+        remark = label.startswith(("#", "?pluralrule")) and not (strict and text)
+        if remark or not (label or text) or row.cells == layout.header.cells:
+            continue
+        if strict:
+            _check_row(row, label, first.setdefault(label, row), layout, name)
+        # A row without a key carries on the one above, as Godot's plural forms do.
+        key = label or key
+        yield keys.unique(key), row
+
+
+def _check_row(row: Row, key: str, first: Row, layout: Layout, name: str) -> None:
+    if not row.sheet and "".join(row.cells[len(layout.header.cells) :]).strip():
+        problem = f"the row has {len(row.cells)} cells and the header {len(layout.header.cells)}"
+        remedy = "Put quotes around a text that contains the separator."
+    elif not key:
+        problem, remedy = "the row has a text but no key", "Give it a key of its own."
+    elif first is not row:
+        problem, remedy = f"duplicate key {key!r}, first used in row {first.number}", "Rename one of them."
+    else:
+        return
+    raise InputError(problem, remedy, file=name, place=row.place)
+
+
+def read_entries(sheet: Sheet, name: str) -> Iterator[Entry]:
+    column = sheet.layout.roles.get
+    text, speaker, listener, scene = map(column, ("text", "speaker", "listener", "scene"))
+    note, context, max_length, max_lines = map(column, ("note", "context", "max_length", "max_lines"))
+    for key, row in sheet.rows.items():
+        if row.cell(text).strip():
+            yield Entry(
+                key,
+                row.cell(text),
+                row.number,
+                speaker=row.cell(speaker).strip(),
+                listener=row.cell(listener).strip(),
+                scene=row.cell(scene).strip() or row.sheet,
+                note=row.cell(note).strip(),
+                context=row.cell(context).strip(),
+                max_length=_limit(row, max_length, "max_length", name),
+                max_lines=_limit(row, max_lines, "max_lines", name),
+            )
+
+
+def _limit(row: Row, column: int | None, role: str, name: str) -> int | None:
+    cell = row.cell(column).strip()
+    try:
+        return length_limit(cell) if cell else None
+    except ValueError:
+        problem = f"{role} is {cell[:30]!r}"
+        raise InputError(problem, "Give a whole number, or nothing.", file=name, place=row.place) from None

@@ -1,0 +1,196 @@
+"""Tables with a column per locale: the plain script, Godot's and Unity's CSV, and any mapped CSV or XLSX."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from pathlib import PurePosixPath
+
+from cotton.entries import Existing, ReadOptions
+from cotton.formats.columns import fold
+from cotton.formats.csv import CsvTable
+from cotton.formats.document import Changes, Document, Texts
+from cotton.formats.paths import locale_in_path
+from cotton.formats.sheets import Sheet, read_entries, read_sheets
+from cotton.formats.table import Table, read_table
+from cotton.locales import closest
+
+_MARKUP = {"godot": "bbcode", "unity": "unity"}
+
+
+def parse(data: bytes, name: str, options: ReadOptions) -> Document:
+    table = read_table(data, name, options.encoding)
+    sheets = read_sheets(table, name, options)
+    if sheets[0].layout.dialect == "yarn" and isinstance(table, CsvTable):
+        from cotton.formats.yarn import Yarn
+
+        return Yarn(table, sheets[0], name, options)
+    return Spreadsheet(table, sheets, name, options)
+
+
+class Spreadsheet(Document):
+    multilingual = True
+
+    def __init__(self, table: Table, sheets: list[Sheet], name: str, options: ReadOptions) -> None:
+        super().__init__(name, options)
+        self._table, self._sheets = table, sheets
+        # An export is read once for each of its locales.
+        self._last = table, sheets
+        layout = sheets[0].layout
+        self.format = f"csv-{layout.dialect}" if layout.dialect in _MARKUP else table.format
+        self.markup = _MARKUP.get(layout.dialect)
+        self.source_locale = layout.source_locale
+        self.entries = [entry for sheet in sheets for entry in read_entries(sheet, name)]
+        filled = (
+            locale
+            for sheet in sheets
+            for locale, column in sheet.layout.locales.items()
+            if any(row.cell(column).strip() for row in sheet.rows.values())
+        )
+        self.locales = tuple(dict.fromkeys(filled))
+
+    def own_locale(self) -> str | None:
+        return super().own_locale() or (None if self.locales else self.source_locale)
+
+    def destination(self, locale: str) -> str:
+        return PurePosixPath(self.name).name
+
+    def _open(self, data: bytes, name: str) -> tuple[Table, list[Sheet]]:
+        if data != self._last[0].data:
+            table = read_table(data, name, self.options.encoding)
+            self._last = (
+                table,
+                read_sheets(table, name, replace(self.options, source_locale=self._source(name))),
+            )
+        return self._last
+
+    def _source(self, name: str) -> str | None:
+        # A translator's own table need not have the source column.
+        return self.options.source_locale if name == self.destination("") else None
+
+    def _read(self, locale: str, data: bytes | None, name: str) -> Mapping[str, Existing]:
+        found = {}
+        for sheet in self._sheets if data is None else self._open(data, name)[1]:
+            column = sheet.layout.column(locale)
+            if column is None and data is not None and not sheet.layout.locales:
+                column = self._lone_column(sheet, locale, name)
+            if column is not None:
+                found |= {key: Existing(row.cell(column), row=row.number) for key, row in sheet.rows.items()}
+        return found
+
+    def _lone_column(self, sheet: Sheet, locale: str, name: str) -> int | None:
+        """In a table of one language, such as de.csv with `key` and `text`, the text is the translation."""
+        layout = sheet.layout
+        own = layout.source_locale or locale_in_path(name, self.options.locale_names)
+        if not layout.source_locale and "translation" in (folded := list(map(fold, layout.header.cells))):
+            return folded.index("translation")
+        if not (own and closest(locale, [own])):
+            return None
+        sources = {entry.key: entry.text for entry in self.entries}
+        same = sum(sources.get(key) == row.cell(layout.roles["text"]) for key, row in sheet.rows.items())
+        return layout.roles["text"] if same * 2 <= len(sheet.rows) else None
+
+    def _write(self, texts: Texts, base: bytes | None) -> bytes:
+        old_table, old_sheets = self._open(base, self.destination("")) if base else (self._table, [])
+        # While the script itself is as the base has it, the base is edited, and so keeps its own looks.
+        if base and _script(self._sheets, self._sheets) == _script(old_sheets, self._sheets):
+            table, sheets, old_sheets = old_table, old_sheets, self._sheets
+            overwrite = False
+        else:
+            table, sheets, overwrite = self._table, self._sheets, True
+        cells: dict[tuple[str, int], dict[int, str]] = {}
+        for sheet in sheets:
+            draft = _Draft(sheet)
+            for old in old_sheets:
+                draft.carry(old, overwrite=overwrite)
+            for locale, changes in texts.items():
+                column = sheet.layout.column(locale)
+                shared = any(
+                    other != locale and sheet.layout.locales.get(other, -1) == column for other in texts
+                )
+                draft.translate(locale, changes, self.options, own_column=shared)
+            cells |= draft.cells()
+        return table.write(cells) if cells else table.data
+
+
+def _script(sheets: list[Sheet], source: list[Sheet]) -> list[tuple[str, list[str]]]:
+    """The cells under the source's headers, less the translations."""
+    labels = {fold(sheet.layout.header.cells[column]) for sheet in source for column in _own_columns(sheet)}
+    script = []
+    for sheet in sheets:
+        columns = [
+            column for column in _own_columns(sheet) if fold(sheet.layout.header.cells[column]) in labels
+        ]
+        script += [(key, [row.cell(column) for column in columns]) for key, row in sheet.rows.items()]
+    return script
+
+
+def _own_columns(sheet: Sheet) -> list[int]:
+    translated = sheet.layout.locales.values()
+    return [column for column in range(len(sheet.layout.header.cells)) if column not in translated]
+
+
+class _Draft:
+    """The changes to one sheet."""
+
+    def __init__(self, sheet: Sheet) -> None:
+        self._sheet = sheet
+        header = replace(sheet.layout.header, cells=list(sheet.layout.header.cells))
+        self._layout = replace(sheet.layout, header=header, locales=dict(sheet.layout.locales))
+        self._width = max(len(row.cells) for row in (header, *sheet.body))
+        self._added: list[int] = []
+        self._changes: dict[str, dict[int, str]] = defaultdict(dict)
+
+    def carry(self, old: Sheet, *, overwrite: bool) -> None:
+        """Take over another table's translations, and the columns that only it has."""
+        shared = [key for key in old.rows if key in self._sheet.rows]
+        if not shared:
+            return
+        for origin, column in self._columns_from(old):
+            for key in shared:
+                text = old.rows[key].cell(origin)
+                if text and (overwrite or not self._sheet.rows[key].cell(column)):
+                    self._changes[key][column] = text
+
+    def _columns_from(self, old: Sheet) -> Iterator[tuple[int, int]]:
+        locales = {column: locale for locale, column in old.layout.locales.items()}
+        known = {fold(cell) for cell in self._layout.header.cells}
+        for origin, heading in enumerate(old.layout.header.cells):
+            locale = locales.get(origin)
+            if locale in self._layout.locales:
+                yield origin, self._layout.locales[locale]
+            elif locale or (
+                fold(heading) not in known and heading and origin not in old.layout.roles.values()
+            ):
+                yield origin, self._add(heading, locale)
+
+    def translate(self, locale: str, changes: Changes, options: ReadOptions, *, own_column: bool) -> None:
+        mine = {key: text or "" for key, text in changes.items() if key in self._sheet.rows}
+        column = self._layout.locales.get(locale) if own_column else self._layout.column(locale)
+        if column is None:
+            if not any(mine.values()):
+                return
+            column = self._add(self._layout.heading(locale, options), locale)
+        for key, text in mine.items():
+            self._changes[key][column] = text
+
+    def _add(self, heading: str, locale: str | None) -> int:
+        column = self._width + len(self._added)
+        self._added.append(column)
+        cells = self._layout.header.cells
+        cells += [""] * (column - len(cells)) + [heading]
+        if locale:
+            self._layout.locales[locale] = column
+        return column
+
+    def cells(self) -> dict[tuple[str, int], dict[int, str]]:
+        sheet, header = self._sheet, self._layout.header
+        cells = {}
+        for key, row in sheet.rows.items():
+            changed = {
+                column: text for column, text in self._changes[key].items() if text != row.cell(column)
+            }
+            if changed or self._added:
+                cells[sheet.name, row.number] = dict.fromkeys(self._added, "") | changed
+        if self._added:
+            cells[sheet.name, header.number] = {column: header.cells[column] for column in self._added}
+        return cells

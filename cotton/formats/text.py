@@ -1,0 +1,72 @@
+"""A text file that is changed by splicing, so that all other bytes stay."""
+
+import codecs
+import re
+from bisect import bisect_right
+from collections.abc import Iterable
+from functools import cached_property
+
+from cotton.errors import InputError
+from cotton.formats.limits import check_size
+
+# Start, end and replacement.
+Edit = tuple[int, int, str]
+
+_NEWLINE = re.compile(r"\r\n?|\n")
+
+
+class TextFile:
+    def __init__(self, data: bytes, name: str, encoding: str) -> None:
+        check_size(data, name)
+        self.data, self.name = data, name
+        try:
+            codec = "utf-8" if data.startswith(codecs.BOM_UTF8) else codecs.lookup(encoding).name
+            self.encoding = codec.removesuffix("-sig")
+            text = data.decode(self.encoding)
+        except LookupError:
+            remedy = "Give --encoding a name such as utf-16, cp1252 or shift_jis."
+            raise InputError(f"unknown encoding {encoding!r}", remedy, file=name) from None
+        except UnicodeDecodeError as error:
+            line = data.count(b"\n", 0, error.start) + 1
+            problem = f"the text is not valid {self.encoding.upper()}"
+            remedy = "Save the file as UTF-8, or name its encoding with --encoding."
+            raise InputError(problem, remedy, file=name, place=f"line {line}") from None
+        self.bom = "\ufeff" if text.startswith("\ufeff") else ""
+        self.text = text[len(self.bom) :]
+        first = _NEWLINE.search(self.text)
+        self.newline = first[0] if first else "\n"
+        if "\0" in self.text:
+            remedy = "Remove it or, if the file is UTF-16, say so with --encoding."
+            raise self.error(self.text.index("\0"), "the file has a NUL character", remedy)
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *(match.end() for match in _NEWLINE.finditer(self.text))]
+
+    def line(self, offset: int) -> int:
+        return bisect_right(self._line_starts, offset)
+
+    def line_start(self, offset: int) -> int:
+        return self._line_starts[self.line(offset) - 1]
+
+    def error(self, offset: int, problem: str, remedy: str) -> InputError:
+        return InputError(problem, remedy, file=self.name, place=f"line {self.line(offset)}")
+
+    def can_hold(self, text: str) -> bool:
+        try:
+            return text.encode(self.encoding).decode(self.encoding) == text
+        except UnicodeError:
+            return False
+
+    def encode(self, text: str, errors: str = "strict") -> bytes:
+        """`text` with this file's encoding and byte order mark."""
+        return self.data if text == self.text else (self.bom + text).encode(self.encoding, errors)
+
+
+def splice(text: str, edits: Iterable[Edit], start: int = 0, end: int | None = None) -> str:
+    """`text[start:end]` with the edits, which do not overlap. Insertions at one place keep their order."""
+    parts: list[str] = []
+    for first, last, replacement in sorted(edits, key=lambda edit: edit[:2]):
+        parts += text[start:first], replacement
+        start = last
+    return "".join(parts) + text[start:end]
