@@ -77,6 +77,8 @@ AUTH = {
     "ip_not_allowed": error(403, "permission_error", "Not allowed.", code="ip_not_in_allowed_range"),
     "on_hold": invalid("This organization is on hold.", "organization_on_hold"),
     "disabled": invalid("This organization has been disabled."),
+    "geo_required": invalid("This organization must set inference_geo.", "inference_geo_required"),
+    "cmek_disabled": invalid("The encryption key is disabled.", "cmek_key_disabled"),
 }
 QUOTA = {
     "no_credit": invalid("Your credit balance is too low to access the Anthropic API."),
@@ -96,8 +98,6 @@ BUSY = {
 }
 CONFIG = {
     "unknown_model": error(404, "not_found_error", "model: unknown"),
-    "geo_required": invalid("This organization must set inference_geo.", "inference_geo_required"),
-    "cmek_disabled": invalid("The encryption key is disabled.", "cmek_key_disabled"),
 }
 REJECTED = {
     "bad_request": invalid("messages: the request is not valid."),

@@ -1,0 +1,94 @@
+"""The Claude client. Only this module imports the SDK, which is slow to load."""
+
+import asyncio
+import logging
+import re
+from collections.abc import Awaitable, Sequence
+from typing import Any, TypeVar
+
+import anthropic
+import httpx2
+
+from activities.model.exchange import Failure, Fault, Reply, Request
+from activities.model.failures import read_error, script_texts
+from activities.model.replies import read_message
+from cotton.errors import InputError
+
+T = TypeVar("T")
+
+_CONNECT_SECONDS = 10.0
+_NEVER_SENT = (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.PoolTimeout, httpx2.ProxyError)
+
+
+class Claude:
+    """Sends each request once. What the provider or the network does is returned, never raised."""
+
+    def __init__(self, api_key: str, base_url: str) -> None:
+        # The SDK would report either mistake as a network fault, on every call.
+        if not re.fullmatch(r"[!-~]+", api_key):
+            raise InputError(
+                "ANTHROPIC_API_KEY is empty or holds a space, a line break or a character outside ASCII",
+                "Copy the key again.",
+            )
+        if not _is_address(base_url):
+            raise InputError(
+                "ANTHROPIC_BASE_URL is not an HTTP address",
+                "Give one such as http://localhost:8000, or unset it.",
+            )
+        # Its debug log holds whole requests.
+        logging.getLogger("anthropic").setLevel(logging.WARNING)
+        self._key = api_key
+        self._sdk = anthropic.AsyncAnthropic(
+            api_key=api_key, base_url=base_url, max_retries=0, open_telemetry=False
+        )
+
+    async def close(self) -> None:
+        await self._sdk.close()
+
+    async def send(self, request: Request, timeout: float) -> Reply | Failure:
+        """Asks for one message, and gives up after `timeout` seconds in all."""
+        call = self._sdk.messages.with_raw_response.create(**request.params, timeout=_phases(timeout))
+        response = await self._attempt(call, timeout, [request])
+        if isinstance(response, Failure):
+            return response
+        message = _decoded(response.http_response)
+        return read_message(message, request.task, request.lines, response.headers.get("request-id"))
+
+    async def _attempt(self, call: Awaitable[T], timeout: float, sent: Sequence[Request] = ()) -> T | Failure:
+        try:
+            async with asyncio.timeout(timeout):
+                return await call
+        except anthropic.APIStatusError as error:
+            private = [self._key, *(text for request in sent for text in script_texts(request.params))]
+            return read_error(error.status_code, error.body, error.response.headers, private)
+        except (anthropic.APIError, httpx2.HTTPError, OSError) as error:
+            return _no_answer(error, timeout)
+
+
+def _is_address(base_url: str) -> bool:
+    try:
+        url = httpx2.URL(base_url)
+    except httpx2.InvalidURL:
+        return False
+    return url.scheme in ("http", "https") and bool(url.host) and (url.port or 0) < 2**16
+
+
+def _phases(timeout: float) -> httpx2.Timeout:
+    """Connecting gives up before the deadline, so that a call that was never sent is known to be free."""
+    return httpx2.Timeout(timeout, connect=min(_CONNECT_SECONDS, timeout / 2))
+
+
+def _decoded(response: httpx2.Response) -> Any:
+    try:
+        return response.json()
+    except (ValueError, RecursionError):
+        return None
+
+
+def _no_answer(error: Exception, timeout: float) -> Failure:
+    cause = error.__cause__ or error
+    if isinstance(cause, _NEVER_SENT):
+        return Failure(Fault.TRANSPORT, f"could not connect to the model's server ({type(cause).__name__})")
+    if isinstance(error, TimeoutError | anthropic.APITimeoutError):
+        return Failure(Fault.TRANSPORT, f"no reply within {timeout:g} s", maybe_billed=True)
+    return Failure(Fault.TRANSPORT, f"the connection was lost ({type(cause).__name__})", maybe_billed=True)

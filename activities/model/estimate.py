@@ -1,0 +1,150 @@
+"""What a batch is likely to cost and how long it may take, worked out without calling anything."""
+
+import json
+import math
+import random
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from decimal import ROUND_UP, Decimal
+
+from activities.model.exchange import Prompt, PromptLine, Task, Usage
+from activities.model.pricing import cost
+from activities.model.prompts import BYTES_PER_TOKEN, build_request, expected_reply_bytes
+from cotton.orders import Guide, Wanted
+from cotton.policy import plan_packs
+from cotton.prices import prices_for
+from cotton.settings import BatchSettings
+
+RETRIED = 0.1
+THINKING_TOKENS = 500
+_SAMPLED_PACKS = 200
+# What is not known until the run: the markup's rules, and the lines around a pack.
+_MARKUP = "plain"
+_CONTEXT_TOKENS = 80
+# The provider reports 30 to 98% for a message batch.
+_ECONOMY_CACHE_HITS = 0.65
+_ECONOMY_ROUND_SECONDS = 3_600
+_OUTPUT_TOKENS_A_SECOND = 60
+_LINES_A_SECOND = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Estimate:
+    lines: int
+    calls: int
+    cost_usd: Decimal
+    seconds: float
+
+
+@dataclass(slots=True)
+class _Load:
+    """The calls of one task, and their tokens."""
+
+    calls: float = 0
+    prefix: float = 0
+    asked: float = 0
+    answered: float = 0
+
+
+def estimate(wanted: Sequence[Wanted], settings: BatchSettings, guides: Mapping[str, Guide]) -> Estimate:
+    if settings.pseudo or not wanted:
+        return Estimate(len(wanted), 0, Decimal(0), len(wanted) / _LINES_A_SECOND)
+    packs = plan_packs(wanted, settings.pack_size)
+    translating = _load("translate", packs, settings, guides)
+    judging = _load("judge", packs, settings, guides)
+    loads = [(translating, settings.model), (judging, settings.judge_model)]
+    if pivots := _pivot_packs(wanted, settings):
+        loads.append((_load("translate", pivots, settings, guides), settings.model))
+    prefixes = len({repr(guides.get(locale, Guide())) for locale in {pack[0].locale for pack in packs}})
+    total = sum((_cost(load, model, prefixes, settings) for load, model in loads), Decimal(0))
+    return Estimate(
+        lines=len(wanted),
+        calls=round(sum(load.calls for load, _ in loads)),
+        cost_usd=total.quantize(Decimal("0.0001"), ROUND_UP),
+        seconds=_seconds(len(wanted), [load for load, _ in loads], settings),
+    )
+
+
+def _pivot_packs(wanted: Sequence[Wanted], settings: BatchSettings) -> list[list[Wanted]]:
+    """A segment's pivot is made once for all locales, so the locale with the most lines stands for them."""
+    if settings.pivot is None:
+        return []
+    locales = Counter(line.locale for line in wanted if line.locale != settings.pivot)
+    largest = max(locales, key=locales.__getitem__, default=None)
+    return plan_packs([line for line in wanted if line.locale == largest], settings.pack_size)
+
+
+def _load(
+    task: Task, packs: list[list[Wanted]], settings: BatchSettings, guides: Mapping[str, Guide]
+) -> _Load:
+    """Builds the requests of a sample of the packs, and scales up."""
+    sample = random.Random(0).sample(packs, min(len(packs), _SAMPLED_PACKS))
+    by_count, by_size = len(packs) / len(sample), _size(packs) / _size(sample)
+    retried = RETRIED if settings.max_turns > 1 else 0
+    load = _Load()
+    for pack in sample:
+        prompts = list(_prompts(task, pack, settings, guides.get(pack[0].locale, Guide())))
+        # A pack's failed lines go again together, in one more call.
+        calls = by_count * (len(prompts) + 1 - (1 - retried) ** len(pack))
+        sizes = [_tokens(prompt) for prompt in prompts]
+        load.calls += calls
+        load.prefix += calls * sizes[0][0]
+        # A retry also carries the failed candidate and its critique.
+        load.asked += by_size * (1 + 2 * retried) * sum(size[1] for size in sizes) + calls * _CONTEXT_TOKENS
+        load.answered += by_size * (1 + retried) * sum(size[2] for size in sizes) + calls * THINKING_TOKENS
+    return load
+
+
+def _size(packs: list[list[Wanted]]) -> int:
+    """A weight that follows cost. A line's fields weigh about as much as 100 characters of its text."""
+    return sum(100 + len(line.entry.text) for pack in packs for line in pack)
+
+
+def _prompts(task: Task, pack: list[Wanted], settings: BatchSettings, guide: Guide) -> Iterator[Prompt]:
+    judging = task == "judge"
+    size = settings.judge_pack_size if judging else len(pack)
+    lines = [
+        PromptLine(line.entry, line.brief, candidate=line.entry.text if judging else None) for line in pack
+    ]
+    for start in range(0, len(lines), size):
+        part = tuple(lines[start : start + size])
+        yield Prompt(task, settings.model, settings.effort, "en-US", pack[0].locale, part, guide, _MARKUP)
+
+
+def _tokens(prompt: Prompt) -> tuple[float, ...]:
+    """Of the prefix, the question and the answer."""
+    params = build_request(prompt).params
+    prefix = params["system"][0]["text"] + json.dumps(params["output_config"])
+    asked = params["messages"][0]["content"][0]["text"]
+    sizes = len(prefix.encode()), len(asked.encode()), expected_reply_bytes(prompt)
+    return tuple(size / BYTES_PER_TOKEN for size in sizes)
+
+
+def _cost(load: _Load, model: str, prefixes: int, settings: BatchSettings) -> Decimal:
+    missed = min(max(prefixes / load.calls, 1 - _ECONOMY_CACHE_HITS if settings.economy else 0), 1)
+    written = math.ceil(load.prefix * missed)
+    usage = Usage(
+        input_tokens=math.ceil(load.asked),
+        output_tokens=math.ceil(load.answered),
+        cache_write_5m_tokens=0 if settings.economy else written,
+        cache_write_1h_tokens=written if settings.economy else 0,
+        cache_read_tokens=math.ceil(load.prefix * (1 - missed)),
+    )
+    price = prices_for([model], settings.prices)[model]
+    return cost(usage, price, economy=settings.economy)
+
+
+def _seconds(lines: int, loads: list[_Load], settings: BatchSettings) -> float:
+    """The slowest of this machine, the limits and one pack's calls in a row."""
+    own = lines / _LINES_A_SECOND
+    if settings.economy:
+        return own + _ECONOMY_ROUND_SECONDS * len(loads) * min(settings.max_turns, 2)
+    limits = settings.limits
+    return max(
+        own,
+        sum(load.answered for load in loads) / _OUTPUT_TOKENS_A_SECOND / limits.concurrency,
+        60 * sum(load.calls for load in loads) / limits.requests_per_minute,
+        60 * sum(load.asked + load.answered for load in loads) / limits.tokens_per_minute,
+        2 * sum(load.answered / load.calls for load in loads) / _OUTPUT_TOKENS_A_SECOND,
+    )

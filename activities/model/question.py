@@ -1,0 +1,151 @@
+"""The JSON object that carries a pack's lines. Every byte is paid for, so what says nothing is left out."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
+from typing import Any
+
+from babel import Locale
+
+from activities.model.exchange import Prompt, PromptLine
+from cotton.entries import Entry
+from cotton.orders import Pair
+from cotton.terms import Term
+
+Fields = dict[str, Any]
+
+# A plural inside a line, as ICU, Yarn, Unreal, Smart Strings and Fluent write it.
+_INLINE_PLURAL = re.compile(r"[,\[|:] ?plural\b|\*\[other\]")
+_SAMPLE_NUMBERS = (*range(1, 26), 0, 100, 101, 1_000_000, 1.5)
+
+
+def question(prompt: Prompt) -> Fields:
+    scenes = {line.entry.scene for line in prompt.lines}
+    shared_scene = scenes.pop() if len(scenes) == 1 else ""
+    has_plural = any(_INLINE_PLURAL.search(line.entry.text) for line in prompt.lines)
+    shared = {
+        "scene": shared_scene,
+        "glossary": _glossary(prompt),
+        "plural_forms": _plural_numbers(prompt.target_locale) if has_plural else None,
+    }
+    return {
+        "task": prompt.task,
+        "source_locale": prompt.source_locale,
+        "target_locale": prompt.target_locale,
+        **_known(shared),
+        "lines": list(_lines(prompt, shared_scene)),
+    }
+
+
+def _known(fields: Mapping[str, object]) -> Fields:
+    return {name: value for name, value in fields.items() if value}
+
+
+def _lines(prompt: Prompt, shared_scene: str) -> Iterator[Fields]:
+    shown = {(line.entry.key, line.entry.text) for line in prompt.lines}
+    for number, line in enumerate(prompt.lines, 1):
+        entry = line.entry
+        situation = {
+            "before": _neighbours(line.before, shown),
+            "scene": "" if shared_scene else entry.scene,
+            "key": "" if _repeats_source(entry) else entry.key,
+            "context": "" if entry.context == entry.text else entry.context,
+            "speaker": entry.speaker,
+            "listener": entry.listener,
+        }
+        guidance = {
+            "note": entry.note,
+            "max_length": entry.max_length,
+            "max_lines": entry.max_lines,
+            **_plural(entry, prompt.target_locale),
+            "sent_back": line.brief.sent_back,
+            "comment": line.brief.comment,
+            "after": _neighbours(line.after, shown),
+        }
+        texts = _to_translate(line) if prompt.task == "translate" else _to_judge(line)
+        yield {"id": str(number), **_known(situation), **texts, **_known(guidance)}
+
+
+def _to_translate(line: PromptLine) -> Fields:
+    brief = line.brief
+    texts = {"source": line.pivot, "original": line.entry.text} if line.pivot else {"source": line.entry.text}
+    history = {
+        "earlier": brief.earlier and _pair(brief.earlier),
+        "memory": [_pair(pair) for pair in brief.memory],
+        "previous": line.candidate,
+        "critique": line.critique,
+    }
+    return texts | _known(history)
+
+
+def _to_judge(line: PromptLine) -> Fields:
+    return {"source": line.entry.text, "translation": line.candidate or ""}
+
+
+def _pair(pair: Pair) -> Fields:
+    return {"source": pair.source, "translation": pair.translation}
+
+
+def _neighbours(entries: Iterable[Entry], shown: set[tuple[str, str]]) -> list[Fields]:
+    """The entries that the request does not show yet, which are added to `shown`."""
+    fresh = [entry for entry in entries if (entry.key, entry.text) not in shown]
+    shown.update((entry.key, entry.text) for entry in fresh)
+    return [_known({"speaker": entry.speaker, "text": entry.text}) for entry in fresh]
+
+
+def _repeats_source(entry: Entry) -> bool:
+    """Whether the key is made only of what the line shows anyway, as a gettext key is."""
+    rest = entry.key
+    for part in sorted((entry.text, entry.sibling, entry.context, entry.plural), key=len, reverse=True):
+        rest = rest.replace(part, "", 1)
+    return not any(map(str.isalnum, rest))
+
+
+def _plural(entry: Entry, locale: str) -> Fields:
+    if not entry.plural:
+        return {}
+    numbers = _plural_numbers(locale)
+    # A pivot's language may lack the category, and i18next has a "zero" form in every language.
+    fallback = "0" if entry.plural == "zero" else numbers.get("other")
+    other_form = "" if entry.sibling == entry.text else entry.sibling
+    return {"plural": entry.plural, "numbers": numbers.get(entry.plural, fallback), "other_form": other_form}
+
+
+@lru_cache(maxsize=256)
+def _plural_numbers(locale: str) -> dict[str, str]:
+    """Example numbers for each of a locale's plural categories."""
+    # Portugal is the one region with plural rules of its own.
+    rule = Locale.parse("pt_PT" if locale == "pt-PT" else locale.split("-")[0]).plural_form
+    examples: dict[str, list[str]] = {}
+    for number in _SAMPLE_NUMBERS:
+        examples.setdefault(rule(number), []).append(str(number))
+    return {category: ", ".join(numbers[:4]) for category, numbers in examples.items()}
+
+
+def _glossary(prompt: Prompt) -> list[Fields]:
+    terms = dict.fromkeys(term for line in prompt.lines for term in line.brief.terms)
+    if not terms:
+        return []
+    text = "\n".join(line.entry.text for line in prompt.lines).casefold()
+    in_pivot = {
+        term.term: term.translations
+        for line in prompt.lines
+        if line.pivot and prompt.task == "translate"
+        for term in line.brief.pivot_terms
+        if term.kind == "required"
+    }
+    return [_rule(term, text, in_pivot.get(term.term, ())) for term in terms]
+
+
+def _rule(term: Term, text: str, in_pivot: tuple[str, ...]) -> Fields:
+    return _known(
+        {
+            "term": term.term,
+            "also": [variant for variant in term.variants if variant.casefold() in text],
+            "in_source": in_pivot,
+            "use": term.kind == "required" and term.translations,
+            "never": term.kind == "forbidden" and term.translations,
+            "keep": term.kind == "keep",
+            "note": term.note,
+        }
+    )

@@ -1,0 +1,167 @@
+"""The shape that a reply is asked to have, and what can be trusted in the one that comes."""
+
+import json
+from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Annotated, Any, Literal, TypeVar, get_args
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, StrictBool, StrictStr, ValidationError
+
+from activities.model.exchange import Failure, Fault, Reply, Task, Usage
+from cotton.settings import Score
+from cotton.verdict import GATES, Citation, Report
+
+Severity = Literal["minor", "major", "critical"]
+T = TypeVar("T")
+
+
+def _object(**properties: object) -> dict[str, Any]:
+    return {
+        "type": "object",
+        "properties": properties,
+        "required": [*properties],
+        "additionalProperties": False,
+    }
+
+
+def _array(**properties: object) -> dict[str, Any]:
+    return {"type": "array", "items": _object(**properties)}
+
+
+_STRING = {"type": "string"}
+# An item ends with its id, since a model may stop an array early when items end in long free text.
+SCHEMAS: dict[Task, dict[str, Any]] = {
+    "translate": _object(lines=_array(translation=_STRING, id=_STRING)),
+    "judge": _object(
+        lines=_array(
+            findings=_array(
+                quote=_STRING,
+                explanation=_STRING,
+                category=_STRING | {"enum": [*get_args(Score)]},
+                severity=_STRING | {"enum": [*get_args(Severity)]},
+            ),
+            gates=_object(**{gate: {"type": "boolean"} for gate in GATES}),
+            scores=_object(**{score: {"type": "integer"} for score in get_args(Score)}),
+            id=_STRING,
+        )
+    ),
+}
+
+
+def _storable(text: str) -> str:
+    """Postgres holds neither NUL nor a lone surrogate, which fails to encode."""
+    if b"\0" in text.encode():
+        raise ValueError("NUL")
+    return text
+
+
+_Text = Annotated[StrictStr, AfterValidator(_storable)]
+_Mark = Annotated[float, Field(strict=True, ge=0, le=10)]
+_Count = Annotated[int, Field(strict=True, ge=0, lt=2**31)]
+# Models do not always keep an enum's letter case.
+_ANY_CASE = BeforeValidator(lambda value: str(value).lower())
+
+
+class _Translated(BaseModel):
+    translation: _Text
+
+
+class _Finding(BaseModel):
+    quote: _Text
+    explanation: _Text
+    category: Annotated[Score, _ANY_CASE]
+    severity: Annotated[Severity, _ANY_CASE]
+
+
+class _Judged(BaseModel):
+    findings: list[_Finding]
+    gates: dict[str, StrictBool]
+    scores: dict[str, _Mark]
+
+
+class _CacheWrites(BaseModel):
+    ephemeral_1h_input_tokens: _Count | None = None
+
+
+class _Usage(BaseModel):
+    input_tokens: _Count
+    output_tokens: _Count
+    cache_read_input_tokens: _Count | None = None
+    cache_creation_input_tokens: _Count | None = None
+    cache_creation: _CacheWrites | None = None
+
+
+def read_message(message: Any, task: Task, lines: int, request_id: str | None = None) -> Reply | Failure:
+    """What a message, as decoded from JSON, cost and which of its items are usable."""
+    try:
+        usage = _usage(message["usage"])
+    except (ValidationError, LookupError, TypeError):
+        problem = "the server answered with something other than a message"
+        return Failure(Fault.TRANSPORT, problem, maybe_billed=True, request_id=request_id)
+    stop = message.get("stop_reason")
+    if stop == "refusal":
+        return Reply("refused", usage, request_id=request_id)
+    if stop in ("max_tokens", "model_context_window_exceeded"):
+        return Reply("cut", usage, request_id=request_id)
+    items = _by_index(_items(message), lines) if stop == "end_turn" else {}
+    translations = _usable(items, _translation) if task == "translate" else {}
+    reports = _usable(items, _report) if task == "judge" else {}
+    return Reply(
+        "complete" if translations or reports else "unusable", usage, translations, reports, request_id
+    )
+
+
+def _usage(fields: object) -> Usage:
+    usage = _Usage.model_validate(fields)
+    for_an_hour = (usage.cache_creation or _CacheWrites()).ephemeral_1h_input_tokens or 0
+    return Usage(
+        input_tokens=usage.input_tokens,
+        output_tokens=usage.output_tokens,
+        cache_write_5m_tokens=max((usage.cache_creation_input_tokens or 0) - for_an_hour, 0),
+        cache_write_1h_tokens=for_an_hour,
+        cache_read_tokens=usage.cache_read_input_tokens or 0,
+    )
+
+
+def _items(message: dict[str, Any]) -> list[dict[str, Any]]:
+    try:
+        text = [block["text"] for block in message["content"] if block["type"] == "text"][-1]
+        # A local server may ignore the schema, and its model may then put the JSON in a code fence.
+        answer = json.loads(text.strip().removeprefix("```json").strip("`"))
+        return [item for item in answer["lines"] if isinstance(item, dict)]
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        return []
+
+
+def _by_index(items: list[dict[str, Any]], lines: int) -> dict[int, dict[str, Any]]:
+    """The items whose id was asked for and is answered once."""
+    ids = [str(item.get("id")) for item in items]
+    index, answered = {str(place + 1): place for place in range(lines)}, Counter(ids)
+    if "0" in answered and str(lines) not in answered:
+        # Renumbered from zero: every id that looks right belongs to the next line.
+        return {}
+    return {
+        index[id_]: item for id_, item in zip(ids, items, strict=True) if id_ in index and answered[id_] == 1
+    }
+
+
+def _usable(items: dict[int, dict[str, Any]], read: Callable[[object], T]) -> dict[int, T]:
+    usable = {}
+    for index, item in sorted(items.items()):
+        with suppress(ValidationError, KeyError):
+            usable[index] = read(item)
+    return usable
+
+
+def _translation(item: object) -> str:
+    return _Translated.model_validate(item).translation
+
+
+def _report(item: object) -> Report:
+    judged = _Judged.model_validate(item)
+    return Report(
+        gates={gate: judged.gates[gate] for gate in GATES},
+        scores={name: judged.scores[name] for name in get_args(Score)},
+        findings=tuple(Citation(**dict(finding)) for finding in judged.findings),
+    )

@@ -1,0 +1,36 @@
+"""Models' prices: Cotton's own table, and the user's on top of it."""
+
+import re
+import tomllib
+from collections.abc import Iterable, Mapping
+from decimal import Decimal
+from difflib import get_close_matches
+from functools import cache
+from importlib.resources import files
+
+from cotton.errors import InputError
+from cotton.settings import PSEUDO, Price
+
+
+def prices_for(models: Iterable[str], extra: Mapping[str, Price]) -> dict[str, Price]:
+    """The price of each paid model. Without one no budget could hold, so an unpriced model is refused."""
+    table = {**_published(), **extra}
+    return {model: _look_up(model, table) for model in models if model != PSEUDO}
+
+
+@cache
+def _published() -> dict[str, Price]:
+    table = tomllib.loads(files("cotton").joinpath("prices.toml").read_text("utf-8"), parse_float=Decimal)
+    return {model: Price(**price) for model, price in table.items()}
+
+
+def _look_up(model: str, table: Mapping[str, Price]) -> Price:
+    if price := table.get(model) or table.get(re.sub(r"-\d{8}$", "", model)):
+        return price
+    close = get_close_matches(model, table, n=1, cutoff=0.7)
+    add = f"Did you mean {close[0]}? If not, add" if close else "Add"
+    fields = ", ".join(Price.model_fields)
+    raise InputError(
+        f"no price is known for the model {model!r}",
+        f'{add} [prices."{model}"] to cotton.toml, with {fields} in USD per million tokens.',
+    )
