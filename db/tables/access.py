@@ -1,1 +1,67 @@
-"""Who may use the review app."""
+"""Who may use the review app, and what people decided."""
+
+import sqlalchemy as sa
+from sqlalchemy.dialects.postgresql import ARRAY, JSONB
+
+from cotton.reviewing import Action, Role
+from db.tables.base import (
+    Moment,
+    blank,
+    flag,
+    identity,
+    json_map,
+    metadata,
+    one_of,
+    optional,
+    partial_index,
+    reference,
+    required,
+    stamp,
+)
+
+tokens = sa.Table(
+    "tokens",
+    metadata,
+    identity(),
+    required("name", sa.Text),
+    required("digest", sa.Text),
+    required("role", sa.Text),
+    # A name, since a token may be made before the project's first run. None means every project.
+    optional("project", sa.Text),
+    # Where a reviewer may decide. Empty means every locale.
+    required("locales", ARRAY(sa.Text), "'{}'"),
+    # Made by `cotton serve` for its sign-in link. Any number of servers may use one name.
+    flag("temporary"),
+    stamp(),
+    optional("revoked_at", Moment),
+    one_of("role", Role),
+    sa.UniqueConstraint("digest"),
+    partial_index("tokens_name", "name", where="revoked_at IS NULL AND NOT temporary", unique=True),
+)
+
+decisions = sa.Table(
+    "decisions",
+    metadata,
+    identity(),
+    reference("line_id", "lines"),
+    required("action", sa.Text),
+    required("actor", sa.Text),
+    blank("comment"),
+    json_map("waivers"),
+    optional("text_before", sa.Text),
+    # In a conflict, the text that was not applied.
+    optional("text_after", sa.Text),
+    required("state_before", sa.Text),
+    required("state_after", sa.Text),
+    # The judge's score for `text_before`.
+    optional("score", sa.Float),
+    # What an undo puts back, and the version that the line must still have for it.
+    optional("earlier", JSONB),
+    optional("version", sa.Integer),
+    # The batch that a send-back opened.
+    reference("batch_id", "batches", nullable=True),
+    flag("undone"),
+    stamp(),
+    one_of("action", Action),
+    sa.Index("decisions_by_line", "line_id"),
+)

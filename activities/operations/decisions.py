@@ -1,0 +1,219 @@
+"""A person's decisions on a line. Each is one transaction and leaves a row in the line's history."""
+
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+
+from pydantic import TypeAdapter
+
+from activities.operations.redo import open_redo
+from cotton.checks import CHECKS, check_line
+from cotton.errors import InputError
+from cotton.findings import Finding, Subject
+from cotton.reviewing import Action
+from cotton.states import LineState, Origin
+from cotton.terms import Term
+from cotton.verdict import errors
+from db import decisions, pivots, runs
+from db.connection import Connection, Database, Row
+from db.locks import lock_project
+
+_TERMS = TypeAdapter(tuple[Term, ...])
+
+
+class ChecksFailed(InputError):
+    def __init__(self, findings: Sequence[Finding]) -> None:
+        self.findings = findings
+        faults = "; ".join(f"{finding.check}: {finding.message.rstrip('.')}" for finding in errors(findings))
+        super().__init__(f"The text fails a check ({faults})", "Correct it, or waive the check.")
+
+
+class Conflict(InputError):
+    def __init__(self, submitted: str | None) -> None:
+        kept = "Your text is kept in its history. " if submitted is not None else ""
+        super().__init__("The line changed since you opened it", f"{kept}Look at it again, then decide.")
+
+
+@dataclass(frozen=True, slots=True)
+class Seen:
+    """The line as the person saw it. A patch changes its inputs without changing its version."""
+
+    version: int
+    inputs: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Decided:
+    id: int
+    action: Action
+    state: LineState
+    version: int
+    batch_id: int | None = None
+    findings: Sequence[Finding] = ()
+
+
+def check_text(line: Row, text: str, waive: Sequence[str] = ()) -> list[Finding]:
+    """What the checks in code say of a text for this line."""
+    return check_line(
+        Subject(
+            source=line.source,
+            translation=text,
+            source_locale=line.source_locale,
+            locale=line.locale,
+            markup=line.markup,
+            patterns=tuple(line.patterns),
+            terms=_TERMS.validate_python(line.terms),
+            max_length=line.max_length,
+            max_lines=line.max_lines,
+            plural=line.plural,
+            sibling=line.sibling,
+            pseudo=line.origin == Origin.PSEUDO and text == line.text,
+            waived=(*line.waivers, *waive),
+        )
+    )
+
+
+async def approve(
+    database: Database,
+    line_id: int,
+    *,
+    actor: str,
+    text: str | None = None,
+    waive: Mapping[str, str] | None = None,
+    comment: str = "",
+    seen: Seen | None = None,
+) -> Decided:
+    """Approves the line's text, or the person's own. `waive` maps a check to the reason for waiving it."""
+    async with _deciding(database, line_id, actor, seen, text) as (conn, line):
+        return await _approve(conn, line, line.text if text is None else text, actor, waive or {}, comment)
+
+
+async def accept(
+    database: Database,
+    line_id: int,
+    *,
+    actor: str,
+    waive: Mapping[str, str] | None = None,
+    comment: str = "",
+    seen: Seen | None = None,
+) -> Decided:
+    """Approves the machine's proposal in place of the line's text."""
+    async with _deciding(database, line_id, actor, seen) as (conn, line):
+        if line.proposal is None:
+            raise InputError("The line has no proposal", "Approve or edit its text instead.")
+        if line.proposal_from != line.inputs:
+            raise InputError("The proposal is for an earlier source", "Translate again, or edit the text.")
+        return await _approve(conn, line, line.proposal, actor, waive or {}, comment)
+
+
+async def waive(
+    database: Database, line_id: int, waivers: Mapping[str, str], *, actor: str, seen: Seen | None = None
+) -> Decided:
+    """Turns checks off for this line, without approving it."""
+    if not waivers:
+        raise InputError("No check was named", "Give the check to waive, and a reason.")
+    _require_known(waivers)
+    async with _deciding(database, line_id, actor, seen) as (conn, line):
+        findings = [] if line.text is None else check_text(line, line.text, list(waivers))
+        await decisions.set_checked(conn, line.id, findings, waivers)
+        row = await decisions.record(conn, line, Action.WAIVE, actor=actor, waivers=waivers)
+        return _decided(row, findings)
+
+
+async def send_back(
+    database: Database,
+    line_id: int,
+    *,
+    actor: str,
+    comment: str,
+    account: str | None,
+    seen: Seen | None = None,
+) -> Decided:
+    """Opens a batch of one line, with the comment as its critique. The caller starts the batch."""
+    if not comment.strip():
+        raise InputError("A line is sent back with a comment", "Say what the next translation should fix.")
+    if account is None:
+        raise InputError("No worker has an API key", "Start `cotton serve` with ANTHROPIC_API_KEY set.")
+    async with _deciding(database, line_id, actor, seen) as (conn, line):
+        line = await _close_run(conn, line, Action.SEND_BACK, actor)
+        terms = _TERMS.validate_python(line.terms)
+        batch_id = await open_redo(conn, line, terms, comment=comment, account=account, actor=actor)
+        return _decided(
+            await decisions.record(
+                conn, line, Action.SEND_BACK, actor=actor, comment=comment, batch_id=batch_id
+            )
+        )
+
+
+async def undo(database: Database, line_id: int, *, actor: str, seen: Seen | None = None) -> Decided:
+    """Takes back the line's last decision, unless something has changed the line since."""
+    async with _deciding(database, line_id, actor, seen) as (conn, line):
+        last = await decisions.undoable(conn, line.id)
+        if last is None:
+            raise InputError("The line has no decision that can still be undone", "Edit it instead.")
+        line = await _close_run(conn, line, Action.UNDO, actor)
+        await decisions.restore(conn, last.id)
+        await decisions.log_state(conn, line.id, line.state, reason=Action.UNDO, actor=actor)
+        row = await decisions.record(conn, line, Action.UNDO, actor=actor)
+        if row.state in (LineState.TRANSLATED, LineState.APPROVED):
+            await pivots.text_changed(conn, [(line.segment_id, line.locale, row.text)])
+        return _decided(row)
+
+
+@asynccontextmanager
+async def _deciding(
+    database: Database, line_id: int, actor: str, seen: Seen | None, text: str | None = None
+) -> AsyncIterator[tuple[Connection, Row]]:
+    """A transaction on a line that is still as the person saw it. Otherwise their text is kept aside."""
+    async with database.begin() as conn:
+        # Exclusive, so that no workflow, patch or other person changes the line between reading and writing.
+        await lock_project(conn, await decisions.project_of(conn, line_id), shared=False)
+        line = await decisions.load_line(conn, line_id)
+        if line.removed_at is not None:
+            raise InputError("The line's segment has left the script", "There is nothing to decide.")
+        if seen is None or (seen.version == line.version and seen.inputs in (None, line.inputs)):
+            yield conn, line
+            return
+        if text is not None:
+            await decisions.record_changes(conn, "conflict", [(line.id, text, line.state)], actor=actor)
+    raise Conflict(text)
+
+
+async def _approve(
+    conn: Connection, line: Row, text: str | None, actor: str, waivers: Mapping[str, str], comment: str
+) -> Decided:
+    if text is None:
+        raise InputError("The line has no translation yet", "Give the text to approve.")
+    if "\0" in text:
+        raise InputError("The text holds a NUL character", "Remove it.")
+    _require_known(waivers)
+    origin = Origin(line.origin) if text == line.text else await decisions.origin_of(conn, line.id, text)
+    if origin is Origin.PSEUDO:
+        raise InputError("Pseudo-localized text cannot be approved", "Write a translation in its place.")
+    findings = check_text(line, text, list(waivers))
+    if errors(findings):
+        raise ChecksFailed(findings)
+    action = Action.APPROVE if text == line.text else Action.ACCEPT if text == line.proposal else Action.EDIT
+    line = await _close_run(conn, line, action, actor)
+    await decisions.set_approved(conn, line.id, text, origin, actor)
+    await decisions.set_checked(conn, line.id, findings, waivers)
+    await decisions.log_state(conn, line.id, line.state, reason=action, actor=actor)
+    await pivots.text_changed(conn, [(line.segment_id, line.locale, text)])
+    row = await decisions.record(conn, line, action, actor=actor, comment=comment, waivers=waivers)
+    return _decided(row, findings)
+
+
+async def _close_run(conn: Connection, line: Row, action: Action, actor: str) -> Row:
+    """Closes the line's open run, if any, and returns the line as that leaves it."""
+    await runs.supersede(conn, [line.id], reason=action, actor=actor)
+    return await decisions.load_line(conn, line.id)
+
+
+def _require_known(waivers: Mapping[str, str]) -> None:
+    for check in waivers:
+        if check not in CHECKS:
+            raise InputError(f"There is no check called {check!r}", f"Use one of {', '.join(CHECKS)}.")
+
+
+def _decided(row: Row, findings: Sequence[Finding] = ()) -> Decided:
+    return Decided(row.id, Action(row.action), LineState(row.state), row.version, row.batch_id, findings)

@@ -1,0 +1,43 @@
+"""What people may do to a line, and who may do it."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Action(StrEnum):
+    APPROVE = "approve"
+    EDIT = "edit"
+    ACCEPT = "accept"
+    WAIVE = "waive"
+    SEND_BACK = "send_back"
+    UNDO = "undo"
+    IMPORT = "import"
+    FILE_EDIT = "file_edit"
+    # A person's text that was not applied, because the line had changed meanwhile.
+    CONFLICT = "conflict"
+
+
+class Role(StrEnum):
+    VIEWER = "viewer"
+    REVIEWER = "reviewer"
+    OPERATOR = "operator"
+
+
+@dataclass(frozen=True, slots=True)
+class Grant:
+    """What a token allows. No project means every project, and no locales every locale."""
+
+    name: str
+    role: Role
+    project: str | None = None
+    locales: tuple[str, ...] = ()
+
+    def has(self, role: Role) -> bool:
+        ranks = list(Role)
+        return ranks.index(self.role) >= ranks.index(role)
+
+    def sees(self, project: str) -> bool:
+        return self.project in (None, project)
+
+    def decides(self, locale: str) -> bool:
+        return self.has(Role.REVIEWER) and (not self.locales or locale in self.locales)

@@ -1,0 +1,185 @@
+"""People's decisions on lines, and the changes that they make."""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal
+
+from cotton.findings import Finding
+from cotton.reviewing import Action
+from cotton.states import Origin
+from db.connection import Connection, Row, as_json, execute, fetch_one, fetch_optional
+
+# The columns of a line that a decision may change and an undo puts back.
+_RESTORED = """state, reason, text, origin, score, findings, waivers, made_from, made_from_source,
+               proposal, proposal_from, approved_by, approved_at"""
+
+# An undo never overwrites what came later. A send-back's own run changes the version, but not yet the text.
+UNDOABLE = """d.earlier IS NOT NULL AND NOT d.undone AND (d.version = l.version OR EXISTS (
+                  SELECT FROM runs r
+                  WHERE r.line_id = l.id AND r.batch_id = d.batch_id AND r.closed_at IS NULL
+                    AND NOT EXISTS (SELECT FROM decisions later
+                                    WHERE later.line_id = l.id AND later.id > d.id
+                                      AND later.action <> 'conflict')))"""
+
+
+async def project_of(conn: Connection, line_id: int) -> int:
+    return int((await fetch_one(conn, "SELECT project_id FROM lines WHERE id = :id", id=line_id)).project_id)
+
+
+async def load_line(conn: Connection, line_id: int) -> Row:
+    """A line with all that a decision needs to know about its segment and file."""
+    return await fetch_one(
+        conn,
+        """SELECT l.*, to_jsonb(l) AS snapshot, s.text AS source, s.key, s.speaker, s.listener, s.scene, s.note,
+                  s.context, s.max_length, s.max_lines, s.plural, s.sibling, s.removed_at, s.file_id,
+                  s.terms AS headwords, f.path, f.source_locale, f.markup, f.patterns
+           FROM lines l JOIN segments s ON s.id = l.segment_id JOIN files f ON f.id = s.file_id
+           WHERE l.id = :id""",
+        id=line_id,
+    )
+
+
+async def origin_of(conn: Connection, line_id: int, text: str) -> Origin:
+    """Who wrote a text that a person submits: picking one of the line's candidates is not writing it."""
+    row = await fetch_one(
+        conn,
+        """SELECT bool_and(b.account IS NULL) AS pseudo
+           FROM runs r JOIN candidates c ON c.run_id = r.id JOIN batches b ON b.id = r.batch_id
+           WHERE r.line_id = :id AND c.text = :text""",
+        id=line_id,
+        text=text,
+    )
+    if row.pseudo is None:
+        return Origin.HUMAN
+    return Origin.PSEUDO if row.pseudo else Origin.MACHINE
+
+
+async def set_approved(conn: Connection, line_id: int, text: str, origin: Origin, actor: str) -> None:
+    await execute(
+        conn,
+        """UPDATE lines l
+           SET state = 'approved', reason = NULL, text = :text, origin = :origin,
+               score = CASE WHEN l.text = :text THEN l.score END,
+               made_from = l.inputs, made_from_source = s.text, proposal = NULL, proposal_from = NULL,
+               approved_by = :actor, approved_at = now()
+           FROM segments s WHERE l.id = :id AND s.id = l.segment_id""",
+        id=line_id,
+        text=text,
+        origin=origin,
+        actor=actor,
+    )
+
+
+async def set_checked(
+    conn: Connection, line_id: int, findings: Sequence[Finding], waivers: Mapping[str, str]
+) -> None:
+    await execute(
+        conn,
+        """UPDATE lines SET findings = CAST(:findings AS jsonb), waivers = waivers || CAST(:waivers AS jsonb)
+           WHERE id = :id""",
+        id=line_id,
+        findings=as_json(findings),
+        waivers=as_json(dict(waivers)),
+    )
+
+
+async def undoable(conn: Connection, line_id: int) -> Row | None:
+    return await fetch_optional(
+        conn,
+        f"""SELECT d.id, d.actor FROM decisions d JOIN lines l ON l.id = d.line_id
+            WHERE l.id = :id AND {UNDOABLE} ORDER BY d.id DESC LIMIT 1""",
+        id=line_id,
+    )
+
+
+async def restore(conn: Connection, decision_id: int) -> None:
+    await execute(
+        conn,
+        f"""WITH d AS (UPDATE decisions SET undone = true WHERE id = :id RETURNING line_id, earlier)
+            UPDATE lines
+            SET ({_RESTORED}) = (SELECT {_RESTORED} FROM jsonb_populate_record(CAST(NULL AS lines), d.earlier))
+            FROM d WHERE lines.id = d.line_id""",
+        id=decision_id,
+    )
+
+
+async def log_state(conn: Connection, line_id: int, from_state: str, *, reason: str, actor: str) -> None:
+    await execute(
+        conn,
+        """INSERT INTO state_log (line_id, from_state, to_state, reason, actor)
+           SELECT id, :from_state, state, :reason, :actor FROM lines WHERE id = :id""",
+        id=line_id,
+        from_state=from_state,
+        reason=reason,
+        actor=actor,
+    )
+
+
+async def record(
+    conn: Connection,
+    before: Row,
+    action: Action,
+    *,
+    actor: str,
+    comment: str = "",
+    waivers: Mapping[str, str] | None = None,
+    batch_id: int | None = None,
+) -> Row:
+    """Gives a line that has just been changed its next version, and writes down the decision."""
+    return await fetch_one(
+        conn,
+        """WITH l AS (UPDATE lines SET version = version + 1 WHERE id = :id RETURNING *)
+           INSERT INTO decisions (line_id, action, actor, comment, waivers, text_before, text_after,
+                                  state_before, state_after, score, earlier, version, batch_id)
+           SELECT id, :action, :actor, :comment, CAST(:waivers AS jsonb), :text, text,
+                  :state, state, :score, CAST(:earlier AS jsonb), version, :batch_id
+           FROM l
+           RETURNING id, action, text_after AS text, state_after AS state, version, batch_id""",
+        id=before.id,
+        action=action,
+        actor=actor,
+        comment=comment,
+        waivers=as_json(dict(waivers or {})),
+        text=before.text,
+        state=before.state,
+        score=before.score,
+        earlier=None if action is Action.UNDO else as_json(before.snapshot),
+        batch_id=batch_id,
+    )
+
+
+async def record_changes(
+    conn: Connection,
+    action: Literal["import", "file_edit", "conflict"],
+    changes: Sequence[tuple[int, str, str]],
+    *,
+    actor: str,
+) -> None:
+    """Writes down people's texts as (line id, text, state). Call it before the lines are updated."""
+    await execute(
+        conn,
+        """INSERT INTO decisions (line_id, action, actor, text_before, text_after, state_before, state_after,
+                                  score)
+           SELECT l.id, :action, :actor, l.text, c.change ->> 1, l.state, c.change ->> 2, l.score
+           FROM jsonb_array_elements(CAST(:changes AS jsonb)) AS c (change)
+           JOIN lines l ON l.id = CAST(c.change ->> 0 AS bigint)""",
+        action=action,
+        actor=actor,
+        changes=as_json(changes),
+    )
+
+
+async def last_real_batch(conn: Connection, project_id: int, locale: str) -> Row | None:
+    """The latest batch that used a model, if possible one for this locale."""
+    return await fetch_optional(
+        conn,
+        """SELECT settings FROM batches WHERE project_id = :project_id AND account IS NOT NULL
+           ORDER BY :locale = ANY(locales) DESC, id DESC LIMIT 1""",
+        project_id=project_id,
+        locale=locale,
+    )
+
+
+async def project_guides(conn: Connection, project_id: int) -> Row:
+    return await fetch_one(
+        conn, "SELECT glossary, cast_sheet, styles FROM projects WHERE id = :id", id=project_id
+    )
