@@ -1,0 +1,115 @@
+"""The embedded PostgreSQL: one cluster, on loopback, behind a password."""
+
+import secrets
+import shutil
+import signal
+import subprocess
+import sys
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+from stack import account
+from stack.processes import LOOPBACK, Record, end, end_strays, failure, free_ports
+
+USER = "cotton"
+DATABASE = "cotton"
+
+# The C locale would fold the case of ASCII letters only.
+_CTYPE = {"darwin": "en_US.UTF-8", "win32": "en-US"}.get(sys.platform, "C.UTF-8")
+
+SETTINGS = {
+    "listen_addresses": LOOPBACK,
+    "unix_socket_directories": "",
+    "max_connections": "200",
+    "shared_buffers": "256MB",
+    "work_mem": "32MB",
+    "maintenance_work_mem": "256MB",
+    # A registration of 600,000 lines fits between two checkpoints.
+    "max_wal_size": "2GB",
+    "wal_compression": "on",
+    "random_page_cost": "1.1",
+    "jit": "off",
+    # Segments in /dev/shm are limited to 64 MB in a container.
+    "max_parallel_workers_per_gather": "0",
+    "max_parallel_maintenance_workers": "0",
+    # A failed statement and its row hold script text, which stays out of logs.
+    "log_min_error_statement": "panic",
+    "log_error_verbosity": "terse",
+    "log_checkpoints": "off",
+}
+
+
+class Postgres:
+    def __init__(self, home: Path, settings: Mapping[str, str] = SETTINGS) -> None:
+        self._folder = home / "postgres"
+        self._data = self._folder / "data"
+        self._record = home / "postgres.json"
+        self._password = home / "postgres.password"
+        self._log = home / "postgres.log"
+        self._settings = settings
+
+    @property
+    def url(self) -> str:
+        record = Record.read(self._record)
+        assert record is not None
+        password = self._password.read_text(encoding="ascii")
+        return f"postgresql://{USER}:{password}@{LOOPBACK}:{record.ports[0]}/{DATABASE}"
+
+    def process(self) -> psutil.Process | None:
+        record = Record.read(self._record)
+        return record.process() if record else None
+
+    def start(self, programs: Path) -> None:
+        end_strays("postgres", self._data)
+        self._log.write_bytes(b"")
+        if not self._data.exists():
+            self._create(programs)
+        # PostgreSQL would take a zombie or a reused id for its live predecessor.
+        pid_file = self._data / "postmaster.pid"
+        pid_file.unlink(missing_ok=True)
+        previous = Record.read(self._record)
+        ports = free_ports(previous.ports if previous else [0])
+        options = " ".join(f"-c {name}={value}" for name, value in self._settings.items())
+        self._run([str(programs / "pg_ctl"), "start", "--timeout=600", "-o", f"-p {ports[0]} {options}"])
+        Record.of(int(pid_file.read_bytes().split()[0]), ports).write(self._record)
+
+    def stop(self) -> None:
+        if (process := self.process()) is None:
+            end_strays("postgres", self._data)
+            return
+        # SIGINT is the fast shutdown, which ends open sessions and still writes a checkpoint.
+        with suppress(psutil.NoSuchProcess):
+            if sys.platform == "win32":
+                subprocess.call([Path(process.exe()).with_name("pg_ctl"), "kill", "INT", str(process.pid)])
+            else:
+                process.send_signal(signal.SIGINT)
+        end(process, grace=120)
+
+    def _create(self, programs: Path) -> None:
+        """Builds the cluster aside and renames it, so that an interruption leaves no half of one."""
+        self._folder.mkdir(mode=0o700, exist_ok=True)
+        account.hand_over(self._folder)
+        for abandoned in self._folder.glob("new-*"):
+            shutil.rmtree(abandoned, ignore_errors=True)
+        draft = f"new-{secrets.token_hex(4)}"
+        self._password.touch(mode=0o600)
+        self._password.write_text(secrets.token_hex(24), encoding="ascii")
+        handed = self._folder / "password"
+        shutil.copy(self._password, handed)
+        account.hand_over(handed)
+        initdb = [str(programs / "initdb"), f"--username={USER}", "--pwfile=password", "--auth=scram-sha-256"]
+        self._run([*initdb, "--encoding=UTF8", "--locale=C", f"--lc-ctype={_CTYPE}", "--no-sync"], draft)
+        handed.unlink()
+        self._run([str(programs / "postgres"), "--single", "postgres"], draft, f"CREATE DATABASE {DATABASE}")
+        if self._settings.get("fsync") != "off":
+            self._run([str(programs / "initdb"), "--sync-only"], draft)
+        (self._folder / draft).rename(self._data)
+
+    def _run(self, command: list[str], data: str = "data", statement: str = "") -> None:
+        with self._log.open("ab") as log:
+            status = account.run_in(self._folder, command, data=data, log=log, text=statement)
+        if status != 0:
+            raise failure("The embedded PostgreSQL did not start", self._log)

@@ -1,0 +1,126 @@
+"""Fixtures for the whole suite. A server starts only when a test asks for it, once for all processes."""
+
+import os
+import secrets
+import socket
+
+import pytest
+
+from tests.support.processes import DUMMY_KEY, Cotton
+
+_INHERITED = ("ANTHROPIC_", "TEMPORAL_", "COTTON_", "PG")
+_KEPT = ("COTTON_CACHE", "COTTON_PROGRAMS", "COTTON_TEST_")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _own_environment(tmp_path_factory):
+    """No test sees the developer's key, servers or data, and a stray model request is refused on loopback."""
+    with pytest.MonkeyPatch.context() as patch, socket.socket() as unanswered:
+        for name in list(os.environ):
+            if name.upper().startswith(_INHERITED) and not name.upper().startswith(_KEPT):
+                patch.delenv(name)
+        # A proxy stays in place for the one download of the servers' programs.
+        direct = ",".join(filter(None, ["127.0.0.1,localhost,::1", os.environ.get("NO_PROXY")]))
+        patch.setenv("NO_PROXY", direct)
+        patch.setenv("no_proxy", direct)
+        unanswered.bind(("127.0.0.1", 0))
+        patch.setenv("ANTHROPIC_BASE_URL", f"http://127.0.0.1:{unanswered.getsockname()[1]}")
+        folder = tmp_path_factory.mktemp("environment")
+        patch.setenv("COTTON_HOME", str(folder / "home"))
+        patch.setenv("TEMPORAL_CONFIG_FILE", str(folder / "temporal.toml"))
+        yield
+
+
+@pytest.fixture(scope="session")
+def _shared_home(tmp_path_factory):
+    base = tmp_path_factory.getbasetemp()
+    return (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "servers"
+
+
+@pytest.fixture(scope="session")
+def postgres_url(_shared_home):
+    """The shared server, for `tests.support.servers.new_database`."""
+    from tests.support import servers
+
+    with servers.running_stack(_shared_home, temporal=False, settings=servers.THROWAWAY) as stack:
+        servers.create_template(stack.postgres.url)
+        yield stack.postgres.url
+
+
+@pytest.fixture(scope="session")
+def temporal_server(_shared_home):
+    """The shared dev server, with `address` and `ui_url`."""
+    from tests.support import servers
+
+    with servers.running_stack(_shared_home, settings=servers.THROWAWAY) as stack:
+        yield stack.temporal
+
+
+@pytest.fixture(scope="session")
+def temporal_address(temporal_server):
+    return temporal_server.address
+
+
+@pytest.fixture
+def database_url(postgres_url):
+    from tests.support.servers import new_database
+
+    with new_database(postgres_url) as url:
+        yield url
+
+
+@pytest.fixture
+async def database(database_url):
+    from db.connection import open_database
+
+    async with open_database(database_url) as opened:
+        yield opened
+
+
+@pytest.fixture
+async def temporal(temporal_address):
+    from cotton.temporal import connect
+
+    return await connect(temporal_address)
+
+
+@pytest.fixture
+def task_queue(monkeypatch):
+    name = f"cotton-{secrets.token_hex(6)}"
+    monkeypatch.setenv("COTTON_TASK_QUEUE", name)
+    return name
+
+
+@pytest.fixture
+def project():
+    """A unique name, since workflow ids hold it and all tests share one Temporal."""
+    return f"game-{secrets.token_hex(4)}"
+
+
+@pytest.fixture
+def standin():
+    from tests.support.standin import StandIn
+
+    with StandIn() as server:
+        yield server
+
+
+@pytest.fixture
+def cotton(tmp_path, database_url, temporal_address, task_queue, standin):
+    """The real CLI in `tmp_path`, on the shared servers and the stand-in model."""
+    env = {
+        "COTTON_DATABASE_URL": database_url,
+        "TEMPORAL_ADDRESS": temporal_address,
+        "COTTON_TASK_QUEUE": task_queue,
+        "ANTHROPIC_BASE_URL": standin.url,
+        "ANTHROPIC_API_KEY": DUMMY_KEY,
+    }
+    with Cotton(tmp_path, env) as runner:
+        yield runner
+
+
+@pytest.fixture
+def cotton_alone(tmp_path):
+    """The real CLI with no server and no key, for commands that need neither."""
+    with Cotton(tmp_path, {}) as runner:
+        yield runner
