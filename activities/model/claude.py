@@ -3,7 +3,9 @@
 import asyncio
 import logging
 import re
-from collections.abc import Awaitable, Sequence
+from collections.abc import Awaitable, Iterable, Mapping
+from dataclasses import replace
+from datetime import datetime
 from typing import Any, TypeVar
 
 import anthropic
@@ -11,12 +13,14 @@ import httpx2
 
 from activities.model.exchange import Failure, Fault, Reply, Request
 from activities.model.failures import read_error, script_texts
+from activities.model.message_batches import Item, MessageBatch, read_batch, read_page, read_results
 from activities.model.replies import read_message
 from cotton.errors import InputError
 
 T = TypeVar("T")
 
 _CONNECT_SECONDS = 10.0
+_PAGE = 100
 _NEVER_SENT = (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.PoolTimeout, httpx2.ProxyError)
 
 
@@ -54,13 +58,59 @@ class Claude:
         message = _decoded(response.http_response)
         return read_message(message, request.task, request.lines, response.headers.get("request-id"))
 
-    async def _attempt(self, call: Awaitable[T], timeout: float, sent: Sequence[Request] = ()) -> T | Failure:
+    async def submit(self, requests: Mapping[str, Request], timeout: float) -> str | Failure:
+        """Creates a message batch and returns its id. After a failure that may be billed, it may exist."""
+        items: Any = [{"custom_id": name, "params": request.params} for name, request in requests.items()]
+        call = self._sdk.messages.batches.with_raw_response.create(requests=items, timeout=_phases(timeout))
+        response = await self._attempt(call, timeout, requests.values(), creates=True)
+        if isinstance(response, Failure):
+            return response
+        batch = read_batch(_decoded(response.http_response))
+        return batch if isinstance(batch, Failure) else batch.id
+
+    async def look_up(self, batch_id: str, timeout: float) -> MessageBatch | Failure:
+        response = await self._attempt(
+            self._sdk.messages.batches.with_raw_response.retrieve(batch_id), timeout
+        )
+        return response if isinstance(response, Failure) else read_batch(_decoded(response.http_response))
+
+    async def cancel(self, batch_id: str, timeout: float) -> MessageBatch | Failure:
+        response = await self._attempt(self._sdk.messages.batches.with_raw_response.cancel(batch_id), timeout)
+        return response if isinstance(response, Failure) else read_batch(_decoded(response.http_response))
+
+    async def created_since(self, moment: datetime, timeout: float) -> list[MessageBatch] | Failure:
+        """The account's message batches from that moment on, all of them or none."""
+        batches: list[MessageBatch] = []
+        while True:
+            after = batches[-1].id if batches else anthropic.omit
+            call = self._sdk.messages.batches.with_raw_response.list(limit=_PAGE, after_id=after)
+            response = await self._attempt(call, timeout)
+            page = response if isinstance(response, Failure) else read_page(_decoded(response.http_response))
+            if isinstance(page, Failure):
+                return page
+            batches += page.data
+            # The newest come first.
+            if not (page.has_more and page.data) or batches[-1].created_at < moment:
+                return [batch for batch in batches if batch.created_at >= moment]
+
+    async def results(self, batch: MessageBatch, timeout: float) -> dict[str, Item] | Failure:
+        """An ended message batch's results by custom_id, all of them or none."""
+        accept = {"Accept": "application/binary"}
+        call = self._sdk.get(batch.results_url or "", cast_to=httpx2.Response, options={"headers": accept})
+        response = await self._attempt(call, timeout)
+        return response if isinstance(response, Failure) else read_results(response.content, batch)
+
+    async def _attempt(
+        self, call: Awaitable[T], timeout: float, sent: Iterable[Request] = (), *, creates: bool = False
+    ) -> T | Failure:
         try:
             async with asyncio.timeout(timeout):
                 return await call
         except anthropic.APIStatusError as error:
             private = [self._key, *(text for request in sent for text in script_texts(request.params))]
-            return read_error(error.status_code, error.body, error.response.headers, private)
+            failure = read_error(error.status_code, error.body, error.response.headers, private)
+            # A gateway's error says nothing of what happened behind it.
+            return replace(failure, maybe_billed=creates and failure.fault is Fault.TRANSPORT)
         except (anthropic.APIError, httpx2.HTTPError, OSError) as error:
             return _no_answer(error, timeout)
 

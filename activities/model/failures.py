@@ -37,8 +37,8 @@ _LONGEST_MESSAGE = 300
 _QUOTE = 12
 
 
-def read_error(status: int, body: Any, headers: Mapping[str, str], private: Sequence[str]) -> Failure:
-    """The failure for an error response. Its wording is withheld if it quotes any of `private`."""
+def read_error(status: int, body: Any, headers: Mapping[str, str], private: Sequence[str] | None) -> Failure:
+    """The failure for an error response. Its wording is withheld if it may quote any of `private`."""
     kind, message = _field(body, "error", "type"), _field(body, "error", "message")
     code = _field(body, "error", "details", "error_code")
     label = " ".join(
@@ -47,7 +47,7 @@ def read_error(status: int, body: Any, headers: Mapping[str, str], private: Sequ
     said = "".join(filter(str.isprintable, " ".join(message[:_LONGEST_MESSAGE].split())))
     return Failure(
         _fault(status, code, message),
-        f"{label}: {said}" if said and not _quotes(said, private) else label,
+        f"{label}: {said}" if said and private is not None and not _quotes(said, private) else label,
         retry_after=_retry_after(headers),
         request_id=headers.get("request-id"),
     )

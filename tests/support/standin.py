@@ -22,7 +22,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from tests.support import standin_rules as rules
 from tests.support import standin_text
-from tests.support.standin_faults import FAULTS, Lost, Raw, Spoiled, invalid, resolve
+from tests.support.standin_batches import PATH as BATCHES
+from tests.support.standin_batches import Batches
+from tests.support.standin_faults import Lost, Raw, Spoiled, error, invalid, resolve
 
 PASSING = {
     "gates": {"glossary": True, "meaning": True, "language": True},
@@ -79,6 +81,7 @@ class StandIn:
         self.in_flight = 0
         self.peak_concurrency = 0
         self.billed_usd = Decimal(0)
+        self.batches = Batches(self, Received)
         self.closed = threading.Event()
         self._lock = threading.Lock()
         self._faults = deque()
@@ -119,7 +122,8 @@ class StandIn:
         fault = resolve(request.fault)
         if isinstance(fault, Raw) and not fault.billed:
             return fault, None
-        usage, begin_response = self._cache.look_up(request.key, request.body)
+        cold = bool(request.batch) and self.batches.misses_cache()
+        usage, begin_response = self._cache.look_up(request.key, request.body, cold)
         if self.latency and not request.batch:
             self.closed.wait(self.latency)
         message = self._message(request, usage, fault if isinstance(fault, Spoiled) else Spoiled())
@@ -185,8 +189,8 @@ class StandIn:
             self.peak_concurrency = max(self.peak_concurrency, self.in_flight)
         try:
             yield
-        except Exception as error:
-            self._errors.append(error)
+        except Exception as mistake:
+            self._errors.append(mistake)
             raise
         finally:
             with self._lock:
@@ -213,11 +217,16 @@ class _Handler(BaseHTTPRequestHandler):
         key = self.headers.get("authorization", "").removeprefix("Bearer").strip()
         if standin.closed.is_set():
             return self._respond(None, Lost("reset"))
-        if self.path != "/v1/messages":
-            return self._respond(FAULTS["unknown_model"], None)
         with standin._serving():
-            response, lost = standin.answer(Received(key, body))
+            if self.path.startswith(BATCHES):
+                response, lost = standin.batches.answer(self.command, self.path, key, body)
+            elif self.path == "/v1/messages":
+                response, lost = standin.answer(Received(key, body))
+            else:
+                response, lost = error(404, "not_found_error", "Not found."), None
         return self._respond(response, lost)
+
+    do_GET = do_POST
 
     def _respond(self, response, lost):
         standin = self.server.standin

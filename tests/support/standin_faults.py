@@ -135,7 +135,7 @@ REPLIES = {
     "duplicate_id": Spoiled(items=lambda items: [*items, {**items[-1], "id": items[0]["id"]}]),
 }
 # Only an item of a message batch can expire.
-EXPIRED = Raw(0, b"")
+EXPIRED = error(504, "timeout_error", "Expired.")
 
 FAULTS = AUTH | QUOTA | BUSY | CONFIG | REJECTED | SERVER | UNKNOWN_OUTCOME | REPLIES | {"expired": EXPIRED}
 

@@ -1,6 +1,7 @@
 """What the real API rejects, and how it bills. Written apart from Cotton's own pricing, to check it."""
 
 import json
+import math
 import threading
 import time
 from decimal import Decimal
@@ -76,7 +77,7 @@ class PromptCache:
         self._expiry = {}
         self._lock = threading.Lock()
 
-    def look_up(self, key, body):
+    def look_up(self, key, body, cold=False):
         """A request's input usage as it arrives, and a function to call when its response begins."""
         config = body.get("output_config", {})
         schema = json.dumps(config["format"]["schema"], separators=(",", ":")) if "format" in config else ""
@@ -88,7 +89,7 @@ class PromptCache:
             if "cache_control" in part and total >= CACHE_MINIMUM.get(body["model"], 512):
                 marks.append((seen, total, part["cache_control"].get("ttl", "5m")))
         with self._lock:
-            now = time.monotonic()
+            now = math.inf if cold else time.monotonic()
             read = max((size for entry, size, _ in marks if self._expiry.get(entry, 0) > now), default=0)
         cached, written = read, {"5m": 0, "1h": 0}
         for _, size, ttl in marks:

@@ -1,0 +1,179 @@
+import hashlib
+from dataclasses import replace
+from importlib.resources import files
+
+import pytest
+
+from activities.model.exchange import PromptLine
+from cotton.checks import check_line
+from cotton.entries import Entry
+from cotton.findings import Subject
+from cotton.markup import describe
+from cotton.orders import Brief, Guide, Pair
+from cotton.terms import Term
+from tests.model.packs import LINES, asked, request
+from tests.support import standin_rules, standin_text
+
+TERMS = (
+    Term("lantern", "de", ("Laterne",), note="an item", variants=("lamp", "glim")),
+    Term("lantern", "de", ("Funzel",), "forbidden"),
+    Term("Mira", kind="keep"),
+)
+ENTRY = Entry(
+    "dock.2", "Mira, the lamp!", 2, "Odo", "Mira", "dock", "Shouted.", "night", max_length=30, max_lines=1
+)
+FULL = PromptLine(
+    ENTRY,
+    Brief(
+        TERMS, earlier=Pair("A lamp!", "Lampe!"), memory=(Pair("a", "b"),), sent_back="He!", comment="Louder"
+    ),
+    candidate="Mira, die Funzel!",
+    critique=("Funzel is forbidden.",),
+    before=(Entry("dock.1", "It is dark.", speaker="Mira"),),
+    after=(Entry("dock.3", "Here."),),
+)
+SHARED = {
+    "id": "1",
+    "before": [{"speaker": "Mira", "text": "It is dark."}],
+    "key": "dock.2",
+    "context": "night",
+    "speaker": "Odo",
+    "listener": "Mira",
+    "source": "Mira, the lamp!",
+    "note": "Shouted.",
+    "max_length": 30,
+    "max_lines": 1,
+    "sent_back": "He!",
+    "comment": "Louder",
+    "after": [{"text": "Here."}],
+}
+
+
+def test_the_translator_gets_all_that_is_known():
+    assert asked(lines=[FULL])["lines"] == [
+        SHARED
+        | {
+            "earlier": {"source": "A lamp!", "translation": "Lampe!"},
+            "memory": [{"source": "a", "translation": "b"}],
+            "previous": "Mira, die Funzel!",
+            "critique": ["Funzel is forbidden."],
+        }
+    ]
+
+
+def test_the_judge_gets_the_situation_but_not_earlier_attempts():
+    assert asked("judge", [FULL])["lines"] == [SHARED | {"translation": "Mira, die Funzel!"}]
+
+
+@pytest.mark.parametrize("task", ["translate", "judge"])
+def test_both_get_the_same_glossary_once(task):
+    assert asked(task, [FULL, FULL])["glossary"] == [
+        {"term": "lantern", "also": ["lamp"], "use": ["Laterne"], "note": "an item"},
+        {"term": "lantern", "never": ["Funzel"]},
+        {"term": "Mira", "keep": True},
+    ]
+
+
+def test_a_bare_line_costs_no_spare_byte():
+    params = request(lines=[PromptLine(Entry('"夜"', '"夜"'))]).params
+    assert params["messages"][0]["content"][0]["text"] == (
+        '{"task":"translate","source_locale":"en-US","target_locale":"de",'
+        '"lines":[{"id":"1","source":"\\"夜\\""}]}'
+    )
+
+
+@pytest.mark.parametrize(
+    ("entry", "sent"),
+    [
+        (Entry("menu\x04Open", "Open", context="menu"), False),
+        (Entry("%d cat[few]", "%d cats", plural="few", sibling="%d cat"), False),
+        (Entry("name_female", "name"), True),
+    ],
+)
+def test_a_key_is_sent_unless_it_only_repeats_the_line(entry, sent):
+    assert ("key" in asked(lines=[PromptLine(entry)])["lines"][0]) == sent
+
+
+def test_a_scene_is_named_once_if_the_pack_shares_it():
+    assert asked(lines=[FULL, FULL])["scene"] == "dock"
+    mixed = asked(lines=[FULL, PromptLine(replace(ENTRY, scene="inn"))])
+    assert "scene" not in mixed and [line["scene"] for line in mixed["lines"]] == ["dock", "inn"]
+
+
+def test_a_neighbour_is_shown_once():
+    between = Entry("gap", "Between.")
+    first, second = replace(LINES[0], after=(between,)), replace(LINES[1], before=(LINES[0].entry, between))
+    lines = asked(lines=[first, second])["lines"]
+    assert lines[0]["after"] == [{"text": "Between."}] and "before" not in lines[1]
+
+
+def test_a_plural_comes_with_the_target_locales_numbers():
+    form = PromptLine(Entry("cats", "%d cats", plural="few", sibling="%d cat"))
+    line = asked(lines=[form], target_locale="pl")["lines"][0]
+    assert (line["plural"], line["numbers"], line["other_form"]) == ("few", "2, 3, 4, 22", "%d cat")
+    inline = PromptLine(Entry("cats", "{n, plural, one {# cat} other {# cats}}"))
+    assert asked(lines=[inline], target_locale="ru-RU")["plural_forms"].keys() == {
+        "one",
+        "few",
+        "many",
+        "other",
+    }
+
+
+def test_a_pivot_is_translated_and_the_original_is_judged():
+    brief = Brief((Term("灯", "de", ("Laterne",)),), (Term("灯", "en-US", ("lantern",)),))
+    line = PromptLine(Entry("k", "灯を！"), brief, pivot="The lantern!", candidate="Die Laterne!")
+    question = asked(lines=[line])
+    assert (question["lines"][0]["source"], question["lines"][0]["original"]) == ("The lantern!", "灯を！")
+    assert question["glossary"] == [{"term": "灯", "in_source": ["lantern"], "use": ["Laterne"]}]
+    assert asked("judge", [line])["lines"][0]["source"] == "灯を！"
+
+
+@pytest.mark.parametrize("task", ["translate", "judge"])
+def test_the_prefix_holds_what_is_stable_and_nothing_else(task):
+    guide = Guide("Use du among friends.", ({"name": "Odo", "voice": "gruff"},))
+    built = request(task, guide=guide, patterns=(r"#\d+",))
+    (system,) = built.params["system"]
+    assert all(part in system["text"] for part in (guide.style, "gruff", describe("braces"), r"#\d+"))
+    assert built.prefix == request(task, [FULL], guide=guide, patterns=(r"#\d+",), bad_replies=1).prefix
+    changes = [{}, {"guide": guide}, {"effort": "high"}, {"model": "other"}, {"markup": "printf"}]
+    assert len({request(task, **change).prefix for change in changes}) == len(changes)
+
+
+@pytest.mark.parametrize("task", ["translate", "judge"])
+def test_the_smallest_prefix_is_large_enough_to_be_cached(task):
+    assert standin_rules.tokens(request(task, markup="plain").params["system"][0]["text"]) > 512
+
+
+@pytest.mark.parametrize("task", ["translate", "judge"])
+@pytest.mark.parametrize("model", ["claude-sonnet-5-5", "claude-haiku-4-5-20251001"])
+def test_the_api_has_no_objection(task, model):
+    params = request(task, model=model, effort="max", bad_replies=9).params
+    assert standin_rules.objection(params) is None
+    assert ("effort" in params["output_config"]) == ("haiku" not in model)
+
+
+def test_a_bad_reply_doubles_the_room():
+    assert request(bad_replies=2).params["max_tokens"] == 4 * request().max_output_tokens
+
+
+@pytest.mark.parametrize(
+    ("task", "version", "digest"),
+    [("translate", "translate-1", "a4c13a7b"), ("judge", "judge-1", "fd3ffc34")],
+)
+def test_a_changed_brief_gets_a_new_version(task, version, digest):
+    text = files("activities.model").joinpath("briefs", f"{task}.md").read_text("utf-8")
+    assert (request(task).prompt_version, hashlib.sha256(text.encode()).hexdigest()[:8]) == (version, digest)
+
+
+@pytest.mark.parametrize("locale", ["de", "ja", "ru", "zh-Hans", "ko", "ar", "pl"])
+def test_the_stand_ins_default_text_passes_the_checks(locale):
+    source = "Mira, take <b>{count}</b> lanterns to the %s ferry before 9."
+    terms = (
+        Term("lantern", locale, (standin_text.translate({"source": "torch"}, {"target_locale": locale}),)),
+    )
+    line = PromptLine(Entry("k", source), Brief((*terms, Term("Mira", kind="keep"))))
+    question = asked(lines=[line], target_locale=locale)
+    text = standin_text.translate(question["lines"][0], question)
+    subject = Subject(source, text, "en-US", locale, "braces+printf+unity", terms=line.brief.terms)
+    assert check_line(subject) == []
