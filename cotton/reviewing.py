@@ -2,6 +2,12 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Annotated
+
+from pydantic import StringConstraints
+
+# What a person may type. Postgres cannot store a NUL.
+Text = Annotated[str, StringConstraints(max_length=50_000, pattern=r"^[^\x00]*$")]
 
 
 class Action(StrEnum):

@@ -29,9 +29,9 @@ async def load_line(conn: Connection, line_id: int) -> Row:
     """A line with all that a decision needs to know about its segment and file."""
     return await fetch_one(
         conn,
-        """SELECT l.*, to_jsonb(l) AS snapshot, s.text AS source, s.key, s.speaker, s.listener, s.scene, s.note,
-                  s.context, s.max_length, s.max_lines, s.plural, s.sibling, s.removed_at, s.file_id,
-                  s.terms AS headwords, f.path, f.source_locale, f.markup, f.patterns
+        """SELECT l.*, to_jsonb(l) AS snapshot, s.text AS source, s.key, s.speaker, s.listener, s.scene,
+                  s.note, s.context, s.max_length, s.max_lines, s.plural, s.sibling, s.removed_at, s.file_id,
+                  s.locked_text IS NOT NULL AS locked, f.path, f.source_locale, f.markup, f.patterns
            FROM lines l JOIN segments s ON s.id = l.segment_id JOIN files f ON f.id = s.file_id
            WHERE l.id = :id""",
         id=line_id,
@@ -96,7 +96,8 @@ async def restore(conn: Connection, decision_id: int) -> None:
         conn,
         f"""WITH d AS (UPDATE decisions SET undone = true WHERE id = :id RETURNING line_id, earlier)
             UPDATE lines
-            SET ({_RESTORED}) = (SELECT {_RESTORED} FROM jsonb_populate_record(CAST(NULL AS lines), d.earlier))
+            SET ({_RESTORED})
+              = (SELECT {_RESTORED} FROM jsonb_populate_record(CAST(NULL AS lines), d.earlier))
             FROM d WHERE lines.id = d.line_id""",
         id=decision_id,
     )

@@ -117,7 +117,8 @@ async def _reviews(conn: Connection, project_id: int) -> Sequence[Row]:
         conn,
         f"""SELECT locale, band, count(*) AS reviewed, count(*) FILTER (WHERE rejected) AS rejected,
                    count(*) FILTER (WHERE changed AND NOT rejected) AS changed
-            FROM (SELECT l.locale, max({_band("d.score")}) AS band, bool_or(d.action = 'send_back') AS rejected,
+            FROM (SELECT l.locale, max({_band("d.score")}) AS band,
+                         bool_or(d.action = 'send_back') AS rejected,
                          bool_or(d.text_after <> d.text_before) AS changed
                   FROM decisions d JOIN lines l ON l.id = d.line_id
                   WHERE l.project_id = :id AND d.score IS NOT NULL AND NOT d.undone

@@ -10,6 +10,7 @@ from activities.operations.redo import open_redo
 from cotton.checks import CHECKS, check_line
 from cotton.errors import InputError
 from cotton.findings import Finding, Subject
+from cotton.lines import Why
 from cotton.reviewing import Action
 from cotton.states import LineState, Origin
 from cotton.terms import Term
@@ -101,7 +102,7 @@ async def accept(
     async with _deciding(database, line_id, actor, seen) as (conn, line):
         if line.proposal is None:
             raise InputError("The line has no proposal", "Approve or edit its text instead.")
-        if line.proposal_from != line.inputs:
+        if line.proposal_from != line.inputs and line.reason != Why.CONFLICT:
             raise InputError("The proposal is for an earlier source", "Translate again, or edit the text.")
         return await _approve(conn, line, line.proposal, actor, waive or {}, comment)
 

@@ -2,12 +2,13 @@
 
 from dataclasses import fields
 
+from cotton.cast import Cast, CastEntry
 from pydantic import TypeAdapter
 
 from activities.operations.batches import open_batch
-from cotton.cast import Cast, CastEntry
 from cotton.entries import Entry
 from cotton.errors import InputError
+from cotton.lines import Why
 from cotton.orders import Brief, Guide, Order, Wanted
 from cotton.prices import prices_for
 from cotton.settings import DEFAULT_MODEL, BatchSettings
@@ -43,10 +44,16 @@ async def open_redo(
         locale=line.locale,
         inputs=line.inputs,
         brief=Brief(terms=terms, sent_back=line.text, comment=comment),
-        proposal=line.state == LineState.APPROVED or line.origin == Origin.HUMAN,
+        proposal=_is_protected(line),
         redo=True,
     )
     return (await open_batch(conn, order, [wanted])).id
+
+
+def _is_protected(line: Row) -> bool:
+    """Whether the text is a person's or is recorded, so that a new one may only be proposed."""
+    disputed = line.reason == Why.CONFLICT
+    return bool(line.state == LineState.APPROVED or line.origin == Origin.HUMAN or disputed or line.locked)
 
 
 async def _settings(conn: Connection, line: Row) -> BatchSettings:

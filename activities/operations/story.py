@@ -7,7 +7,7 @@ from cotton.findings import Finding
 from cotton.reviewing import Action
 from cotton.states import LineState
 from db.connection import Connection
-from db.queue import Line, get_line
+from db.reading import Line, get_line
 from db.views import Amount, View
 
 

@@ -3,7 +3,7 @@
 import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import ARRAY, JSONB
 
-from cotton.reviewing import Action, Role
+from cotton.reviewing import Role
 from db.tables.base import (
     Moment,
     blank,
@@ -18,6 +18,15 @@ from db.tables.base import (
     required,
     stamp,
 )
+
+# The queue's order, worst first: lines that need review by score, stale lines and those with a proposal,
+# passed lines by score, approved lines. It is spelt as Postgres prints it, so that the schemas compare equal.
+RANK = (
+    "CASE WHEN state = 'needs_review' THEN (COALESCE(score, 0) * 100)::integer"
+    " WHEN made_from <> inputs OR proposal IS NOT NULL THEN 2000"
+    " WHEN state = 'translated' THEN 3000 + (COALESCE(score, 11) * 100)::integer ELSE 5000 END"
+)
+RANKED = "state IN ('needs_review', 'translated', 'approved')"
 
 tokens = sa.Table(
     "tokens",
@@ -44,6 +53,7 @@ decisions = sa.Table(
     metadata,
     identity(),
     reference("line_id", "lines"),
+    # One of cotton.reviewing.Action.
     required("action", sa.Text),
     required("actor", sa.Text),
     blank("comment"),
@@ -62,6 +72,5 @@ decisions = sa.Table(
     reference("batch_id", "batches", nullable=True),
     flag("undone"),
     stamp(),
-    one_of("action", Action),
     sa.Index("decisions_by_line", "line_id"),
 )

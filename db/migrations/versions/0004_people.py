@@ -49,10 +49,6 @@ def upgrade() -> None:
         sa.Column("batch_id", sa.BigInteger(), nullable=True),
         sa.Column("undone", sa.Boolean(), server_default=sa.text("false"), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
-        sa.CheckConstraint(
-            "action IN ('approve', 'edit', 'accept', 'waive', 'send_back', 'undo', 'import', 'file_edit', 'conflict')",
-            name=op.f("decisions_action_known"),
-        ),
         sa.ForeignKeyConstraint(["batch_id"], ["batches.id"], name=op.f("decisions_batch_id_fkey")),
         sa.ForeignKeyConstraint(["line_id"], ["lines.id"], name=op.f("decisions_line_id_fkey")),
         sa.PrimaryKeyConstraint("id", name=op.f("decisions_pkey")),
