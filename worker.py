@@ -1,0 +1,183 @@
+"""Wires settings, database and model client into a Temporal worker."""
+
+import asyncio
+import logging
+import signal
+import sys
+from collections.abc import AsyncIterator, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from datetime import timedelta
+from uuid import uuid4
+
+from sqlalchemy.exc import OperationalError
+from temporalio.api.enums.v1 import IndexedValueType
+from temporalio.api.operatorservice.v1 import AddSearchAttributesRequest
+from temporalio.client import Client
+from temporalio.runtime import PrometheusConfig, Runtime, TelemetryConfig
+from temporalio.service import RPCError
+from temporalio.worker import UnsandboxedWorkflowRunner, Worker
+
+from activities.context import Context
+from activities.dispatch import Dispatcher
+from activities.finalize import Finalize
+from activities.lock_and_start import LockAndStart
+from activities.logs import RedactErrors, log_json_lines
+from activities.routing import model_queues
+from activities.service import Service
+from activities.signals import Signals
+from activities.sweep import Sweep
+from activities.turn import Turns
+from cotton.environment import Environment
+from cotton.errors import CottonError, InputError
+from cotton.temporal import SEARCH_ATTRIBUTES, connect
+from db import workers
+from db.connection import Database, open_database
+from workflows.batch import TranslateBatch
+from workflows.reconcile import ReconcileDrafts, ensure_schedule
+from workflows.segment import TranslateSegment
+
+log = logging.getLogger("worker")
+
+WORKFLOWS = [TranslateSegment, TranslateBatch, ReconcileDrafts]
+# How long calls in flight may take to finish once the worker is told to stop.
+DRAIN = timedelta(minutes=2)
+FOREGROUND_DRAIN = timedelta(seconds=5)
+
+
+def workflow_worker(context: Context, drain: timedelta) -> Worker:
+    turns, signals, service = Turns(context), Signals(context), Service(context)
+    return Worker(
+        context.client,
+        task_queue=context.task_queue,
+        workflows=WORKFLOWS,
+        activities=[
+            *(LockAndStart(context).lock_and_start, turns.generate, turns.judge, Finalize(context).finalize),
+            *(Dispatcher(context).dispatch, Sweep(context).sweep),
+            *(signals.command_batch, signals.resume_line, service.register_request, service.summarize),
+        ],
+        # The sandbox costs about a third of a line's time. Replay tests guard determinism instead.
+        workflow_runner=UnsandboxedWorkflowRunner(),
+        sticky_queue_schedule_to_start_timeout=timedelta(seconds=2),
+        graceful_shutdown_timeout=drain,
+        interceptors=[RedactErrors()],
+    )
+
+
+def model_worker(context: Context, task_queue: str, drain: timedelta) -> Worker:
+    turns = Turns(context)
+    return Worker(
+        context.client,
+        task_queue=task_queue,
+        activities=[turns.generate, turns.judge],
+        max_concurrent_activities=500,
+        graceful_shutdown_timeout=drain,
+        interceptors=[RedactErrors()],
+    )
+
+
+@asynccontextmanager
+async def running(
+    env: Environment, database: Database, client: Client, batch_ids: Sequence[int] | None = None
+) -> AsyncIterator[Context]:
+    """Runs a worker for the duration. With `batch_ids`, it spends on those batches alone."""
+    drain = DRAIN if batch_ids is None else FOREGROUND_DRAIN
+    queues = model_queues(env.task_queue, env.account, batch_ids) if env.account else []
+    async with AsyncExitStack() as stack:
+        claude = None
+        if env.api_key and queues:
+            # The SDK takes most of a second to import, which a run without a key can save.
+            from activities.model.claude import Claude
+
+            claude = Claude(env.api_key.get_secret_value(), env.base_url)
+            stack.push_async_callback(claude.close)
+        searchable = await _ensure_search_attributes(client)
+        context = Context(database, client, env.task_queue, env.account, claude, searchable)
+        await ensure_schedule(client, env.task_queue)
+        presence = await stack.enter_async_context(AsyncExitStack())
+        await presence.enter_async_context(_present(database, env.account, batch_ids))
+        # Entered first and so stopped last, since it takes the results of the calls that drain.
+        await stack.enter_async_context(workflow_worker(context, drain))
+        for queue in queues:
+            await stack.enter_async_context(model_worker(context, queue, drain))
+        # No new work is routed to a worker that is draining.
+        stack.push_async_callback(presence.aclose)
+        yield context
+
+
+async def _ensure_search_attributes(client: Client) -> bool:
+    """Adds them where the server allows it. Without them workflows run unlabelled."""
+    keyword = IndexedValueType.INDEXED_VALUE_TYPE_KEYWORD
+    query = " AND ".join(f"{name} = 'x'" for name in SEARCH_ATTRIBUTES)
+    with suppress(RPCError):
+        await client.count_workflows(query)
+        return True
+    attributes = dict.fromkeys(SEARCH_ATTRIBUTES, keyword)
+    try:
+        await client.operator_service.add_search_attributes(
+            AddSearchAttributesRequest(namespace=client.namespace, search_attributes=attributes)
+        )
+    except RPCError:
+        log.warning("search attributes are missing and cannot be added", extra={"names": list(attributes)})
+        return False
+    return True
+
+
+@asynccontextmanager
+async def _present(
+    database: Database, account: str | None, batch_ids: Sequence[int] | None
+) -> AsyncIterator[None]:
+    """Keeps this worker's row fresh, which is how model work is routed to it."""
+    worker_id = str(uuid4())
+
+    async def beat() -> None:
+        with suppress(OperationalError):
+            async with database.begin() as conn:
+                await workers.beat(conn, worker_id, account, batch_ids)
+
+    async def keep_beating() -> None:
+        while True:
+            await asyncio.sleep(workers.BEAT_SECONDS)
+            await beat()
+
+    await beat()
+    task = asyncio.create_task(keep_beating())
+    try:
+        yield
+    finally:
+        task.cancel()
+        with suppress(OperationalError):
+            async with database.begin() as conn:
+                await workers.leave(conn, worker_id)
+
+
+def metrics_runtime(env: Environment) -> Runtime | None:
+    if env.metrics_address is None:
+        return None
+    return Runtime(telemetry=TelemetryConfig(metrics=PrometheusConfig(bind_address=env.metrics_address)))
+
+
+async def serve(env: Environment) -> None:
+    """Works against external servers until SIGTERM or Ctrl-C, then drains."""
+    if env.database_url is None or env.temporal_address is None:
+        raise InputError(
+            "a worker needs COTTON_DATABASE_URL and TEMPORAL_ADDRESS",
+            "Set both, or run `cotton serve` for a worker on the embedded stack.",
+        )
+    log_json_lines()
+    stop, loop = asyncio.Event(), asyncio.get_running_loop()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+    client = await connect(env.temporal_address, runtime=metrics_runtime(env))
+    async with open_database(env.database_url.get_secret_value()) as database, running(env, database, client):
+        log.info("worker started", extra={"task_queue": env.task_queue, "account": env.account})
+        await stop.wait()
+        log.info("worker draining")
+    log.info("worker stopped")
+
+
+if __name__ == "__main__":
+    try:
+        asyncio.run(serve(Environment()))
+    except CottonError as error:
+        print(error, file=sys.stderr)
+        sys.exit(2 if isinstance(error, InputError) else 1)

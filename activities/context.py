@@ -1,0 +1,61 @@
+"""What a worker gives its activities."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, TypeVar
+
+from sqlalchemy.exc import OperationalError
+from temporalio import activity
+from temporalio.client import Client
+
+from db.connection import Database
+
+if TYPE_CHECKING:
+    from activities.model.claude import Claude
+
+T = TypeVar("T")
+ACTOR = "workflow"
+
+
+@dataclass(frozen=True)
+class Context:
+    database: Database
+    client: Client
+    task_queue: str
+    # Both are None on a worker without a key.
+    account: str | None = None
+    claude: "Claude | None" = None
+    # Whether the namespace has Cotton's search attributes.
+    searchable: bool = False
+
+
+@dataclass(frozen=True)
+class Activities:
+    context: Context
+
+
+async def beating(
+    work: Awaitable[T], seconds: float, renew: Callable[[], Awaitable[None]] | None = None
+) -> T:
+    """Awaits `work` while telling Temporal, and through `renew` Postgres, that this worker is alive."""
+
+    async def beat() -> None:
+        while True:
+            await asyncio.sleep(seconds)
+            activity.heartbeat()
+
+    async def keep_lease() -> None:
+        while renew:
+            await asyncio.sleep(seconds)
+            try:
+                await renew()
+            except OperationalError:
+                activity.logger.warning("lease not renewed: Postgres is unreachable")
+
+    tasks = [asyncio.create_task(beat()), asyncio.create_task(keep_lease())]
+    try:
+        return await work
+    finally:
+        for task in tasks:
+            task.cancel()

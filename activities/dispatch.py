@@ -1,0 +1,120 @@
+"""One cycle of a batch: fill the window from Postgres and start the workflows that it needs."""
+
+import asyncio
+
+from temporalio import activity
+
+from activities.context import ACTOR, Activities, beating
+from activities.operations.batches import finish_or_wait
+from activities.packs.settle import abandon_lapsed
+from activities.pauses import hold_window, replaced_key
+from activities.payloads import Dispatch, Dispatched
+from activities.routing import model_queue, start_segment
+from cotton.advice import advise
+from cotton.contracts import BatchStatus
+from cotton.states import AccountState, BatchState, Reason
+from cotton.window import Slot, finishers, leaders, room_for_packs
+from db import accounts, batches, window
+from db.accounts import Account
+from db.batches import Batch
+from db.connection import Connection
+
+HEARTBEAT_SECONDS = 2
+
+
+class Dispatcher(Activities):
+    @activity.defn
+    async def dispatch(self, dispatch: Dispatch) -> Dispatched:
+        return await beating(self._cycle(dispatch), HEARTBEAT_SECONDS)
+
+    async def _cycle(self, dispatch: Dispatch) -> Dispatched:
+        context = self.context
+        await abandon_lapsed(context.database)
+        async with context.database.begin() as conn:
+            batch, account = await _lock(conn, dispatch)
+            queue = await model_queue(conn, context.task_queue, batch)
+            slots = await _fill(conn, batch, account, attended=queue is not None)
+            starts = await window.mark_started(
+                conn, _to_start(batch, slots, queue is not None), batch.project
+            )
+            batch = await _conclude(conn, batch, slots)
+            quiet = batch.state is not BatchState.RUNNING and await window.is_quiet(conn, batch.id)
+        await asyncio.gather(*(start_segment(context, batch, start) for start in starts))
+        return Dispatched(
+            status=status_of(batch),
+            project=batch.project,
+            locales=batch.locales,
+            searchable=context.searchable,
+            done=batch.ended and quiet,
+            seconds=_interval(batch, attended=queue is not None, quiet=quiet),
+        )
+
+
+def status_of(batch: Batch) -> BatchStatus:
+    return BatchStatus(
+        batch_id=batch.id,
+        state=batch.state,
+        reason=batch.reason,
+        advice=advise(batch.state, batch.reason, batch.error),
+        cost_usd=float(batch.spent_usd),
+        budget_usd=None if batch.budget_usd is None else float(batch.budget_usd),
+    )
+
+
+async def _lock(conn: Connection, dispatch: Dispatch) -> tuple[Batch, Account | None]:
+    batch = await batches.get(conn, dispatch.batch_id, lock=True)
+    if dispatch.restart:
+        await window.forget_starts(conn, batch.id)
+    # A resume may come before the worker with the new key is up.
+    fingerprint = batch.account
+    if batch.rekey and (replaced := await replaced_key(conn, batch)):
+        fingerprint = replaced
+        await accounts.ensure(conn, replaced)
+        await batches.set_account(conn, batch.id, replaced, rekey=True)
+    account = await accounts.get(conn, fingerprint) if fingerprint else None
+    await hold_window(conn, batch, account, actor=ACTOR)
+    return await batches.get(conn, batch.id), account
+
+
+async def _fill(conn: Connection, batch: Batch, account: Account | None, *, attended: bool) -> list[Slot]:
+    settings = batch.settings
+    patience = 2 * settings.timing.lease
+    slots = await window.slots(conn, batch.id, patience)
+    if batch.state is not BatchState.RUNNING or settings.economy or not (attended or settings.pseudo):
+        return slots
+    calls = account.throttle.slots(settings.limits, account.now) if account else 0
+    if account and account.state is AccountState.PROBING:
+        calls = 1
+    room = room_for_packs(slots, calls, settings, batch.left_usd)
+    if room and await window.admit(conn, batch.id, room):
+        return await window.slots(conn, batch.id, patience)
+    return slots
+
+
+def _to_start(batch: Batch, slots: list[Slot], attended: bool) -> list[int]:
+    settings = batch.settings
+    if settings.pseudo:
+        return finishers(slots, everyone=batch.may_spend)
+    calling = batch.may_spend and attended and not settings.economy
+    return (leaders(slots) if calling else []) + finishers(slots)
+
+
+async def _conclude(conn: Connection, batch: Batch, slots: list[Slot]) -> Batch:
+    """Finishes or pauses a batch that has nothing left to do by itself."""
+    if batch.ended or any(not slot.parked for slot in slots) or await window.has_backlog(conn, batch.id):
+        return batch
+    if not slots:
+        await finish_or_wait(conn, batch)
+    elif batch.state is BatchState.RUNNING:
+        error = await window.last_error(conn, batch.id)
+        await batches.set_state(conn, batch.id, BatchState.PAUSED, Reason.ATTEMPTS_EXHAUSTED, error)
+    return await batches.get(conn, batch.id)
+
+
+def _interval(batch: Batch, *, attended: bool, quiet: bool) -> float:
+    timing = batch.settings.timing
+    if quiet:
+        return timing.lease / 3 if batch.reason is Reason.WAITING else timing.parked_poll
+    if batch.reason is Reason.OUTAGE or not (attended or batch.settings.pseudo):
+        return 2 * timing.poll
+    return timing.poll / 4 if batch.urgent else timing.poll / 2

@@ -1,0 +1,116 @@
+"""Opening a batch, and what it does about lines that another batch is already working on."""
+
+from collections.abc import Sequence
+
+from activities.routing import is_attended
+from cotton.orders import Order, Wanted
+from cotton.policy import plan_packs
+from cotton.settings import BatchSettings
+from cotton.states import BatchState, LineState, Reason
+from cotton.window import URGENT_LINES
+from db import accounts, batches, runs, window
+from db.batches import Batch
+from db.connection import Connection
+
+
+def _same_work(one: BatchSettings, other: BatchSettings) -> bool:
+    return (one.model, one.judge_model, one.pivot) == (other.model, other.judge_model, other.pivot)
+
+
+async def open_batch(conn: Connection, order: Order, wanted: Sequence[Wanted]) -> Batch:
+    """The batch for an order: an unfinished one for the same work, or a new one. Nothing is started."""
+    key = order.idempotency_key
+    if key and (earlier := await batches.with_key(conn, order.project_id, key)):
+        return earlier
+    if order.account:
+        await accounts.ensure(conn, order.account)
+    unfinished = [] if key else await batches.lock_with_scope(conn, order)
+    joined = next((batch for batch in unfinished if _same_work(batch.settings, order.settings)), None)
+    if joined:
+        await batches.reorder(conn, joined.id, order)
+    batch_id = joined.id if joined else await batches.create(conn, order, urgent=len(wanted) <= URGENT_LINES)
+
+    fresh = await _claim_lines(conn, batch_id, order, wanted)
+    pivot = None if order.settings.pseudo else order.settings.pivot
+    # The pivot locale goes first, since the others are made from it.
+    fresh.sort(key=lambda line: line.locale != pivot)
+    await runs.create(conn, batch_id, plan_packs(fresh, order.settings.pack_size), pivot, actor=order.actor)
+    if not wanted and not joined:
+        await batches.set_state(conn, batch_id, BatchState.FINISHED)
+    return await batches.get(conn, batch_id)
+
+
+async def _claim_lines(
+    conn: Connection, batch_id: int, order: Order, wanted: Sequence[Wanted]
+) -> list[Wanted]:
+    """Returns the lines that need a new run, having closed the runs that these replace."""
+    few = len(wanted) <= URGENT_LINES
+    rows = await (
+        runs.open_for(conn, [line.line_id for line in wanted])
+        if few
+        else runs.open_on(conn, order.file_ids, order.locales)
+    )
+    open_runs = {row.line_id: row for row in rows}
+    owners = {id: await batches.get(conn, id, lock=True) for id in sorted({row.batch_id for row in rows})}
+    alike = {id for id, owner in owners.items() if _same_work(owner.settings, order.settings)}
+    fresh: list[Wanted] = []
+    replaced: dict[int, list[int]] = {}
+    shared: dict[int, list[int]] = {}
+    for line in wanted:
+        run = open_runs.get(line.line_id)
+        same = run and run.batch_id in alike and (run.inputs, run.proposal) == (line.inputs, line.proposal)
+        if run and same and not line.redo:
+            shared.setdefault(run.batch_id, []).append(run.id)
+            continue
+        fresh.append(line)
+        if run:
+            replaced.setdefault(run.batch_id, []).append(line.line_id)
+
+    for owner_id, line_ids in replaced.items():
+        await runs.supersede(conn, line_ids, reason="new_run", actor=order.actor)
+        await _finish_if_emptied(conn, owner_id, batch_id)
+    for owner_id, run_ids in shared.items():
+        if owner_id == batch_id:
+            continue
+        if await _is_abandoned(conn, owners[owner_id]):
+            await _adopt(conn, run_ids, batch_id, order.actor)
+            await _finish_if_emptied(conn, owner_id, batch_id)
+        elif few:
+            # A hotfix waits for these runs, but not for the rest of their batch.
+            await window.admit_runs(conn, run_ids)
+    return fresh
+
+
+async def _finish_if_emptied(conn: Connection, owner_id: int, successor_id: int) -> None:
+    if owner_id != successor_id and not await window.open_count(conn, owner_id):
+        await batches.set_state(conn, owner_id, BatchState.FINISHED)
+
+
+async def _is_abandoned(conn: Connection, batch: Batch) -> bool:
+    """Cancelled, or interrupted. A pause is not: taking its lines would lift it."""
+    return batch.ended or (batch.state is BatchState.RUNNING and not await is_attended(conn, batch))
+
+
+async def _adopt(conn: Connection, run_ids: Sequence[int], batch_id: int, actor: str) -> None:
+    await runs.adopt(conn, run_ids, batch_id)
+    parked = await window.idle_runs(conn, batch_id, [LineState.NEEDS_CREDENTIAL])
+    await runs.move(conn, sorted(set(parked) & set(run_ids)), LineState.PENDING, "new_batch", actor=actor)
+
+
+async def finish_or_wait(conn: Connection, batch: Batch) -> None:
+    """Finishes a locked batch with no open run, unless another batch still has some of its lines."""
+    waited_for: list[Batch] = []
+    waiting = batch.state is BatchState.RUNNING or batch.reason is Reason.WAITING
+    for owner_id, run_ids in (await window.held_elsewhere(conn, batch.id)).items():
+        owner = await batches.get(conn, owner_id)
+        if not _same_work(owner.settings, batch.settings):
+            continue
+        waited_for.append(owner)
+        if waiting and await _is_abandoned(conn, owner) and await is_attended(conn, batch):
+            await _adopt(conn, run_ids, batch.id, batch.actor)
+    if not waited_for:
+        await batches.set_state(conn, batch.id, BatchState.FINISHED)
+    elif waiting and all(owner.state is BatchState.PAUSED for owner in waited_for):
+        await batches.set_state(conn, batch.id, BatchState.PAUSED, Reason.WAITING, waited_for[0].error)
+    elif waiting:
+        await batches.set_state(conn, batch.id, BatchState.RUNNING)

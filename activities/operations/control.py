@@ -1,0 +1,59 @@
+"""Starting, pausing, resuming and cancelling a batch: commit first, then tell its workflow."""
+
+import asyncio
+import logging
+from dataclasses import dataclass
+from decimal import Decimal
+
+from temporalio.client import Client
+from temporalio.service import RPCError
+
+from activities import pauses
+from activities.routing import start_batch
+from cotton.states import BatchState, Reason
+from db import batches
+from db.connection import Database
+
+log = logging.getLogger(__name__)
+
+START_SECONDS = 5
+
+
+@dataclass(frozen=True)
+class Control:
+    database: Database
+    client: Client
+    task_queue: str
+
+    async def start(self, batch_id: int) -> bool:
+        """Starts or wakes the workflow. False if Temporal is away, which leaves it to the sweep."""
+        async with self.database.begin() as conn:
+            batch = await batches.get(conn, batch_id)
+        if batch.state is BatchState.FINISHED:
+            return True
+        try:
+            await asyncio.wait_for(start_batch(self.client, self.task_queue, batch), START_SECONDS)
+        # A client that connects lazily reports a refused connection as RuntimeError.
+        except (RPCError, RuntimeError, TimeoutError):
+            log.warning("Temporal is unreachable; the sweep will start the batch", extra={"batch": batch_id})
+            return False
+        return True
+
+    async def resume(
+        self, batch_id: int, *, actor: str, budget_usd: Decimal | None = None, account: str | None = None
+    ) -> bool:
+        async with self.database.begin() as conn:
+            await pauses.resume_batch(conn, batch_id, actor=actor, account=account)
+            if budget_usd is not None:
+                await pauses.set_budget(conn, batch_id, budget_usd)
+        return await self.start(batch_id)
+
+    async def pause(self, batch_id: int, *, actor: str) -> bool:
+        async with self.database.begin() as conn:
+            await pauses.pause_batch(conn, batch_id, Reason.PAUSED, actor=actor)
+        return await self.start(batch_id)
+
+    async def cancel(self, batch_id: int, *, actor: str) -> bool:
+        async with self.database.begin() as conn:
+            await pauses.cancel_batch(conn, batch_id, actor=actor)
+        return await self.start(batch_id)

@@ -1,0 +1,1 @@
+"""A pack's call: word it, reserve it, and settle it."""

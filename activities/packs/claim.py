@@ -1,0 +1,153 @@
+"""Before a call: choose its lines, pass the account's limits and reserve its worst case."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+from activities.context import ACTOR
+from activities.model.exchange import Request
+from activities.model.pricing import worst_case
+from activities.packs.wording import pack_size, request_for
+from activities.pauses import hold_window, pause_batch
+from activities.payloads import Answer
+from cotton.policy import Progress, fill_call
+from cotton.states import AccountState, LineState, Reason, Step
+from db import accounts, batches, calls, packs, pivots, runs
+from db.accounts import Account
+from db.batches import Batch
+from db.connection import Connection
+from db.packs import Member
+
+LOOK_AGAIN = Answer("wait")
+
+
+@dataclass(frozen=True)
+class Planned:
+    step: Step
+    run_ids: list[int]
+    request: Request
+    worst_usd: Decimal
+
+
+@dataclass(frozen=True)
+class Claim:
+    call_id: int
+    request: Request
+
+
+async def claim(conn: Connection, run_id: int, progress: Progress, fingerprint: str) -> Claim | Answer:
+    """A reserved call for the run's pack, or why there is none now."""
+    account = await accounts.get(conn, fingerprint, lock=True)
+    batch = await batches.get(conn, (await runs.get(conn, run_id)).batch_id, lock=True)
+    if batch.account != fingerprint:
+        return LOOK_AGAIN
+    if account.state is AccountState.PAUSED or not batch.may_spend:
+        await hold_window(conn, batch, account, actor=ACTOR)
+        return Answer("interrupted")
+    run = await runs.get(conn, run_id)
+    if run.state != LineState.DRAFT or run.progress != progress or run.call_id:
+        return LOOK_AGAIN
+
+    members = await ready_members(conn, batch, run.pack, progress.step)
+    await runs.touch(conn, run_id)
+    if all(member.run_id != run_id for member in members):
+        moved_on = (await runs.get(conn, run_id)).progress != progress
+        return LOOK_AGAIN if moved_on else Answer("wait", seconds=batch.settings.timing.poll)
+    in_flight = await calls.in_flight(conn, fingerprint)
+    if seconds := await _delay(conn, account, batch, in_flight):
+        return Answer("wait", seconds=seconds)
+
+    if batch.reason is Reason.OUTAGE:
+        # Probes take turns, so that one line that always fails cannot keep the batch on hold.
+        members.sort(key=lambda member: member.progress.failures)
+    else:
+        members.sort(key=lambda member: member.run_id != run_id)
+    planned = await plan_call(conn, batch, members)
+    if planned is None:
+        if batch.reserved_usd:
+            return Answer("wait", seconds=batch.settings.timing.poll)
+        await pause_batch(conn, batch.id, Reason.BUDGET, actor=ACTOR)
+        return Answer("interrupted")
+    prefix = planned.request.prefix
+    if any(call.prefix == prefix for call in in_flight) and not await accounts.is_warm(
+        conn, fingerprint, prefix
+    ):
+        return Answer("wait", seconds=batch.settings.timing.poll)
+
+    tokens = planned.request.expected_tokens
+    throttle = account.throttle.after_sending(batch.settings.limits, account.now, tokens, urgent=batch.urgent)
+    await accounts.set_throttle(conn, fingerprint, throttle)
+    return Claim(await reserve(conn, batch, fingerprint, planned), planned.request)
+
+
+async def _delay(
+    conn: Connection, account: Account, batch: Batch, in_flight: Sequence[calls.InFlight]
+) -> float:
+    poll = batch.settings.timing.poll
+    if batch.not_before and batch.not_before > account.now:
+        return (batch.not_before - account.now).total_seconds()
+    # A probe goes alone.
+    if account.state is AccountState.PROBING and in_flight:
+        return poll
+    if batch.reason is Reason.OUTAGE and any(call.batch_id == batch.id for call in in_flight):
+        return poll
+    limits = batch.settings.limits
+    seconds = account.throttle.delay(limits, account.now, len(in_flight), poll, urgent=batch.urgent)
+    if seconds and batch.urgent:
+        throttle = account.throttle.reserved_for_urgent(account.now, seconds + 2 * poll)
+        await accounts.set_throttle(conn, account.fingerprint, throttle)
+    return seconds
+
+
+async def ready_members(conn: Connection, batch: Batch, pack: int, step: Step) -> list[Member]:
+    """The pack's runs that need a call for this step. Those whose pivot exists move on instead."""
+    members = await packs.lock_waiting(conn, batch.id, pack, step)
+    if step is not Step.PIVOT or not members:
+        return members
+    assert batch.settings.pivot
+    found = await pivots.find(conn, [member.run_id for member in members], batch.settings.pivot)
+    # Waiting for all keeps the pack in one piece.
+    if any(pivot.coming and pivot.text is None for pivot in found.values()):
+        return []
+    texts = {run_id: pivot.text for run_id, pivot in found.items() if pivot.text is not None}
+    moved = {id: Progress(Step.FINALIZE, ending=Reason.PIVOT_FAILED) for id in found if found[id].failed}
+    moved |= dict.fromkeys(texts, Progress(Step.GENERATE))
+    await pivots.fix(conn, texts)
+    await runs.advance(conn, moved)
+    return [member for member in members if member.run_id not in moved]
+
+
+async def plan_call(conn: Connection, batch: Batch, members: Sequence[Member]) -> Planned | None:
+    """A call for the first member and those that may join it, or None if the budget has no room."""
+    step = members[0].progress.step
+    size = pack_size(batch.settings, step)
+    while True:
+        chosen = [members[index] for index in fill_call([member.progress for member in members], size)]
+        chosen.sort(key=lambda member: member.run_id)
+        request = await request_for(conn, batch, chosen)
+        price = batch.settings.prices[request.params["model"]]
+        worst = worst_case(request, price, economy=batch.settings.economy)
+        if batch.left_usd is None or worst <= batch.left_usd - batch.reserved_usd:
+            return Planned(step, [member.run_id for member in chosen], request, worst)
+        # While calls are in flight, most of their reservations will come back.
+        if batch.reserved_usd or len(chosen) == 1:
+            return None
+        size = len(chosen) // 2
+
+
+async def reserve(
+    conn: Connection, batch: Batch, account: str, planned: Planned, submission_id: int | None = None
+) -> int:
+    return await calls.reserve(
+        conn,
+        batch_id=batch.id,
+        account=account,
+        step=planned.step,
+        model=planned.request.params["model"],
+        prompt_version=planned.request.prompt_version,
+        prefix=planned.request.prefix,
+        reserved_usd=planned.worst_usd,
+        run_ids=planned.run_ids,
+        lease_seconds=None if submission_id else batch.settings.timing.lease,
+        submission_id=submission_id,
+    )

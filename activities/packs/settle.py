@@ -1,0 +1,154 @@
+"""After a call: its cost, its lines' results, and what it says about the account and the batch."""
+
+import logging
+from dataclasses import asdict, dataclass
+
+from activities.context import ACTOR
+from activities.model.exchange import Failure, Fault, Reply
+from activities.model.pricing import cost
+from activities.packs.results import Results
+from activities.pauses import hold_window, pause_account, pause_batch
+from cotton.policy import split_cost
+from cotton.states import AccountState, Reason
+from cotton.throttle import backoff
+from db import accounts, batches, calls, packs, runs
+from db.accounts import Account
+from db.batches import Batch
+from db.calls import UNKNOWN, Call
+from db.connection import Connection, Database
+from db.packs import Member
+
+log = logging.getLogger(__name__)
+
+# So many failed calls in a row, on so many lines, are the provider's fault and not a line's.
+OUTAGE_CALLS, OUTAGE_LINES = 4, 3
+# So many lone lines rejected in a row mean that the request itself is wrong.
+MAX_REJECTIONS = 5
+# Every line bears some of a call's overhead, however short it is.
+LINE_OVERHEAD = 40
+
+
+@dataclass(frozen=True)
+class _Settling:
+    conn: Connection
+    account: Account
+    batch: Batch
+    call: Call
+
+    @property
+    def is_news(self) -> bool:
+        """A call from before the last pause or resume says nothing about the account as it is now."""
+        return self.call.created_at >= self.account.state_since
+
+    async def members(self) -> dict[int, Member]:
+        """By index in the request, the runs that still wait for this call's answer."""
+        call = self.call
+        found = {member.run_id: member for member in await packs.lock_members(self.conn, call.run_ids)}
+        return {
+            index: found[run_id]
+            for index, (run_id, turn) in enumerate(zip(call.run_ids, call.turns, strict=True))
+            if run_id in found
+            and (found[run_id].progress.step, found[run_id].progress.turn) == (call.step, turn)
+        }
+
+
+async def settle(conn: Connection, call_id: int, answer: Reply | Failure) -> Batch:
+    """Commits with the caller's transaction; a repeat changes nothing. Returns the batch as it now is."""
+    call = await calls.get(conn, call_id)
+    account = await accounts.get(conn, call.account, lock=True)
+    batch = await batches.get(conn, call.batch_id, lock=True)
+    call = await calls.get(conn, call_id, lock=True)
+    settling = _Settling(conn, account, batch, call)
+    # A reply that outlived its lease is still worth its results, and makes its cost certain.
+    if isinstance(answer, Reply) and call.outcome in (None, UNKNOWN):
+        await _settle_reply(settling, answer)
+    elif isinstance(answer, Failure) and call.outcome is None:
+        await _settle_failure(settling, answer)
+    batch = await batches.get(conn, batch.id)
+    if batch.account == call.account:
+        await hold_window(conn, batch, await accounts.get(conn, call.account), actor=ACTOR)
+    return batch
+
+
+async def _settle_reply(s: _Settling, reply: Reply) -> None:
+    conn, call, settings = s.conn, s.call, s.batch.settings
+    usd = cost(reply.usage, settings.prices[call.model], economy=call.submission_id is not None)
+    if usd > call.reserved_usd:
+        log.warning("call cost more than was reserved", extra={"call": call.id, "cost_usd": str(usd)})
+    await calls.close(
+        conn, call, reply.stop, cost_usd=usd, tokens=asdict(reply.usage), request_id=reply.request_id
+    )
+    lengths = await calls.source_lengths(conn, call)
+    await calls.share_cost(conn, call, split_cost(usd, [LINE_OVERHEAD + length for length in lengths]))
+    results = Results(settings, len(call.run_ids))
+    results.take_reply(await s.members(), reply)
+    await results.write(conn, s.batch, call.id)
+
+    await batches.note_reply(conn, s.batch.id)
+    await accounts.mark_warm(conn, call.account, call.prefix)
+    await accounts.set_throttle(conn, call.account, s.account.throttle.after_reply(settings.limits))
+    if s.account.state is AccountState.PROBING and s.is_news:
+        await accounts.set_state(conn, call.account, AccountState.OPEN)
+
+
+async def _settle_failure(s: _Settling, failure: Failure) -> None:
+    conn, call, fault = s.conn, s.call, failure.fault
+    outcome = UNKNOWN if failure.maybe_billed else fault.value
+    await calls.close(conn, call, outcome, request_id=failure.request_id, error=failure.message)
+    await runs.note_error(conn, call.run_ids, failure.message)
+    if fault in (Fault.QUOTA, Fault.AUTH):
+        if s.is_news and s.account.state is not AccountState.PAUSED:
+            await pause_account(conn, call.account, Reason(fault.value), failure.message)
+    elif fault is Fault.CONFIG:
+        await pause_batch(conn, s.batch.id, Reason.CONFIG, failure.message, actor=ACTOR)
+    elif fault is Fault.BUSY:
+        throttle = s.account.throttle.after_refusal(
+            s.account.now, failure.retry_after, s.batch.settings.timing
+        )
+        await accounts.set_throttle(conn, call.account, throttle)
+    elif fault is Fault.REJECTED:
+        await _settle_rejection(s, failure)
+    else:
+        await _settle_transport(s, failure)
+
+
+async def _settle_rejection(s: _Settling, failure: Failure) -> None:
+    if len(s.call.run_ids) == 1:
+        if s.batch.rejections + 1 >= MAX_REJECTIONS:
+            await pause_batch(s.conn, s.batch.id, Reason.CONFIG, failure.message, actor=ACTOR)
+            return
+        await batches.note_rejection(s.conn, s.batch.id)
+    results = Results(s.batch.settings, len(s.call.run_ids))
+    for member in (await s.members()).values():
+        results.take_miss(member, "rejected")
+    await results.write(s.conn, s.batch, s.call.id)
+
+
+async def _settle_transport(s: _Settling, failure: Failure) -> None:
+    results = Results(s.batch.settings, len(s.call.run_ids))
+    for member in (await s.members()).values():
+        results.take_miss(member, "transport")
+    await results.write(s.conn, s.batch, s.call.id)
+    failed_runs = list(dict.fromkeys([*s.batch.failed_runs, *s.call.run_ids]))[:OUTAGE_LINES]
+    await batches.note_failure(s.conn, s.batch.id, failed_runs)
+    beyond = s.batch.failures + 1 - OUTAGE_CALLS
+    if beyond >= 0 and len(failed_runs) == OUTAGE_LINES:
+        await batches.hold_for_outage(
+            s.conn, s.batch.id, failure.message, backoff(beyond, s.batch.settings.timing)
+        )
+
+
+async def abandon(database: Database, call_id: int, *, only_if_lapsed: bool = False) -> None:
+    """Frees the runs of a call whose worker is gone. Nobody knows whether it was billed."""
+    async with database.begin() as conn:
+        await batches.get(conn, (await calls.get(conn, call_id)).batch_id, lock=True)
+        call = await calls.get(conn, call_id, lock=True)
+        if call.outcome is None and (not only_if_lapsed or call_id in await calls.lapsed(conn)):
+            await calls.close(conn, call, UNKNOWN, error="The worker stopped before the reply was stored.")
+
+
+async def abandon_lapsed(database: Database) -> None:
+    async with database.begin() as conn:
+        call_ids = await calls.lapsed(conn)
+    for call_id in call_ids:
+        await abandon(database, call_id, only_if_lapsed=True)

@@ -1,0 +1,84 @@
+"""From a pack's stored rows to its prompt, and to the subject of the checks."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from activities.model.exchange import Prompt, PromptLine, Request
+from activities.model.prompts import build_request
+from cotton.entries import Entry
+from cotton.findings import Subject
+from cotton.orders import Brief
+from cotton.settings import BatchSettings
+from cotton.states import Step
+from db import batches, packs
+from db.batches import Batch
+from db.connection import Connection
+from db.packs import Member
+
+
+def pack_size(settings: BatchSettings, step: Step) -> int:
+    return settings.judge_pack_size if step is Step.JUDGE else settings.pack_size
+
+
+def _target(member: Member, settings: BatchSettings) -> str:
+    return settings.pivot if member.progress.step is Step.PIVOT and settings.pivot else member.locale
+
+
+def _brief(member: Member) -> Brief:
+    return Brief(terms=member.brief.pivot_terms) if member.progress.step is Step.PIVOT else member.brief
+
+
+async def request_for(conn: Connection, batch: Batch, members: Sequence[Member]) -> Request:
+    """The request for members of one pack that are at the same step, in script order."""
+    settings, first = batch.settings, members[0]
+    judging = first.progress.step is Step.JUDGE
+    through_pivot = not judging and first.pivot is not None
+    target = _target(first, settings)
+    prompt = Prompt(
+        task="judge" if judging else "translate",
+        model=settings.judge_model if judging else settings.model,
+        effort=settings.judge_effort if judging else settings.effort,
+        source_locale=settings.pivot if through_pivot and settings.pivot else first.source_locale,
+        target_locale=target,
+        lines=_lines(members, await packs.neighbours(conn, members), judging),
+        guide=await batches.guide(conn, batch.id, target),
+        markup=first.markup,
+        patterns=first.patterns,
+        bad_replies=max(member.progress.bad_replies for member in members),
+        economy=settings.economy,
+    )
+    return build_request(prompt)
+
+
+def _lines(members: Sequence[Member], near: Mapping[int, Entry], judging: bool) -> tuple[PromptLine, ...]:
+    lines = []
+    left = dict(near)
+    for member in members:
+        before = tuple(left.pop(position) for position in list(left) if position < member.position)
+        pivot = None if judging else member.pivot
+        lines.append(
+            PromptLine(member.entry, _brief(member), pivot, member.candidate, member.critique, before)
+        )
+    lines[-1] = replace(lines[-1], after=tuple(left.values()))
+    return tuple(lines)
+
+
+def subject(member: Member, text: str, settings: BatchSettings) -> Subject:
+    entry = member.entry
+    # A pivot is never shown in the game, so it need not fit.
+    shown = member.progress.step is not Step.PIVOT
+    return Subject(
+        source=entry.text,
+        translation=text,
+        source_locale=member.source_locale,
+        locale=_target(member, settings),
+        markup=member.markup,
+        patterns=member.patterns,
+        terms=_brief(member).terms,
+        max_length=entry.max_length if shown else None,
+        max_lines=entry.max_lines if shown else None,
+        plural=entry.plural,
+        sibling=entry.sibling,
+        pseudo=settings.pseudo,
+        waived=member.waived,
+    )

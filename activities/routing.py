@@ -1,0 +1,89 @@
+"""Where work goes: task queues, search attributes and the start of a workflow."""
+
+from collections.abc import Sequence
+
+from temporalio.client import Client, WorkflowExecutionStatus
+from temporalio.common import (
+    Priority,
+    SearchAttributeKey,
+    SearchAttributePair,
+    TypedSearchAttributes,
+    WorkflowIDConflictPolicy,
+)
+from temporalio.service import RPCError, RPCStatusCode
+
+from activities.context import Context
+from activities.payloads import WAKE, BatchInput, SegmentInput
+from cotton.contracts import BATCH_WORKFLOW, SEGMENT_WORKFLOW
+from cotton.temporal import SEARCH_ATTRIBUTES
+from db import workers
+from db.batches import Batch
+from db.connection import Connection
+from db.window import Start
+
+PROJECT, LOCALE, STATE, REASON = map(SearchAttributeKey.for_keyword, SEARCH_ATTRIBUTES)
+
+
+def model_queues(task_queue: str, account: str, batch_ids: Sequence[int] | None) -> list[str]:
+    """A foreground command polls its own batches' queues, and so spends on no other."""
+    if batch_ids is None:
+        return [f"{task_queue}-{account}"]
+    return [f"{task_queue}-{account}-{batch_id}" for batch_id in batch_ids]
+
+
+async def model_queue(conn: Connection, task_queue: str, batch: Batch) -> str | None:
+    """The queue of a live worker that holds the batch's account."""
+    holders = [holder for holder in await workers.holders(conn, batch.id) if holder.account == batch.account]
+    if not holders:
+        return None
+    own = [batch.id] if holders[0].foreground else None
+    return model_queues(task_queue, holders[0].account, own)[0]
+
+
+async def is_attended(conn: Connection, batch: Batch) -> bool:
+    return batch.settings.pseudo or await model_queue(conn, "", batch) is not None
+
+
+def _priority(batch: Batch) -> Priority:
+    return Priority(priority_key=1 if batch.urgent else 3)
+
+
+async def start_batch(client: Client, task_queue: str, batch: Batch) -> None:
+    """Starts the batch's workflow, or wakes it."""
+    await client.start_workflow(
+        BATCH_WORKFLOW,
+        BatchInput(batch.id),
+        id=batch.workflow_id,
+        task_queue=task_queue,
+        start_signal=WAKE,
+        priority=_priority(batch),
+    )
+
+
+async def start_segment(context: Context, batch: Batch, start: Start) -> None:
+    """Starts the run's workflow, or wakes it."""
+    labels = [SearchAttributePair(PROJECT, batch.project), SearchAttributePair(LOCALE, start.locale)]
+    await context.client.start_workflow(
+        SEGMENT_WORKFLOW,
+        SegmentInput(start.run_id, context.searchable),
+        id=start.workflow_id,
+        task_queue=context.task_queue,
+        id_conflict_policy=WorkflowIDConflictPolicy.USE_EXISTING,
+        start_signal=WAKE if start.again else None,
+        request_eager_start=not start.again,
+        search_attributes=TypedSearchAttributes(labels if context.searchable else []),
+        priority=_priority(batch),
+    )
+
+
+async def is_running(client: Client, workflow_id: str | None) -> bool:
+    """Raises if Temporal cannot say, so that an outage is never taken for a dead workflow."""
+    if workflow_id is None:
+        return False
+    try:
+        description = await client.get_workflow_handle(workflow_id).describe()
+    except RPCError as error:
+        if error.status is RPCStatusCode.NOT_FOUND:
+            return False
+        raise
+    return description.status is WorkflowExecutionStatus.RUNNING

@@ -1,0 +1,82 @@
+"""A batch that a service starts by name, with its text in the workflow's input."""
+
+from typing import Any
+
+from pydantic import ValidationError
+from pydantic_core import to_json
+from temporalio import activity
+from temporalio.exceptions import ApplicationError
+
+from activities.context import Activities
+from activities.operations import register, summary
+from cotton.contracts import MAX_PAYLOAD_BYTES, BatchRequest, BatchResult, LineResult
+from cotton.entries import Entry
+from cotton.errors import InputError
+from cotton.locales import normalize
+from cotton.plan import Request
+from cotton.sources import bare_source
+from db import workers
+
+INVALID = "InvalidRequest"
+# Room in the result for all but its lines.
+SUMMARY_BYTES = 2_000
+
+
+def _parse(payload: Any) -> BatchRequest:
+    try:
+        return BatchRequest.model_validate(payload)
+    except ValidationError as error:
+        problems = [f"{'.'.join(map(str, e['loc'])) or 'the input'}: {e['msg']}" for e in error.errors()[:5]]
+        remedy = 'Send {"project", "source_locale", "target_locales", "segments": [{"key", "text"}]}.'
+        raise InputError("; ".join(problems), remedy) from None
+
+
+class Service(Activities):
+    @activity.defn
+    async def register_request(self, payload: Any) -> int:
+        try:
+            return await self._register(_parse(payload))
+        except InputError as error:
+            raise ApplicationError(str(error), type=INVALID, non_retryable=True) from None
+
+    async def _register(self, request: BatchRequest) -> int:
+        info = activity.info()
+        entries = [Entry(row=row, **segment.model_dump()) for row, segment in enumerate(request.segments, 1)]
+        locales = tuple(dict.fromkeys(map(normalize, request.target_locales)))
+        source = bare_source(request.file, normalize(request.source_locale), entries, locales)
+        async with self.context.database.begin() as conn:
+            # Never a foreground command's key: that spends on its own batch alone.
+            account = await workers.standing_account(conn)
+            if account is None and not await workers.any_standing(conn):
+                raise ApplicationError("Waiting for `cotton worker` or `cotton serve`.")
+            if account is None:
+                raise InputError(
+                    "no worker with a key is up", "Start `cotton worker` with ANTHROPIC_API_KEY."
+                )
+            _, batch = await register.register(
+                conn,
+                Request(
+                    project=request.project,
+                    sources=(source,),
+                    actor="service",
+                    account=account,
+                    budget_usd=request.budget_usd,
+                    idempotency_key=info.workflow_run_id,
+                    workflow_id=info.workflow_id,
+                ),
+            )
+        return batch.id
+
+    @activity.defn
+    async def summarize(self, batch_id: int, with_lines: bool) -> BatchResult:
+        async with self.context.database.begin() as conn:
+            totals = await summary.of_batch(conn, batch_id)
+            listed = await summary.translations(conn, batch_id) if with_lines else []
+        lines: list[LineResult] = []
+        room = MAX_PAYLOAD_BYTES - SUMMARY_BYTES
+        for line in (LineResult.model_validate(line.model_dump()) for line in listed):
+            room -= len(to_json(line)) + 1
+            if room < 0:
+                break
+            lines.append(line)
+        return BatchResult.model_validate({**totals.model_dump(), "lines": lines, "truncated": room < 0})

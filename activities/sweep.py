@@ -1,0 +1,78 @@
+"""One cycle of the sweep."""
+
+import asyncio
+from collections import Counter
+
+from temporalio import activity
+
+from activities.context import Activities, beating
+from activities.lock_and_start import exhaust, exhausted_state, set_aside
+from activities.packs.settle import abandon_lapsed
+from activities.routing import is_running, start_batch, start_segment
+from cotton.contracts import SweepRequest, SweepResult
+from cotton.states import LineState, Step
+from db import batches, sweeps, window
+from db.batches import Batch
+from db.connection import Connection
+from db.runs import Run
+
+ACTOR = "sweep"
+HEARTBEAT_SECONDS = 2
+REQUEUED = "requeued"
+
+
+class Sweep(Activities):
+    @activity.defn
+    async def sweep(self, token: str, request: SweepRequest) -> SweepResult:
+        return await beating(self._cycle(token, request), HEARTBEAT_SECONDS)
+
+    async def _cycle(self, token: str, request: SweepRequest) -> SweepResult:
+        context = self.context
+        if not request.dry_run:
+            await abandon_lapsed(context.database)
+        async with context.database.begin() as conn:
+            if earlier := await sweeps.find(conn, token):
+                return earlier
+            stale = await sweeps.lock_stale(conn, request.stale_seconds, request.limit)
+            unfinished = await batches.unfinished(conn)
+            alive = await self._running([workflow_id for _, workflow_id in stale])
+            led = await self._running([batch.workflow_id for batch in unfinished])
+            stopped = [batch for batch in unfinished if batch.workflow_id not in led]
+
+            outcomes: Counter[str | None] = Counter()
+            for run in (run for run, workflow_id in stale if workflow_id not in alive):
+                outcomes[await self._recover(conn, run, request.dry_run)] += 1
+            result = SweepResult(
+                checked=len(stale),
+                transitioned=outcomes[LineState.NEEDS_REVIEW] + outcomes[LineState.NEEDS_CREDENTIAL],
+                to_needs_review=outcomes[LineState.NEEDS_REVIEW],
+                to_needs_credential=outcomes[LineState.NEEDS_CREDENTIAL],
+                requeued=outcomes[REQUEUED],
+                batches_restarted=len(stopped),
+            )
+            if not request.dry_run:
+                await sweeps.mark_alive(conn, [run.id for run, workflow_id in stale if workflow_id in alive])
+                await sweeps.record(conn, token, result)
+                await asyncio.gather(*(start_batch(context.client, context.task_queue, b) for b in stopped))
+        return result
+
+    async def _running(self, workflow_ids: list[str | None]) -> set[str | None]:
+        answers = await asyncio.gather(*(is_running(self.context.client, id) for id in workflow_ids))
+        return {id for id, running in zip(workflow_ids, answers, strict=True) if running}
+
+    async def _recover(self, conn: Connection, run: Run, dry_run: bool) -> str | None:
+        """Applies the design's table to a draft with no workflow."""
+        batch = await batches.get(conn, run.batch_id)
+        if state := await exhausted_state(conn, run):
+            return state if dry_run else await exhaust(conn, run, batch, actor=ACTOR)
+        if not batch.may_spend and run.progress.step is not Step.FINALIZE:
+            if not dry_run:
+                await set_aside(conn, [run.id], batch, actor=ACTOR)
+            return None
+        if not dry_run:
+            await self._requeue(conn, run, batch)
+        return REQUEUED
+
+    async def _requeue(self, conn: Connection, run: Run, batch: Batch) -> None:
+        for start in await window.mark_started(conn, [run.id], batch.project):
+            await start_segment(self.context, batch, start)

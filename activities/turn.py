@@ -1,0 +1,141 @@
+"""Steps 2 and 3: `generate` and `judge`.
+
+Each first runs as a local activity, which only looks for the stored result. If there is none, the workflow
+runs it again on a worker that holds the account, where it makes the call for its whole pack.
+"""
+
+import asyncio
+import logging
+import time
+
+from sqlalchemy.exc import OperationalError
+from temporalio import activity
+from temporalio.exceptions import ApplicationError
+
+from activities.context import Activities, beating
+from activities.model.exchange import Failure, Fault, Reply
+from activities.packs.claim import LOOK_AGAIN, Claim, claim
+from activities.packs.results import Results
+from activities.packs.settle import abandon, abandon_lapsed, settle
+from activities.payloads import TRANSPORT, Answer, Turn
+from activities.routing import model_queue
+from cotton.settings import Timing
+from cotton.states import LineState, Reason, Step
+from db import batches, calls, packs, runs
+from db.batches import Batch
+from db.connection import Connection
+from db.runs import Run, Standing
+
+log = logging.getLogger(__name__)
+
+# How long a paid reply is held in memory while Postgres is away.
+SETTLE_SECONDS = 300
+DATABASE_RETRY_SECONDS = 1
+
+
+class Turns(Activities):
+    @activity.defn
+    async def generate(self, turn: Turn) -> Answer:
+        return await self._answer(turn, Step.GENERATE)
+
+    @activity.defn
+    async def judge(self, turn: Turn) -> Answer:
+        return await self._answer(turn, Step.JUDGE)
+
+    async def _answer(self, turn: Turn, step: Step) -> Answer:
+        try:
+            async with self.context.database.begin() as conn:
+                standing = await runs.standing(conn, turn.run_id, turn.turn)
+                if answer := _stored(standing, step):
+                    return answer
+                batch = await batches.get(conn, standing.run.batch_id)
+                if answer := await self._without_call(conn, standing, batch):
+                    return answer
+            if answer := await beating(self._call(standing.run, batch), batch.settings.timing.lease / 4):
+                return answer
+            async with self.context.database.begin() as conn:
+                return _stored(await runs.standing(conn, turn.run_id, turn.turn), step) or LOOK_AGAIN
+        except OperationalError:
+            # Postgres being away is no fault of the line's, so it uses no retry.
+            log.warning("Postgres is unreachable", extra={"run": turn.run_id})
+            return Answer("wait", seconds=DATABASE_RETRY_SECONDS)
+
+    async def _without_call(self, conn: Connection, standing: Standing, batch: Batch) -> Answer | None:
+        timing = batch.settings.timing
+        if batch.settings.pseudo:
+            results = Results(batch.settings, 1)
+            for member in await packs.lock_members(conn, [standing.run.id]):
+                results.take_pseudo(member)
+            await results.write(conn, batch, None)
+            return Answer("done")
+        if batch.settings.economy:
+            return Answer("interrupted")
+        if standing.claimed:
+            return Answer("wait", seconds=timing.poll)
+        if not activity.info().is_local:
+            return None
+        queue = await model_queue(conn, self.context.task_queue, batch)
+        return Answer("call", task_queue=queue) if queue else Answer("wait", seconds=timing.lease / 3)
+
+    async def _call(self, run: Run, batch: Batch) -> Answer | None:
+        """Makes the pack's call, or says why not."""
+        database, account = self.context.database, self.context.account
+        assert account, "only a worker with a key polls a model queue"
+        if run.call_id:
+            await abandon_lapsed(database)
+        async with database.begin() as conn:
+            claimed = await claim(conn, run.id, run.progress, account)
+        if isinstance(claimed, Answer):
+            return claimed
+        timing = batch.settings.timing
+
+        async def renew() -> None:
+            async with database.begin() as conn:
+                await calls.renew(conn, claimed.call_id, timing.lease)
+
+        try:
+            await beating(self._send_and_settle(claimed, timing), timing.lease / 4, renew)
+        except asyncio.CancelledError:
+            await abandon(database, claimed.call_id)
+            raise
+        return None
+
+    async def _send_and_settle(self, claimed: Claim, timing: Timing) -> None:
+        assert self.context.claude
+        answer = await self.context.claude.send(claimed.request, timing.call_timeout)
+        batch = await self._settle(claimed.call_id, answer)
+        outcome = answer.stop if isinstance(answer, Reply) else answer.fault.value
+        facts = {"task": claimed.request.task, "outcome": outcome}
+        activity.metric_meter().create_counter("cotton_calls", "Model calls").add(1, facts)
+        log.info(
+            "call",
+            extra={**facts, "call": claimed.call_id, "batch": batch.id, "lines": claimed.request.lines},
+        )
+        if (
+            isinstance(answer, Failure)
+            and answer.fault is Fault.TRANSPORT
+            and batch.reason is not Reason.OUTAGE
+        ):
+            raise ApplicationError(answer.message, type=TRANSPORT)
+
+    async def _settle(self, call_id: int, answer: Reply | Failure) -> Batch:
+        deadline = time.monotonic() + SETTLE_SECONDS
+        while True:
+            try:
+                async with self.context.database.begin() as conn:
+                    return await settle(conn, call_id, answer)
+            except OperationalError:
+                if time.monotonic() > deadline:
+                    raise
+                await asyncio.sleep(DATABASE_RETRY_SECONDS)
+
+
+def _stored(standing: Standing, step: Step) -> Answer | None:
+    run = standing.run
+    if standing.generated if step is Step.GENERATE else standing.passed is not None:
+        return Answer("done", passed=bool(standing.passed), spent_usd=standing.spent_usd)
+    if run.state != LineState.DRAFT:
+        return Answer("interrupted")
+    if run.progress.step is Step.FINALIZE:
+        return Answer("ended", reason=run.progress.ending, spent_usd=standing.spent_usd)
+    return None

@@ -1,0 +1,156 @@
+"""Runs a foreground worker for some batches and shows their progress until they end or pause."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from decimal import Decimal
+
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+from sqlalchemy.exc import OperationalError
+from temporalio.client import WorkflowFailureError
+from temporalio.service import RPCError
+
+import worker
+from activities.operations.control import Control
+from activities.routing import is_attended, is_running
+from cli.output import note
+from cotton.advice import advise
+from cotton.environment import Environment
+from cotton.errors import CottonError
+from cotton.states import BatchState
+from cotton.temporal import connect
+from db import batches, window
+from db.batches import Batch
+from db.connection import Database
+from stack import Servers
+
+POLL_SECONDS = 0.2
+# Counting a large batch's lines and asking Temporal are worth doing less often.
+CHECK_SECONDS = 2
+PLAIN_PROGRESS_SECONDS = 10
+SERVER_PATIENCE_SECONDS = 30
+NO_WORKER = "Waiting for a worker that holds this batch's key."
+
+
+@dataclass(frozen=True)
+class _Look:
+    left: int
+    cost_usd: Decimal
+    notice: str
+
+
+async def follow(env: Environment, servers: Servers, database: Database, batch_ids: Sequence[int]) -> None:
+    async with database.begin() as conn:
+        open_ids = [id for id in batch_ids if not (await batches.get(conn, id)).ended]
+    if not open_ids:
+        return
+    # Retries that the workflows deal with are not the terminal's business.
+    for name in ("temporalio", "activities"):
+        logging.getLogger(name).setLevel(logging.ERROR)
+    client = await connect(servers.temporal_address)
+    control = Control(database, client, env.task_queue)
+    async with worker.running(env, database, client, open_ids):
+        await _watch(control, open_ids)
+        await _let_workflows_catch_up(control, open_ids)
+
+
+async def _watch(control: Control, batch_ids: Sequence[int]) -> None:
+    checked = 0.0
+    answered = time.monotonic()
+    with _Display() as display:
+        while True:
+            try:
+                moving = await _moving(control.database, batch_ids)
+                if not moving or time.monotonic() - checked > CHECK_SECONDS:
+                    display.show(await _look(control.database, batch_ids), last=not moving)
+                    await asyncio.wait_for(_keep_started(control, moving), SERVER_PATIENCE_SECONDS)
+                    checked = answered = time.monotonic()
+                if not moving:
+                    return
+            except (OperationalError, RPCError, TimeoutError) as error:
+                if time.monotonic() - answered > SERVER_PATIENCE_SECONDS:
+                    server = "Postgres" if isinstance(error, OperationalError) else "Temporal"
+                    problem = f"{server} has stopped answering. Nothing is lost: run the command again."
+                    raise CottonError(problem) from error
+            await asyncio.sleep(POLL_SECONDS)
+
+
+async def _moving(database: Database, batch_ids: Sequence[int]) -> list[Batch]:
+    async with database.begin() as conn:
+        found = [await batches.get(conn, id) for id in batch_ids]
+        return [b for b in found if b.state is BatchState.RUNNING or not await window.is_quiet(conn, b.id)]
+
+
+async def _look(database: Database, batch_ids: Sequence[int]) -> _Look:
+    left, cost, notice = 0, Decimal(0), ""
+    async with database.begin() as conn:
+        for batch in [await batches.get(conn, id) for id in batch_ids]:
+            left += await window.open_count(conn, batch.id)
+            cost += batch.spent_usd
+            if batch.state is BatchState.RUNNING:
+                attended = await is_attended(conn, batch)
+                notice = notice or (advise(batch.state, batch.reason, batch.error) if attended else NO_WORKER)
+    return _Look(left, cost, notice)
+
+
+async def _keep_started(control: Control, moving: Sequence[Batch]) -> None:
+    for batch in moving:
+        if not await is_running(control.client, batch.workflow_id):
+            await control.start(batch.id)
+
+
+async def _let_workflows_catch_up(control: Control, batch_ids: Sequence[int]) -> None:
+    """So that the Temporal UI agrees with the summary after this worker has gone."""
+    async with control.database.begin() as conn:
+        found = [await batches.get(conn, id) for id in batch_ids]
+    with suppress(TimeoutError, RPCError, WorkflowFailureError):
+        async with asyncio.timeout(CHECK_SECONDS):
+            for batch in found:
+                handle = control.client.get_workflow_handle(batch.workflow_id)
+                if batch.ended:
+                    await handle.result()
+                    continue
+                await control.start(batch.id)
+                while (await handle.query("status"))["state"] != batch.state:
+                    await asyncio.sleep(POLL_SECONDS)
+
+
+class _Display:
+    """A bar on a terminal, and a line now and then in a log."""
+
+    def __init__(self) -> None:
+        console = Console(stderr=True)
+        columns = (
+            BarColumn(),
+            MofNCompleteColumn(),
+            TextColumn("lines, {task.description}"),
+            TimeElapsedColumn(),
+        )
+        self._bar = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
+        self._task = self._bar.add_task("", total=None)
+        self._total = 0
+        self._notice = ""
+        self._printed = -float("inf")
+
+    def __enter__(self) -> "_Display":
+        self._bar.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if not self._bar.disable:
+            self._bar.stop()
+
+    def show(self, look: _Look, *, last: bool) -> None:
+        self._total = max(self._total, look.left)
+        done, cost = self._total - look.left, f"USD {look.cost_usd:.4f}"
+        self._bar.update(self._task, total=self._total, completed=done, description=cost)
+        if self._bar.disable and (last or time.monotonic() - self._printed > PLAIN_PROGRESS_SECONDS):
+            self._printed = time.monotonic()
+            note(f"{done}/{self._total} lines, {cost}")
+        if look.notice not in ("", self._notice):
+            note(look.notice)
+        self._notice = look.notice

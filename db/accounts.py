@@ -1,0 +1,96 @@
+"""Accounts: whether one may be spent on, and how fast."""
+
+from dataclasses import asdict, dataclass
+from datetime import datetime
+
+from cotton.states import AccountState, Reason
+from cotton.throttle import Throttle
+from db.connection import Connection, execute, fetch_one
+
+
+@dataclass(frozen=True, slots=True)
+class Account:
+    fingerprint: str
+    state: AccountState
+    reason: Reason | None
+    error: str | None
+    state_since: datetime
+    throttle: Throttle
+    # The database's clock, which all workers share.
+    now: datetime
+
+
+async def ensure(conn: Connection, fingerprint: str) -> None:
+    statement = "INSERT INTO accounts (fingerprint) VALUES (:account) ON CONFLICT DO NOTHING"
+    await execute(conn, statement, account=fingerprint)
+
+
+async def get(conn: Connection, fingerprint: str, *, lock: bool = False) -> Account:
+    """The lock comes before any batch's, and puts all of the account's reservations in one order."""
+    row = await fetch_one(
+        conn,
+        f"""SELECT a.*, clock_timestamp() AS now
+            FROM (SELECT * FROM accounts WHERE fingerprint = :account {"FOR NO KEY UPDATE" * lock}) a""",
+        account=fingerprint,
+    )
+    return Account(
+        fingerprint,
+        AccountState(row.state),
+        row.reason and Reason(row.reason),
+        row.error,
+        row.state_since,
+        Throttle(*(getattr(row, name) for name in Throttle.__annotations__)),
+        row.now,
+    )
+
+
+async def set_state(
+    conn: Connection,
+    fingerprint: str,
+    state: AccountState,
+    reason: Reason | None = None,
+    error: str | None = None,
+) -> None:
+    await execute(
+        conn,
+        """UPDATE accounts SET state = :state, reason = :reason, error = :error,
+               state_since = clock_timestamp()
+           WHERE fingerprint = :account""",
+        account=fingerprint,
+        state=state.value,
+        reason=reason and reason.value,
+        error=error,
+    )
+
+
+async def set_throttle(conn: Connection, fingerprint: str, throttle: Throttle) -> None:
+    await execute(
+        conn,
+        """UPDATE accounts SET concurrency = :concurrency, refusals = :refusals, not_before = :not_before,
+                  requests_at = :requests_at, tokens_at = :tokens_at, urgent_until = :urgent_until
+           WHERE fingerprint = :account""",
+        account=fingerprint,
+        **asdict(throttle),
+    )
+
+
+async def is_warm(conn: Connection, fingerprint: str, prefix: str) -> bool:
+    """Whether the provider should still have the prefix in its five-minute cache."""
+    row = await fetch_one(
+        conn,
+        """SELECT EXISTS (SELECT FROM prefixes WHERE account = :account AND prefix = :prefix
+                                                 AND used_at > now() - interval '270 seconds') AS warm""",
+        account=fingerprint,
+        prefix=prefix,
+    )
+    return bool(row.warm)
+
+
+async def mark_warm(conn: Connection, fingerprint: str, prefix: str) -> None:
+    await execute(
+        conn,
+        """INSERT INTO prefixes (account, prefix) VALUES (:account, :prefix)
+           ON CONFLICT (account, prefix) DO UPDATE SET used_at = now()""",
+        account=fingerprint,
+        prefix=prefix,
+    )

@@ -1,0 +1,214 @@
+"""Batches."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from decimal import Decimal
+
+from pydantic import TypeAdapter
+
+from cotton.orders import Guide, Order
+from cotton.settings import BatchSettings
+from cotton.states import BatchState, Reason
+from db.connection import Connection, Row, allocate_ids, as_json, execute, fetch_all, fetch_one
+
+
+@dataclass(frozen=True, slots=True)
+class Batch:
+    id: int
+    project_id: int
+    project: str
+    workflow_id: str
+    file_ids: list[int]
+    locales: list[str]
+    settings: BatchSettings
+    account: str | None
+    rekey: bool
+    urgent: bool
+    state: BatchState
+    reason: Reason | None
+    error: str | None
+    budget_usd: Decimal | None
+    spent_usd: Decimal
+    reserved_usd: Decimal
+    uncertain_usd: Decimal
+    failures: int
+    failed_runs: list[int]
+    rejections: int
+    not_before: datetime | None
+    actor: str
+    created_at: datetime
+    ended_at: datetime | None
+
+    @property
+    def ended(self) -> bool:
+        return self.state in (BatchState.FINISHED, BatchState.CANCELLED)
+
+    @property
+    def may_spend(self) -> bool:
+        """In these pauses the window's lines are parked, so one that asks was resumed by itself."""
+        parked = self.reason in (Reason.QUOTA, Reason.AUTH, Reason.ATTEMPTS_EXHAUSTED)
+        return self.state is BatchState.RUNNING or (self.state is BatchState.PAUSED and parked)
+
+    @property
+    def left_usd(self) -> Decimal | None:
+        """What the budget has left before the reservations in flight."""
+        return None if self.budget_usd is None else self.budget_usd - self.spent_usd - self.uncertain_usd
+
+
+_BATCH = TypeAdapter(Batch)
+_GUIDE = TypeAdapter(Guide)
+_COLUMNS = ", ".join(f"b.{name}" for name in Batch.__annotations__ if name != "project")
+_SELECT = f"SELECT {_COLUMNS}, p.name AS project FROM batches b JOIN projects p ON p.id = b.project_id"
+_UNFINISHED = "b.state IN ('running', 'paused')"
+_LOCK = "FOR NO KEY UPDATE OF b"
+
+
+def _parse(rows: Sequence[Row]) -> list[Batch]:
+    return [_BATCH.validate_python(row._asdict()) for row in rows]
+
+
+async def get(conn: Connection, batch_id: int, *, lock: bool = False) -> Batch:
+    return _parse([await fetch_one(conn, f"{_SELECT} WHERE b.id = :id {_LOCK * lock}", id=batch_id)])[0]
+
+
+async def unfinished(conn: Connection, project_id: int | None = None) -> list[Batch]:
+    where = f"{_UNFINISHED} AND b.project_id = coalesce(:project, b.project_id)"
+    return _parse(await fetch_all(conn, f"{_SELECT} WHERE {where} ORDER BY b.id", project=project_id))
+
+
+async def recent(conn: Connection, project_id: int, limit: int) -> list[Batch]:
+    statement = f"{_SELECT} WHERE b.project_id = :project ORDER BY b.id DESC LIMIT :limit"
+    return _parse(await fetch_all(conn, statement, project=project_id, limit=limit))
+
+
+async def lock_on_account(conn: Connection, account: str) -> list[Batch]:
+    statement = f"{_SELECT} WHERE b.account = :account AND {_UNFINISHED} ORDER BY b.id {_LOCK}"
+    return _parse(await fetch_all(conn, statement, account=account))
+
+
+async def with_key(conn: Connection, project_id: int, key: str) -> Batch | None:
+    statement = f"{_SELECT} WHERE b.project_id = :project AND b.idempotency_key = :key"
+    return next(iter(_parse(await fetch_all(conn, statement, project=project_id, key=key))), None)
+
+
+def _scope(order: Order) -> dict[str, object]:
+    return {
+        "project": order.project_id,
+        "files": sorted(order.file_ids),
+        "segments": None if order.segment_ids is None else sorted(order.segment_ids),
+        "locales": sorted(order.locales),
+    }
+
+
+async def lock_with_scope(conn: Connection, order: Order) -> list[Batch]:
+    """The unfinished batches that were ordered for the same lines."""
+    statement = f"""
+        {_SELECT} WHERE b.project_id = :project AND {_UNFINISHED} AND b.idempotency_key IS NULL
+        AND b.file_ids = CAST(:files AS bigint[]) AND b.locales = CAST(:locales AS text[])
+        AND b.segment_ids IS NOT DISTINCT FROM CAST(:segments AS bigint[]) ORDER BY b.id {_LOCK}"""
+    return _parse(await fetch_all(conn, statement, **_scope(order)))
+
+
+async def create(conn: Connection, order: Order, *, urgent: bool) -> int:
+    [batch_id] = await allocate_ids(conn, "batches", 1)
+    await execute(
+        conn,
+        """INSERT INTO batches (id, project_id, workflow_id, idempotency_key, file_ids, segment_ids, locales,
+                                settings, guides, account, urgent, budget_usd, actor)
+           SELECT :id, id, coalesce(:workflow_id, 'batch/' || name || '/' || :id), :key, :files, :segments,
+                  :locales, CAST(:settings AS jsonb), CAST(:guides AS jsonb), :account, :urgent,
+                      :budget, :actor
+           FROM projects WHERE id = :project""",
+        id=batch_id,
+        workflow_id=order.workflow_id,
+        key=order.idempotency_key,
+        settings=as_json(order.settings),
+        guides=as_json(dict(order.guides)),
+        account=order.account,
+        urgent=urgent,
+        budget=order.budget_usd,
+        actor=order.actor,
+        **_scope(order),
+    )
+    return batch_id
+
+
+async def reorder(conn: Connection, batch_id: int, order: Order) -> None:
+    """Takes a repeated order's settings. A paused batch keeps its account, as only a resume changes that."""
+    await execute(
+        conn,
+        """UPDATE batches SET settings = CAST(:settings AS jsonb), guides = CAST(:guides AS jsonb),
+                  budget_usd = coalesce(:budget, budget_usd),
+                  account = CASE WHEN state = 'running' THEN coalesce(:account, account) ELSE account END
+           WHERE id = :id""",
+        id=batch_id,
+        settings=as_json(order.settings),
+        guides=as_json(dict(order.guides)),
+        budget=order.budget_usd,
+        account=order.account,
+    )
+
+
+async def guide(conn: Connection, batch_id: int, locale: str) -> Guide:
+    statement = "SELECT guides -> CAST(:locale AS text) AS guide FROM batches WHERE id = :id"
+    return _GUIDE.validate_python((await fetch_one(conn, statement, id=batch_id, locale=locale)).guide or {})
+
+
+async def set_state(
+    conn: Connection, batch_id: int, state: BatchState, reason: Reason | None = None, error: str | None = None
+) -> None:
+    """An ended batch stays ended. Any change starts the counts of failures afresh."""
+    await execute(
+        conn,
+        f"""UPDATE batches b SET state = :state, reason = :reason, error = :error,
+                   failures = 0, failed_runs = '{{}}', rejections = 0, not_before = NULL,
+                   ended_at = CASE WHEN :ended THEN now() END
+            WHERE id = :id AND {_UNFINISHED}""",
+        id=batch_id,
+        state=state.value,
+        reason=reason and reason.value,
+        error=error,
+        ended=state in (BatchState.FINISHED, BatchState.CANCELLED),
+    )
+
+
+async def set_budget(conn: Connection, batch_id: int, budget_usd: Decimal) -> None:
+    await execute(conn, "UPDATE batches SET budget_usd = :usd WHERE id = :id", id=batch_id, usd=budget_usd)
+
+
+async def set_account(conn: Connection, batch_id: int, account: str, *, rekey: bool) -> None:
+    statement = "UPDATE batches SET account = :account, rekey = :rekey WHERE id = :id"
+    await execute(conn, statement, id=batch_id, account=account, rekey=rekey)
+
+
+async def note_reply(conn: Connection, batch_id: int) -> None:
+    await execute(
+        conn,
+        """UPDATE batches SET failures = 0, failed_runs = '{}', rejections = 0, not_before = NULL,
+               rekey = false,
+                  reason = nullif(reason, 'outage'), error = CASE WHEN state = 'paused' THEN error END
+           WHERE id = :id AND (failures > 0 OR rejections > 0 OR rekey)""",
+        id=batch_id,
+    )
+
+
+async def note_failure(conn: Connection, batch_id: int, failed_runs: Sequence[int]) -> None:
+    statement = "UPDATE batches SET failures = failures + 1, failed_runs = :runs WHERE id = :id"
+    await execute(conn, statement, id=batch_id, runs=list(failed_runs))
+
+
+async def note_rejection(conn: Connection, batch_id: int) -> None:
+    await execute(conn, "UPDATE batches SET rejections = rejections + 1 WHERE id = :id", id=batch_id)
+
+
+async def hold_for_outage(conn: Connection, batch_id: int, error: str, seconds: float) -> None:
+    await execute(
+        conn,
+        """UPDATE batches SET reason = 'outage', error = :error,
+                  not_before = now() + make_interval(secs => :seconds)
+           WHERE id = :id AND state = 'running'""",
+        id=batch_id,
+        error=error,
+        seconds=seconds,
+    )

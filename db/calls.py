@@ -1,0 +1,164 @@
+"""The ledger: a call is reserved before it is made and settled after."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from decimal import Decimal
+
+from cotton.states import Step
+from db.connection import Connection, execute, fetch_all, fetch_one
+
+# The outcome of a call that may have been billed. Its reservation stays, as uncertain spending.
+UNKNOWN = "unknown"
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    id: int
+    batch_id: int
+    account: str
+    submission_id: int | None
+    step: Step
+    model: str
+    prefix: str
+    reserved_usd: Decimal
+    outcome: str | None
+    created_at: datetime
+    # In the order of the request's lines.
+    run_ids: list[int]
+    turns: list[int]
+
+
+@dataclass(frozen=True, slots=True)
+class InFlight:
+    batch_id: int
+    prefix: str
+
+
+async def in_flight(conn: Connection, account: str) -> list[InFlight]:
+    """The account's direct calls. Submissions have limits of their own."""
+    statement = """SELECT batch_id, prefix FROM calls
+                   WHERE account = :account AND outcome IS NULL AND lease_until IS NOT NULL"""
+    return [InFlight(*row) for row in await fetch_all(conn, statement, account=account)]
+
+
+async def reserve(
+    conn: Connection,
+    *,
+    batch_id: int,
+    account: str,
+    step: Step,
+    model: str,
+    prompt_version: str,
+    prefix: str,
+    reserved_usd: Decimal,
+    run_ids: Sequence[int],
+    lease_seconds: float | None,
+    submission_id: int | None = None,
+) -> int:
+    """Records the call, sets its worst case aside and claims its runs."""
+    row = await fetch_one(
+        conn,
+        """WITH call AS (
+               INSERT INTO calls (batch_id, account, submission_id, step, model, prompt_version, prefix,
+                                  reserved_usd, created_at, lease_until)
+               VALUES (:batch, :account, :submission, :step, :model, :version, :prefix, :usd,
+                   clock_timestamp(),
+                       clock_timestamp() + make_interval(secs => :lease)) RETURNING id),
+           budget AS (UPDATE batches SET reserved_usd = reserved_usd + :usd WHERE id = :batch),
+           claimed AS (UPDATE runs SET call_id = (SELECT id FROM call), progress_at = now()
+                       WHERE id = ANY (:runs) RETURNING id, turn),
+           shared AS (INSERT INTO shares (call_id, position, run_id, turn)
+                      SELECT call.id, array_position(CAST(:runs AS bigint[]), claimed.id), claimed.id, turn
+                      FROM call, claimed)
+           SELECT id FROM call""",
+        batch=batch_id,
+        account=account,
+        submission=submission_id,
+        step=step.value,
+        model=model,
+        version=prompt_version,
+        prefix=prefix,
+        usd=reserved_usd,
+        runs=list(run_ids),
+        lease=lease_seconds,
+    )
+    return int(row.id)
+
+
+async def get(conn: Connection, call_id: int, *, lock: bool = False) -> Call:
+    row = await fetch_one(
+        conn,
+        f"""SELECT id, batch_id, account, submission_id, step, model, prefix, reserved_usd, outcome,
+                created_at,
+                   array(SELECT run_id FROM shares WHERE call_id = :id ORDER BY position) AS run_ids,
+                   array(SELECT turn FROM shares WHERE call_id = :id ORDER BY position) AS turns
+            FROM calls WHERE id = :id {"FOR NO KEY UPDATE" * lock}""",
+        id=call_id,
+    )
+    return Call(**{**row._asdict(), "step": Step(row.step)})
+
+
+async def renew(conn: Connection, call_id: int, seconds: float) -> None:
+    statement = "UPDATE calls SET lease_until = now() + make_interval(secs => :seconds) WHERE id = :id"
+    await execute(conn, statement, id=call_id, seconds=seconds)
+
+
+async def lapsed(conn: Connection) -> list[int]:
+    """Calls whose worker has stopped renewing their lease."""
+    statement = "SELECT id FROM calls WHERE outcome IS NULL AND lease_until < now() ORDER BY id"
+    return [row.id for row in await fetch_all(conn, statement)]
+
+
+async def close(
+    conn: Connection,
+    call: Call,
+    outcome: str,
+    *,
+    cost_usd: Decimal = Decimal(0),
+    tokens: Mapping[str, int] | None = None,
+    request_id: str | None = None,
+    error: str | None = None,
+) -> None:
+    """Turns a reservation into spending, uncertain spending or nothing, and frees the call's runs."""
+    kinds = ("input", "output", "cache_write_5m", "cache_write_1h", "cache_read")
+    await execute(
+        conn,
+        """WITH budget AS (UPDATE batches SET reserved_usd = reserved_usd - :released,
+                                  uncertain_usd = uncertain_usd + :doubted, spent_usd = spent_usd + :cost
+                           WHERE id = :batch),
+           freed AS (UPDATE runs SET call_id = NULL WHERE call_id = :id)
+           UPDATE calls SET outcome = :outcome, cost_usd = :cost, request_id = :request_id, error = :error,
+                  input_tokens = :input, output_tokens = :output, cache_write_5m_tokens = :cache_write_5m,
+                  cache_write_1h_tokens = :cache_write_1h, cache_read_tokens = :cache_read, ended_at = now()
+           WHERE id = :id""",
+        id=call.id,
+        batch=call.batch_id,
+        released=call.reserved_usd * (call.outcome is None),
+        doubted=call.reserved_usd * ((outcome == UNKNOWN) - (call.outcome == UNKNOWN)),
+        cost=cost_usd,
+        outcome=outcome,
+        request_id=request_id,
+        error=error,
+        **{kind: (tokens or {}).get(f"{kind}_tokens", 0) for kind in kinds},
+    )
+
+
+async def share_cost(conn: Connection, call: Call, shares: Sequence[Decimal]) -> None:
+    await execute(
+        conn,
+        """WITH s AS (SELECT * FROM unnest(CAST(:runs AS bigint[]),
+               CAST(:shares AS numeric[])) s (run_id, usd)),
+           shared AS (UPDATE shares SET cost_usd = s.usd FROM s WHERE call_id = :id
+               AND shares.run_id = s.run_id)
+           UPDATE runs SET cost_usd = cost_usd + s.usd FROM s WHERE id = ANY (:runs) AND id = s.run_id""",
+        id=call.id,
+        runs=call.run_ids,
+        shares=list(shares),
+    )
+
+
+async def source_lengths(conn: Connection, call: Call) -> list[int]:
+    statement = """SELECT octet_length(r.source) AS length FROM shares s JOIN runs r ON r.id = s.run_id
+                   WHERE s.call_id = :id ORDER BY s.position"""
+    return [row.length for row in await fetch_all(conn, statement, id=call.id)]

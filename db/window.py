@@ -1,0 +1,133 @@
+"""A batch's window: the packs that are being worked on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from cotton.states import LineState, Step
+from cotton.window import Slot
+from db.connection import Connection, execute, fetch_all, fetch_one
+
+_WINDOW = "r.batch_id = :batch AND r.closed_at IS NULL AND r.in_window"
+_BACKLOG = "r.batch_id = :batch AND r.closed_at IS NULL AND NOT r.in_window"
+
+
+@dataclass(frozen=True, slots=True)
+class Start:
+    run_id: int
+    workflow_id: str
+    locale: str
+    # It had a workflow before, which may still be waiting.
+    again: bool
+
+
+async def slots(conn: Connection, batch_id: int, patience_seconds: float) -> list[Slot]:
+    """A run that stays pending after its start was never started."""
+    rows = await fetch_all(
+        conn,
+        f"""SELECT id, pack, step, state, started, started
+                AND (call_id IS NOT NULL OR progress_at > since) AS lively
+            FROM runs r, LATERAL (SELECT now() - make_interval(secs => :patience) AS since) t,
+                 LATERAL (SELECT coalesce(dispatched_at > since OR dispatched_at <= since AND state = 'draft',
+                                          false) AS started) s
+            WHERE {_WINDOW} ORDER BY id""",
+        batch=batch_id,
+        patience=patience_seconds,
+    )
+    return [Slot(r.id, r.pack, Step(r.step), LineState(r.state), r.started, r.lively) for r in rows]
+
+
+async def admit(conn: Connection, batch_id: int, packs: int) -> int:
+    """Moves the next whole packs into the window, and returns the number of runs."""
+    return await execute(
+        conn,
+        f"""UPDATE runs r SET in_window = true WHERE {_BACKLOG} AND pack = ANY (array(
+                SELECT DISTINCT pack FROM runs r WHERE {_BACKLOG} ORDER BY pack LIMIT :packs))""",
+        batch=batch_id,
+        packs=packs,
+    )
+
+
+async def admit_runs(conn: Connection, run_ids: Sequence[int]) -> None:
+    await execute(conn, "UPDATE runs SET in_window = true WHERE id = ANY (:runs)", runs=list(run_ids))
+
+
+async def has_backlog(conn: Connection, batch_id: int) -> bool:
+    statement = f"SELECT pack FROM runs r WHERE {_BACKLOG} ORDER BY pack LIMIT 1"
+    return bool(await fetch_all(conn, statement, batch=batch_id))
+
+
+async def mark_started(conn: Connection, run_ids: Sequence[int], project: str) -> list[Start]:
+    if not run_ids:
+        return []
+    rows = await fetch_all(
+        conn,
+        """UPDATE runs r SET dispatched_at = now(), progress_at = now(), workflow_id = coalesce(
+                  r.workflow_id, concat_ws('/', 'line', CAST(:project AS text), r.locale, s.short_id, r.id))
+           FROM segments s, runs old WHERE r.id = ANY (:runs) AND s.id = r.segment_id AND old.id = r.id
+           RETURNING r.id, r.workflow_id, r.locale, old.workflow_id IS NOT NULL""",
+        runs=list(run_ids),
+        project=project,
+    )
+    return [Start(*row) for row in rows]
+
+
+async def forget_starts(conn: Connection, batch_id: int) -> None:
+    statement = f"UPDATE runs r SET dispatched_at = NULL WHERE {_WINDOW} AND dispatched_at IS NOT NULL"
+    await execute(conn, statement, batch=batch_id)
+
+
+async def idle_runs(conn: Connection, batch_id: int, states: Sequence[LineState]) -> list[int]:
+    """The window's runs in these states that need a call and are in none."""
+    rows = await fetch_all(
+        conn,
+        f"""SELECT id FROM runs r WHERE {_WINDOW} AND state = ANY (:states) AND step <> 'finalize'
+            AND call_id IS NULL ORDER BY id FOR NO KEY UPDATE""",
+        batch=batch_id,
+        states=[state.value for state in states],
+    )
+    return [row.id for row in rows]
+
+
+async def last_error(conn: Connection, batch_id: int) -> str | None:
+    statement = f"""SELECT (SELECT error FROM runs r WHERE {_WINDOW} AND error IS NOT NULL
+                            ORDER BY progress_at DESC LIMIT 1)"""
+    error: str | None = (await fetch_one(conn, statement, batch=batch_id))[0]
+    return error
+
+
+async def is_quiet(conn: Connection, batch_id: int) -> bool:
+    """No direct call is in flight, and no stored result is left to finalize."""
+    row = await fetch_one(
+        conn,
+        f"""SELECT NOT EXISTS (SELECT FROM runs r WHERE {_WINDOW} AND state <> 'needs_credential'
+                               AND step = 'finalize')
+               AND NOT EXISTS (SELECT FROM calls WHERE batch_id = :batch AND outcome IS NULL
+                               AND lease_until IS NOT NULL) AS quiet""",
+        batch=batch_id,
+    )
+    return bool(row.quiet)
+
+
+async def held_elsewhere(conn: Connection, batch_id: int) -> dict[int, list[int]]:
+    """By owning batch, the open runs of other batches on this batch's lines."""
+    rows = await fetch_all(
+        conn,
+        """SELECT o.id, array_agg(r.id) AS run_ids
+           FROM batches b JOIN batches o ON o.project_id = b.project_id AND o.id <> b.id
+                     AND (o.state IN ('running', 'paused') OR o.state = 'cancelled' AND o.id < b.id)
+                     AND o.file_ids && b.file_ids AND o.locales && b.locales
+                JOIN runs r ON r.batch_id = o.id AND r.closed_at IS NULL AND r.locale = ANY (b.locales)
+                JOIN segments s ON s.id = r.segment_id AND s.file_id = ANY (b.file_ids)
+           WHERE b.id = :batch AND (b.segment_ids IS NULL OR s.id = ANY (b.segment_ids)) GROUP BY o.id""",
+        batch=batch_id,
+    )
+    return {row.id: row.run_ids for row in rows}
+
+
+async def open_count(conn: Connection, batch_id: int) -> int:
+    row = await fetch_one(
+        conn,
+        f"SELECT (SELECT count(*) FROM runs r WHERE {_WINDOW}) + (SELECT count(*) FROM runs r WHERE {_BACKLOG})",
+        batch=batch_id,
+    )
+    return int(row[0])

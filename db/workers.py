@@ -1,0 +1,53 @@
+"""Which workers are up, and which accounts they hold."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from db.connection import Connection, execute, fetch_all
+
+BEAT_SECONDS = 2
+_LIVE = f"seen_at > now() - interval '{4 * BEAT_SECONDS} seconds'"
+
+
+@dataclass(frozen=True, slots=True)
+class Holder:
+    account: str
+    foreground: bool
+
+
+async def beat(
+    conn: Connection, worker_id: str, account: str | None, batch_ids: Sequence[int] | None
+) -> None:
+    await execute(
+        conn,
+        """INSERT INTO workers (id, account, batch_ids) VALUES (:id, :account, :batches)
+           ON CONFLICT (id) DO UPDATE SET seen_at = now()""",
+        id=worker_id,
+        account=account,
+        batches=None if batch_ids is None else list(batch_ids),
+    )
+
+
+async def leave(conn: Connection, worker_id: str) -> None:
+    statement = "DELETE FROM workers WHERE id = :id OR seen_at < now() - interval '1 day'"
+    await execute(conn, statement, id=worker_id)
+
+
+async def holders(conn: Connection, batch_id: int | None) -> list[Holder]:
+    """The live workers with a key that may work for the batch, newest first."""
+    rows = await fetch_all(
+        conn,
+        f"""SELECT account, batch_ids IS NOT NULL AS foreground FROM workers
+            WHERE {_LIVE} AND account IS NOT NULL AND (batch_ids IS NULL OR :batch = ANY (batch_ids))
+            ORDER BY started_at DESC""",
+        batch=batch_id,
+    )
+    return [Holder(row.account, row.foreground) for row in rows]
+
+
+async def standing_account(conn: Connection) -> str | None:
+    return next((holder.account for holder in await holders(conn, None)), None)
+
+
+async def any_standing(conn: Connection) -> bool:
+    return bool(await fetch_all(conn, f"SELECT 1 FROM workers WHERE {_LIVE} AND batch_ids IS NULL LIMIT 1"))

@@ -1,0 +1,123 @@
+"""`TranslateBatch`: feeds a window of line workflows from Postgres until the batch ends."""
+
+import asyncio
+from dataclasses import replace
+from datetime import timedelta
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+from pydantic_core import to_json
+from temporalio import workflow
+from temporalio.exceptions import ApplicationError
+
+from activities.dispatch import Dispatcher
+from activities.payloads import WAKE, BatchInput, Command, Dispatch, Dispatched
+from activities.routing import LOCALE, PROJECT, REASON, STATE
+from activities.service import INVALID, Service
+from activities.signals import Signals
+from cotton.contracts import BATCH_WORKFLOW, MAX_PAYLOAD_BYTES, BatchResult, BatchStatus
+from workflows.waiting import LOCAL, UNTIL_DONE, sleep_unless
+
+_INPUT = TypeAdapter(BatchInput)
+
+
+@workflow.defn(name=BATCH_WORKFLOW)
+class TranslateBatch:
+    def __init__(self) -> None:
+        self._status = BatchStatus()
+        self._commands: list[Command] = []
+        self._complaint = ""
+        self._woken = False
+
+    @workflow.run
+    async def run(self, payload: Any = None) -> BatchResult:
+        work = asyncio.create_task(self._run(payload))
+        while True:
+            try:
+                return await asyncio.shield(work)
+            except asyncio.CancelledError:
+                if work.done():
+                    raise
+                # Temporal's own Cancel cancels the batch, which then ends in good order.
+                self._commands.append(Command("cancel"))
+
+    async def _run(self, payload: Any) -> BatchResult:
+        input = await self._register(payload)
+        cycles = 0
+        while True:
+            self._woken = False
+            await self._commit_signals(input.batch_id)
+            dispatched = await workflow.execute_activity_method(
+                Dispatcher.dispatch,
+                Dispatch(input.batch_id, restart=not (cycles or input.continued)),
+                start_to_close_timeout=timedelta(minutes=10),
+                heartbeat_timeout=timedelta(seconds=8),
+                retry_policy=UNTIL_DONE,
+            )
+            self._show(dispatched)
+            if dispatched.done:
+                return await workflow.execute_local_activity_method(
+                    Service.summarize, args=[input.batch_id, input.reply], **LOCAL
+                )
+            await sleep_unless(lambda: self._woken or bool(self._commands), dispatched.seconds)
+            cycles += 1
+            if cycles >= input.cycles and not self._commands:
+                workflow.continue_as_new(replace(input, continued=True))
+
+    async def _register(self, payload: Any) -> BatchInput:
+        """The batch that is already in Postgres, or the one that a service's request makes."""
+        if isinstance(payload, dict) and "batch_id" in payload:
+            try:
+                return _INPUT.validate_python(payload)
+            except ValidationError:
+                raise ApplicationError("batch_id must be a number.", type=INVALID) from None
+        if len(to_json(payload)) > MAX_PAYLOAD_BYTES:
+            raise ApplicationError("The request is over 1 MB. Send the segments in several.", type=INVALID)
+        # A local activity, so that the text is not written to the history a second time.
+        batch_id = await workflow.execute_local_activity_method(Service.register_request, payload, **LOCAL)
+        return BatchInput(batch_id, reply=True)
+
+    async def _commit_signals(self, batch_id: int) -> None:
+        while self._commands:
+            self._complaint = await workflow.execute_local_activity_method(
+                Signals.command_batch, args=[batch_id, self._commands.pop(0)], **LOCAL
+            )
+
+    def _show(self, dispatched: Dispatched) -> None:
+        was, now = self._status, dispatched.status
+        if dispatched.searchable and (was.batch_id, was.state, was.reason) != (
+            now.batch_id,
+            now.state,
+            now.reason,
+        ):
+            workflow.upsert_search_attributes(
+                [
+                    PROJECT.value_set(dispatched.project),
+                    LOCALE.value_set(",".join(dispatched.locales)),
+                    STATE.value_set(now.state.value),
+                    REASON.value_set(now.reason) if now.reason else REASON.value_unset(),
+                ]
+            )
+        self._status = now.model_copy(update={"advice": f"{now.advice} {self._complaint}".strip()})
+        workflow.set_current_details(self._status.advice)
+
+    # The Temporal UI may send null or {} for "no input".
+    @workflow.signal
+    def resume(self, _ignored: Any = None) -> None:
+        self._commands.append(Command("resume"))
+
+    @workflow.signal
+    def pause(self, _ignored: Any = None) -> None:
+        self._commands.append(Command("pause"))
+
+    @workflow.signal
+    def set_budget(self, change: Any = None) -> None:
+        self._commands.append(Command("set_budget", change))
+
+    @workflow.signal(name=WAKE)
+    def wake(self) -> None:
+        self._woken = True
+
+    @workflow.query
+    def status(self) -> BatchStatus:
+        return self._status

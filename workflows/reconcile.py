@@ -1,0 +1,53 @@
+"""`ReconcileDrafts`: one cycle of the sweep, and the Schedule that runs it."""
+
+from contextlib import suppress
+from datetime import timedelta
+
+from temporalio import workflow
+from temporalio.client import (
+    Client,
+    Schedule,
+    ScheduleActionStartWorkflow,
+    ScheduleAlreadyRunningError,
+    ScheduleIntervalSpec,
+    SchedulePolicy,
+    ScheduleSpec,
+)
+from temporalio.common import RetryPolicy
+
+from activities.sweep import Sweep
+from cotton.contracts import SWEEP_WORKFLOW, SweepRequest, SweepResult
+
+EVERY = timedelta(minutes=1)
+
+
+@workflow.defn(name=SWEEP_WORKFLOW)
+class ReconcileDrafts:
+    @workflow.run
+    async def run(self, request: SweepRequest | None = None) -> SweepResult:
+        return await workflow.execute_activity_method(
+            Sweep.sweep,
+            args=[workflow.info().run_id, request or SweepRequest()],
+            start_to_close_timeout=timedelta(minutes=5),
+            heartbeat_timeout=timedelta(seconds=15),
+            retry_policy=RetryPolicy(maximum_attempts=3),
+        )
+
+
+def schedule_id(task_queue: str) -> str:
+    return f"{task_queue}-sweep"
+
+
+async def ensure_schedule(client: Client, task_queue: str) -> None:
+    """Leaves a Schedule that exists as it is, so an operator's changes to it hold."""
+    action = ScheduleActionStartWorkflow(
+        SWEEP_WORKFLOW,
+        id=schedule_id(task_queue),
+        task_queue=task_queue,
+        execution_timeout=timedelta(minutes=10),
+    )
+    spec = ScheduleSpec(intervals=[ScheduleIntervalSpec(every=EVERY)])
+    # Cycles missed while the stack was down are not worth making up.
+    schedule = Schedule(action=action, spec=spec, policy=SchedulePolicy(catchup_window=EVERY))
+    with suppress(ScheduleAlreadyRunningError):
+        await client.create_schedule(schedule_id(task_queue), schedule)

@@ -1,0 +1,176 @@
+"""`TranslateSegment`: one run of one line."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+from datetime import timedelta
+from typing import Any
+
+from temporalio import workflow
+from temporalio.common import RetryPolicy
+from temporalio.exceptions import ActivityError, TimeoutError, TimeoutType
+
+from activities.finalize import Finalize
+from activities.lock_and_start import LockAndStart
+from activities.payloads import WAKE, Answer, Attempt, Finish, SegmentInput, Start, Turn
+from activities.routing import REASON, STATE
+from activities.signals import Signals
+from activities.turn import SETTLE_SECONDS, Turns
+from cotton.contracts import SEGMENT_WORKFLOW, SegmentStatus
+from cotton.policy import Ceilings
+from cotton.settings import Timing
+from cotton.states import LineState
+from workflows.waiting import LOCAL, sleep_unless
+
+ACTIVITY_TRIES = 3
+TurnActivity = Callable[[Turns, Turn], Awaitable[Answer]]
+
+
+class _Interrupted(Exception):
+    """The line is no longer a draft. `lock_and_start` will say what it is."""
+
+
+class _AttemptFailed(Exception):
+    """A call failed on every one of its tries."""
+
+
+@workflow.defn(name=SEGMENT_WORKFLOW)
+class TranslateSegment:
+    @workflow.init
+    def __init__(self, input: SegmentInput) -> None:
+        self._input = input
+        self._status = SegmentStatus()
+        self._failed_attempts = input.failed_attempts
+        self._woken = False
+
+    @workflow.run
+    async def run(self, input: SegmentInput) -> SegmentStatus:
+        while True:
+            start = await self._lock_and_start()
+            if start.state == LineState.NEEDS_CREDENTIAL:
+                await self._park(start)
+                continue
+            if start.state != LineState.DRAFT:
+                # A resume that came during the look would otherwise find no workflow.
+                if self._woken and start.state == LineState.PENDING:
+                    continue
+                return self._status
+            try:
+                reason = await self._turns(start)
+            except _AttemptFailed:
+                self._failed_attempts += 1
+            except _Interrupted:
+                pass
+            else:
+                return await self._finalize(start, reason)
+
+    async def _turns(self, start: Start) -> str | None:
+        """Returns why the line needs review, or None if it passed."""
+        ceilings = Ceilings(start.max_turns, start.line_budget_usd)
+        turn = 1
+        while True:
+            answer = await self._ask(Turns.generate, turn, start.timing)
+            if answer.status == "done":
+                answer = await self._ask(Turns.judge, turn, start.timing)
+            if answer.status == "ended":
+                return answer.reason
+            if answer.passed:
+                return None
+            if ceiling := ceilings.reached(turn, answer.spent_usd):
+                return ceiling
+            turn += 1
+
+    async def _ask(self, step: TurnActivity, turn: int, timing: Timing) -> Answer:
+        """Waits until the step is done or can never be."""
+        self._show(step=step.__name__, turn=turn)
+        question = Turn(self._input.run_id, turn)
+        while True:
+            self._woken = False
+            answer = await workflow.execute_local_activity_method(step, question, **LOCAL)
+            if answer.status == "call":
+                answer = await self._call(step, question, answer.task_queue, timing)
+            if answer.status == "interrupted":
+                raise _Interrupted
+            if answer.status != "wait":
+                self._show(cost_usd=float(answer.spent_usd))
+                return answer
+            if answer.seconds:
+                await sleep_unless(lambda: self._woken, min(answer.seconds, timing.lease))
+            self._shed_history()
+
+    async def _call(self, step: TurnActivity, question: Turn, queue: str | None, timing: Timing) -> Answer:
+        try:
+            return await workflow.execute_activity_method(
+                step,
+                question,
+                task_queue=queue,
+                schedule_to_start_timeout=timedelta(seconds=timing.lease),
+                start_to_close_timeout=timedelta(seconds=timing.call_timeout + 2 * SETTLE_SECONDS),
+                heartbeat_timeout=timedelta(seconds=timing.lease),
+                retry_policy=RetryPolicy(timedelta(seconds=timing.retry), maximum_attempts=ACTIVITY_TRIES),
+            )
+        except ActivityError as error:
+            # The queue's worker has gone; the next look finds another.
+            if isinstance(error.cause, TimeoutError) and error.cause.type is TimeoutType.SCHEDULE_TO_START:
+                return Answer("wait")
+            if workflow.cancellation_reason() is not None:
+                raise
+            raise _AttemptFailed from None
+
+    async def _lock_and_start(self) -> Start:
+        self._woken = False
+        info = workflow.info()
+        token = f"{info.first_execution_run_id}/{self._failed_attempts}"
+        attempt = Attempt(self._input.run_id, token, info.workflow_id)
+        start = await workflow.execute_local_activity_method(LockAndStart.lock_and_start, attempt, **LOCAL)
+        self._label(start.state, start.reason, start.advice)
+        self._show(
+            step="lock_and_start",
+            attempt=start.attempt,
+            max_turns=start.max_turns,
+            line_budget_usd=float(start.line_budget_usd),
+        )
+        return start
+
+    async def _park(self, start: Start) -> None:
+        """Waits for a resume, and looks at Postgres now and then in case its signal was lost."""
+        await sleep_unless(lambda: self._woken, start.timing.parked_poll)
+        self._shed_history()
+
+    async def _finalize(self, start: Start, reason: str | None) -> SegmentStatus:
+        self._show(step="finalize")
+        finish = Finish(self._input.run_id, start.project_id, reason)
+        finished = await workflow.execute_local_activity_method(Finalize.finalize, finish, **LOCAL)
+        self._show(state=finished.state, reason=finished.reason)
+        return self._status
+
+    def _shed_history(self) -> None:
+        if workflow.info().is_continue_as_new_suggested() and workflow.all_handlers_finished():
+            workflow.continue_as_new(replace(self._input, failed_attempts=self._failed_attempts))
+
+    def _label(self, state: str, reason: str | None, advice: str) -> None:
+        """Only a parked line is labelled: an upsert for every state would slow every line."""
+        parked = state == LineState.NEEDS_CREDENTIAL
+        was_parked = self._status.state == LineState.NEEDS_CREDENTIAL
+        if self._input.searchable and parked != was_parked:
+            labels = [STATE.value_set(state), REASON.value_set(reason or "")]
+            workflow.upsert_search_attributes(
+                labels if parked else [STATE.value_unset(), REASON.value_unset()]
+            )
+        workflow.set_current_details(advice)
+        self._show(state=state, reason=reason)
+
+    def _show(self, **facts: Any) -> None:
+        self._status = self._status.model_copy(update=facts)
+
+    @workflow.signal(unfinished_policy=workflow.HandlerUnfinishedPolicy.ABANDON)
+    async def resume(self, _ignored: Any = None) -> None:
+        await workflow.execute_local_activity_method(Signals.resume_line, self._input.run_id, **LOCAL)
+        self._woken = True
+
+    @workflow.signal(name=WAKE)
+    def wake(self) -> None:
+        self._woken = True
+
+    @workflow.query
+    def status(self) -> SegmentStatus:
+        return self._status

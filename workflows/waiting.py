@@ -1,0 +1,24 @@
+"""Waiting that all workflows share."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import timedelta
+from typing import TypedDict
+
+from temporalio import workflow
+from temporalio.common import RetryPolicy
+
+
+class _Options(TypedDict):
+    start_to_close_timeout: timedelta
+    retry_policy: RetryPolicy
+
+
+# Work on Postgres is repeated for as long as Postgres is away.
+UNTIL_DONE = RetryPolicy(timedelta(seconds=0.5), maximum_interval=timedelta(seconds=10))
+LOCAL = _Options(start_to_close_timeout=timedelta(minutes=2), retry_policy=UNTIL_DONE)
+
+
+async def sleep_unless(condition: Callable[[], bool], seconds: float) -> None:
+    with suppress(TimeoutError):
+        await workflow.wait_condition(condition, timeout=seconds)
