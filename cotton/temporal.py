@@ -24,11 +24,10 @@ async def connect(
     config["target_host"] = address or config.get("target_host", "")
     if not config["target_host"]:
         raise CottonError("No Temporal address is known. Set TEMPORAL_ADDRESS to its host and port.")
-    config["data_converter"] = pydantic_data_converter
-    config["lazy"] = lazy
-    config["runtime"] = runtime
     try:
-        return await Client.connect(**config)
+        return await Client.connect(
+            **config, data_converter=pydantic_data_converter, lazy=lazy, runtime=runtime
+        )
     except (RuntimeError, ValueError) as error:
         raise CottonError(
             f"Cannot reach Temporal at {config['target_host']} ({error}). "

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from cotton.environment import Environment
 from cotton.errors import CottonError, InputError
 from stack.embedded import Stack
+from stack.programs import locate_all
 
 _log = logging.getLogger(__name__)
 
@@ -25,11 +26,11 @@ class Servers:
 
 @asynccontextmanager
 async def servers(env: Environment, *, temporal: bool = True) -> AsyncIterator[Servers]:
-    """The servers that the environment names, else the embedded ones. `temporal=False` starts only Postgres."""
+    """The servers that the environment names, else the embedded ones: only Postgres if not `temporal`."""
     if external := _external(env):
         yield external
         return
-    stack = Stack(env, temporal=temporal)
+    stack = Stack(env.home, await locate_all(env, temporal=temporal))
     loop = asyncio.get_running_loop()
     # One thread, so that leaving waits for a start that was interrupted.
     with ThreadPoolExecutor(1) as thread:
@@ -65,6 +66,6 @@ async def _keep_up(stack: Stack, thread: ThreadPoolExecutor) -> None:
             if not stack.is_up():
                 _log.warning("An embedded server has stopped. Starting it again.")
                 await asyncio.get_running_loop().run_in_executor(thread, stack.revive)
-        except (CottonError, OSError) as error:
+        except CottonError as error:
             _log.error("%s", error)
             await asyncio.sleep(5)

@@ -1,48 +1,48 @@
-"""Sharing the embedded servers between commands: the first one in starts them, the last one out stops them."""
+"""Sharing the embedded servers between commands: the first in starts them, and the last out stops them."""
 
+import errno
+import os
 import secrets
 import subprocess
 import sys
 from collections.abc import Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from cotton.environment import Environment
-from stack import postgres, programs
+from cotton.errors import CottonError, InputError
+from stack import postgres
 from stack.postgres import Postgres
 from stack.processes import DETACHED
+from stack.programs import POSTGRES, TEMPORAL, Package
 from stack.temporal import Temporal
 
-# Waits for its input to close, which happens however the command ends, kill -9 included.
-_UNDERTAKER = (
+# Leaves on behalf of a command that could not: its input closes however the command ends, kill -9 included.
+_DEPUTY = (
     "import sys; sys.stdin.read(); sys.path.insert(0, sys.argv[1]); "
     "from pathlib import Path; from stack.embedded import stop_unused; stop_unused(Path(sys.argv[2]))"
 )
 
 
 class Stack:
-    """One command's use of the servers under COTTON_HOME. Every method blocks."""
+    """One command's use of the servers under `home` whose programs it is given. Every method blocks."""
 
     def __init__(
-        self, env: Environment, *, temporal: bool = True, settings: Mapping[str, str] = postgres.SETTINGS
+        self, home: Path, programs: Mapping[Package, Path], settings: Mapping[str, str] = postgres.SETTINGS
     ) -> None:
-        self._env = env
-        self._folder = env.home.expanduser().absolute() / "stack"
+        self._folder = home.expanduser().absolute() / "stack"
         self._held = ExitStack()
         self.postgres = Postgres(self._folder, settings)
         self.temporal = Temporal(self._folder)
-        self._needed: dict[programs.Package, Postgres | Temporal] = {programs.POSTGRES: self.postgres}
-        if temporal:
-            self._needed[programs.TEMPORAL] = self.temporal
+        known: dict[Package, Postgres | Temporal] = {POSTGRES: self.postgres, TEMPORAL: self.temporal}
+        self._needed = {known[package]: folder for package, folder in programs.items()}
 
     def join(self) -> None:
         """Starts or adopts the servers. Call `leave` afterwards, even if this fails."""
-        self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        (self._folder / "users").mkdir(exist_ok=True)
-        undertaker = self._held.enter_context(_spawn_undertaker(self._folder))
-        self._held.callback(undertaker.kill)
+        _prepare(self._folder)
+        deputy = self._held.enter_context(_spawn_deputy(self._folder))
+        self._held.callback(deputy.kill)
         self._held.callback(stop_unused, self._folder)
         with _turn(self._folder):
             # The system releases this lock when its holder dies, so a held one is a live user.
@@ -51,26 +51,44 @@ class Stack:
         self.revive()
 
     def is_up(self) -> bool:
-        return all(server.process() for server in self._needed.values())
+        return all(server.process() for server in self._needed)
 
     def revive(self) -> None:
         """Starts whichever server is down, on its earlier port if that is free."""
-        with _turn(self._folder):
-            for package, server in self._needed.items():
-                if server.process() is None:
-                    server.start(programs.locate(package, self._env))
+        if not self._folder.exists():
+            raise CottonError(f"{self._folder} was removed while in use. Run the command again.")
+        try:
+            with _turn(self._folder):
+                for server, programs in self._needed.items():
+                    if server.process() is None:
+                        server.start(programs)
+        except OSError as error:
+            raise CottonError(f"The embedded servers in {self._folder} did not start: {error}.") from error
 
     def leave(self) -> None:
         self._held.close()
 
 
 def stop_unused(folder: Path) -> None:
-    if not folder.exists():
-        return
-    with _turn(folder):
-        if not any([_is_present(user) for user in (folder / "users").iterdir()]):
+    with _turn(folder) if folder.exists() else nullcontext():
+        present = [user for user in folder.glob("users/*") if _is_present(user)]
+        if not present:
             Temporal(folder).stop()
             Postgres(folder).stop()
+
+
+def _prepare(folder: Path) -> None:
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if sys.platform != "win32" and folder.stat().st_uid != os.geteuid():
+            raise PermissionError(errno.EACCES, "it belongs to another user")
+        # A copy of the folder may have lost its mode, and it holds the database's password.
+        folder.chmod(0o700)
+        (folder / "users").mkdir(exist_ok=True)
+    except OSError as error:
+        raise InputError(
+            f"Cannot keep data in {folder} ({error.strerror})", "Set COTTON_HOME to a folder of your own."
+        ) from error
 
 
 def _turn(folder: Path) -> FileLock:
@@ -79,16 +97,17 @@ def _turn(folder: Path) -> FileLock:
 
 def _is_present(user: Path) -> bool:
     try:
-        FileLock(user, blocking=False).acquire().lock.release()
+        with FileLock(user, blocking=False):
+            pass
     except Timeout:
         return True
     user.unlink(missing_ok=True)
     return False
 
 
-def _spawn_undertaker(folder: Path) -> subprocess.Popen[bytes]:
+def _spawn_deputy(folder: Path) -> subprocess.Popen[bytes]:
     return subprocess.Popen(
-        [sys.executable, "-P", "-c", _UNDERTAKER, str(Path(__file__).parents[1]), str(folder)],
+        [sys.executable, "-P", "-c", _DEPUTY, str(Path(__file__).parents[1]), str(folder)],
         stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,

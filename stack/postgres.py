@@ -5,6 +5,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import tempfile
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -12,13 +13,23 @@ from pathlib import Path
 import psutil
 
 from stack import account
-from stack.processes import LOOPBACK, Record, end, end_strays, failure, free_ports
+from stack.processes import LOOPBACK, Record, end, end_strays, failure, free_ports, rotate
 
 USER = "cotton"
 DATABASE = "cotton"
 
 # The C locale would fold the case of ASCII letters only.
 _CTYPE = {"darwin": "en_US.UTF-8", "win32": "en-US"}.get(sys.platform, "C.UTF-8")
+_INITDB_OPTIONS = (
+    f"--username={USER}",
+    "--pwfile=password",
+    "--auth=scram-sha-256",
+    "--encoding=UTF8",
+    "--locale=C",
+    f"--lc-ctype={_CTYPE}",
+    "--no-sync",
+    "--no-instructions",
+)
 
 SETTINGS = {
     "listen_addresses": LOOPBACK,
@@ -44,6 +55,7 @@ SETTINGS = {
 
 class Postgres:
     def __init__(self, home: Path, settings: Mapping[str, str] = SETTINGS) -> None:
+        self._home = home
         self._folder = home / "postgres"
         self._data = self._folder / "data"
         self._record = home / "postgres.json"
@@ -64,16 +76,18 @@ class Postgres:
 
     def start(self, programs: Path) -> None:
         end_strays("postgres", self._data)
-        self._log.write_bytes(b"")
-        if not self._data.exists():
+        rotate(self._log)
+        if not self._folder.exists():
             self._create(programs)
+        account.hand_over(self._folder, account.SERVER)
         # PostgreSQL would take a zombie or a reused id for its live predecessor.
         pid_file = self._data / "postmaster.pid"
         pid_file.unlink(missing_ok=True)
         previous = Record.read(self._record)
         ports = free_ports(previous.ports if previous else [0])
         options = " ".join(f"-c {name}={value}" for name, value in self._settings.items())
-        self._run([str(programs / "pg_ctl"), "start", "--timeout=600", "-o", f"-p {ports[0]} {options}"])
+        command = [str(programs / "pg_ctl"), "start", "--timeout=600", "-o", f"-p {ports[0]} {options}"]
+        self._run(self._folder, command)
         Record.of(int(pid_file.read_bytes().split()[0]), ports).write(self._record)
 
     def stop(self) -> None:
@@ -90,26 +104,23 @@ class Postgres:
 
     def _create(self, programs: Path) -> None:
         """Builds the cluster aside and renames it, so that an interruption leaves no half of one."""
-        self._folder.mkdir(mode=0o700, exist_ok=True)
-        account.hand_over(self._folder)
-        for abandoned in self._folder.glob("new-*"):
+        for abandoned in self._home.glob("postgres-new-*"):
             shutil.rmtree(abandoned, ignore_errors=True)
-        draft = f"new-{secrets.token_hex(4)}"
+        draft = Path(tempfile.mkdtemp(prefix="postgres-new-", dir=self._home))
         self._password.touch(mode=0o600)
         self._password.write_text(secrets.token_hex(24), encoding="ascii")
-        handed = self._folder / "password"
-        shutil.copy(self._password, handed)
-        account.hand_over(handed)
-        initdb = [str(programs / "initdb"), f"--username={USER}", "--pwfile=password", "--auth=scram-sha-256"]
-        self._run([*initdb, "--encoding=UTF8", "--locale=C", f"--lc-ctype={_CTYPE}", "--no-sync"], draft)
-        handed.unlink()
-        self._run([str(programs / "postgres"), "--single", "postgres"], draft, f"CREATE DATABASE {DATABASE}")
+        shutil.copy(self._password, draft / "password")
+        account.hand_over(draft, account.NOBODY)
+        self._run(draft, [str(programs / "initdb"), *_INITDB_OPTIONS])
+        (draft / "password").unlink()
+        create = [str(programs / "postgres"), "--single", "-F", "-c", "exit_on_error=on", "postgres"]
+        self._run(draft, create, f"CREATE DATABASE {DATABASE}")
         if self._settings.get("fsync") != "off":
-            self._run([str(programs / "initdb"), "--sync-only"], draft)
-        (self._folder / draft).rename(self._data)
+            self._run(draft, [str(programs / "initdb"), "--sync-only"])
+        draft.rename(self._folder)
 
-    def _run(self, command: list[str], data: str = "data", statement: str = "") -> None:
+    def _run(self, folder: Path, command: list[str], text: str = "") -> None:
         with self._log.open("ab") as log:
-            status = account.run_in(self._folder, command, data=data, log=log, text=statement)
+            status = account.run_in(folder, command, log=log, text=text)
         if status != 0:
             raise failure("The embedded PostgreSQL did not start", self._log)

@@ -66,7 +66,10 @@ def _started(process: psutil.Process) -> float:
 def is_alive(process: psutil.Process) -> bool:
     """A zombie counts as ended: in a container nobody may ever reap it."""
     try:
-        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+        # A dying server shows as a zombie while its last threads still hold its ports.
+        return process.is_running() and (
+            process.status() != psutil.STATUS_ZOMBIE or process.num_threads() > 1
+        )
     except psutil.NoSuchProcess:
         return False
 
@@ -114,6 +117,12 @@ def bare_environment() -> dict[str, str]:
     """What a server inherits: no key, and none of the user's PG* or TEMPORAL_* settings."""
     kept = {"PATH", "SYSTEMROOT", "COMSPEC", "TEMP", "TMP", "LD_LIBRARY_PATH"}
     return {name: value for name, value in os.environ.items() if name.upper() in kept}
+
+
+def rotate(log: Path) -> None:
+    """Keeps the previous run's log, which says why a server had to be started again."""
+    with suppress(FileNotFoundError):
+        log.replace(log.with_suffix(".previous.log"))
 
 
 def failure(what: str, log: Path) -> CottonError:

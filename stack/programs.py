@@ -1,13 +1,12 @@
 """Finding PostgreSQL's and Temporal's programs, and fetching the pinned builds once."""
 
-import asyncio
 import os
 import shutil
 import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from filelock import FileLock
+from filelock import AsyncFileLock
 from platformdirs import site_cache_path
 
 from cotton.environment import Environment
@@ -33,8 +32,13 @@ POSTGRES = Package("PostgreSQL", "postgresql", "18.6", "pg_ctl")
 TEMPORAL = Package("Temporal", "temporalio-cli", "1.7.0", "temporal")
 
 
-def locate(package: Package, env: Environment) -> Path:
-    """The folder that holds a package's programs. Blocks while they are downloaded."""
+async def locate_all(env: Environment, *, temporal: bool = True) -> dict[Package, Path]:
+    packages = (POSTGRES, TEMPORAL) if temporal else (POSTGRES,)
+    return {package: await locate(package, env) for package in packages}
+
+
+async def locate(package: Package, env: Environment) -> Path:
+    """The folder that holds a package's programs, which are downloaded if need be."""
     if env.programs is not None:
         return _given(package, env.programs.expanduser().absolute())
     cache = env.cache.expanduser().absolute()
@@ -42,7 +46,7 @@ def locate(package: Package, env: Environment) -> Path:
     shared = package is POSTGRES and not account.can_reach(cache)
     prefix = (site_cache_path("cotton") if shared else cache) / f"{package.name}-{package.version}"
     if (folder := _installed(package, prefix)) is None:
-        _fetch(package, prefix, cache)
+        await _fetch(package, prefix, cache)
         folder = _installed(package, prefix)
     if folder is None:
         raise CottonError(f"{prefix} lacks `{package.program}`. Delete that folder, or {_ALTERNATIVES}.")
@@ -74,15 +78,15 @@ def _installed(package: Package, prefix: Path) -> Path | None:
     return next((folder for folder in folders if shutil.which(package.program, path=folder)), None)
 
 
-def _fetch(package: Package, prefix: Path, cache: Path) -> None:
+async def _fetch(package: Package, prefix: Path, cache: Path) -> None:
     # The programs are public, and PostgreSQL's account must be able to read them.
     umask = os.umask(0o022)
     try:
         prefix.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(f"{prefix}.lock"):
+        async with AsyncFileLock(f"{prefix}.lock"):
             if not (prefix / ".complete").exists():
                 shutil.rmtree(prefix, ignore_errors=True)
-                asyncio.run(_install(package, prefix, cache))
+                await _install(package, prefix, cache)
                 (prefix / ".complete").touch()
     except Exception as error:  # py-rattler's errors share no base class.
         raise CottonError(

@@ -1,12 +1,13 @@
 """The embedded Temporal: its dev server and UI, on loopback, on one SQLite file."""
 
+import shutil
 import subprocess
 import threading
+from datetime import timedelta
 from pathlib import Path
 
 import psutil
 
-from cotton.temporal import SEARCH_ATTRIBUTES
 from stack.processes import (
     DETACHED,
     LOOPBACK,
@@ -16,20 +17,29 @@ from stack.processes import (
     end_strays,
     failure,
     free_ports,
+    rotate,
     wait_until,
 )
+from stack.programs import TEMPORAL
+
+# A line's history takes about 30 kB, and Postgres holds everything worth keeping.
+RETENTION = timedelta(minutes=30)
 
 _PRAGMAS = ("journal_mode=WAL", "synchronous=NORMAL")
 _DYNAMIC_CONFIG = (
     "system.enableEagerWorkflowStart=true",
     "system.enableActivityEagerExecution=true",
     "frontend.enableServerVersionCheck=false",
+    # By default retention is an hour at least, and deletion comes up to 30 minutes after that.
+    'system.namespaceMinRetentionLocal="1s"',
+    'history.retentionTimerJitterDuration="1s"',
 )
 
 
 class Temporal:
     def __init__(self, home: Path) -> None:
         self._home = home
+        self._folder = home / "temporal"
         self._record = home / "temporal.json"
         self._log = home / "temporal.log"
 
@@ -47,36 +57,58 @@ class Temporal:
 
     def start(self, programs: Path) -> None:
         end_strays("temporal", self._home)
-        (self._home / "temporal").mkdir(exist_ok=True)
+        rotate(self._log)
+        # The server neither completes a half-made file nor migrates an older one, so those are dropped.
+        complete = self._folder / f"complete-{TEMPORAL.version}"
+        if not (complete.exists() and (self._folder / "temporal.db").exists()):
+            shutil.rmtree(self._folder, ignore_errors=True)
+            self._folder.mkdir()
         ports = free_ports(self._ports())
-        with self._log.open("wb") as log:
-            server = subprocess.Popen(
-                _command(programs, *ports),
-                cwd=self._home,
-                env=bare_environment() | {"GOGC": "400", "HOME": str(self._home)},
-                stdin=subprocess.DEVNULL,
-                stdout=log,
-                stderr=log,
-                **DETACHED,
-            )
-        Record.of(server.pid, ports).write(self._record)
+        server = self._spawn(programs, _server_arguments(*ports))
         threading.Thread(target=server.wait, daemon=True).start()
-        wait_until(lambda: server.poll() is not None or b"UI:" in self._log.read_bytes(), 120)
-        if server.poll() is not None:
+        # It prints its addresses once it has answered a health check.
+        ready = wait_until(lambda: server.returncode is not None or b"UI:" in self._log.read_bytes(), 120)
+        if not ready or server.returncode is not None:
             raise failure("The embedded Temporal did not start", self._log)
+        if not complete.exists():
+            self._limit_retention(programs, ports[0])
+            complete.touch()
+        Record.of(server.pid, ports).write(self._record)
 
     def stop(self) -> None:
+        # Every answered request is already in SQLite's log, so a polite stop would only add waiting.
         if process := self.process():
             end(process)
+        else:
+            end_strays("temporal", self._home)
 
     def _ports(self) -> list[int]:
         record = Record.read(self._record)
         return record.ports if record else [0, 0]
 
+    def _limit_retention(self, programs: Path, port: int) -> None:
+        update = ["operator", "namespace", "update", "--namespace=default", f"--address={LOOPBACK}:{port}"]
+        if self._spawn(programs, [*update, f"--retention={RETENTION.total_seconds():.0f}s"]).wait() != 0:
+            raise failure("The embedded Temporal could not be set up", self._log)
 
-def _command(programs: Path, port: int, ui_port: int) -> list[str]:
+    def _spawn(self, programs: Path, arguments: list[str]) -> subprocess.Popen[bytes]:
+        with self._log.open("ab") as log:
+            return subprocess.Popen(
+                [programs / "temporal", *arguments, "--disable-config-file"],
+                cwd=self._home,
+                env=bare_environment() | {"GOGC": "400"},
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                **DETACHED,
+            )
+
+
+def _server_arguments(port: int, ui_port: int) -> list[str]:
+    # Imported here because the SDK is slow to load, and commands that only read Postgres do without it.
+    from cotton.temporal import SEARCH_ATTRIBUTES
+
     return [
-        str(programs / "temporal"),
         "server",
         "start-dev",
         f"--ip={LOOPBACK}",

@@ -96,7 +96,7 @@ class Spawned:
 class Cotton:
     """The real CLI, in `folder`. `cotton("status", "--json")` waits for it and `cotton.spawn(...)` does not.
 
-    Both take `env` (None as a value unsets the variable), `cwd` and `input`. `cotton.env` applies to every call.
+    Both take `env` (None as a value unsets the variable), `cwd` and `input`. `self.env` applies to all.
     """
 
     def __init__(self, folder, env, command=COTTON):

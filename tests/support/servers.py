@@ -1,6 +1,8 @@
 """Real servers for tests, and throwaway databases on them."""
 
+import asyncio
 import secrets
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
 import psycopg
@@ -8,6 +10,7 @@ import psycopg
 from cotton.environment import Environment
 from stack import postgres
 from stack.embedded import Stack
+from stack.programs import locate_all
 
 # Tests that kill a server or measure it need the product's own settings: `running_stack(home)`.
 THROWAWAY = postgres.SETTINGS | {"fsync": "off", "full_page_writes": "off", "max_connections": "300"}
@@ -20,7 +23,10 @@ def running_stack(home, *, temporal=True, settings=postgres.SETTINGS):
 
     `.postgres` has `url` and `process()`; `.temporal` has `address`, `ui_url` and `process()`.
     """
-    stack = Stack(Environment(home=home), temporal=temporal, settings=settings)
+    # In a thread, because the caller may be inside an event loop.
+    with ThreadPoolExecutor(1) as thread:
+        programs = thread.submit(asyncio.run, locate_all(Environment(), temporal=temporal)).result()
+    stack = Stack(home, programs, settings)
     try:
         stack.join()
         yield stack
