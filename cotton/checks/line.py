@@ -1,0 +1,94 @@
+"""Runs every check on one translation."""
+
+from collections.abc import Callable, Iterable
+from itertools import islice
+
+from cotton.checks import layout, placeholders, plurals, prose, script, syntax, terms
+from cotton.checks.case import Case, error
+from cotton.errors import InputError
+from cotton.findings import Finding, Subject
+
+Check = Callable[[Case], Iterable[Finding]]
+
+CHECKS = (
+    "empty",
+    "placeholders",
+    "tags",
+    "escapes",
+    "syntax",
+    "plurals",
+    "forbidden_term",
+    "keep_term",
+    "required_term",
+    "max_length",
+    "max_lines",
+    "script",
+    "chatter",
+    "formula",
+    "copied",
+    "numbers",
+    "whitespace",
+    "inconsistent",
+    "same_name",
+    "term_drift",
+    "unchecked",
+)
+_ALWAYS: tuple[Check, ...] = (
+    placeholders.counts,
+    placeholders.lookalikes,
+    placeholders.numbering,
+    syntax.broken,
+    syntax.nesting,
+    syntax.strays,
+    syntax.characters,
+    syntax.line_breaks,
+    syntax.fluent,
+    syntax.yarn_speaker,
+    terms.keep,
+    layout.limits,
+    layout.whitespace,
+    prose.formula,
+)
+# Pseudo text is the source in disguise: it is in no language, and keeps the source's plural forms.
+_LANGUAGE: tuple[Check, ...] = (
+    plurals.selects,
+    terms.forbidden,
+    terms.required,
+    script.wrong_script,
+    prose.chatter,
+    prose.copied,
+    prose.numbers,
+)
+# More findings than this from one check would only bury the rest.
+_MOST = 10
+
+
+def check_line(subject: Subject) -> list[Finding]:
+    """The line's findings, errors first. It never raises: a check that cannot run is an error."""
+    findings = [finding for finding in dict.fromkeys(_run(subject)) if finding.check not in subject.waived]
+    return sorted(findings, key=lambda finding: finding.severity != "error")
+
+
+def _run(subject: Subject) -> list[Finding]:
+    if subject.source.strip() and not subject.translation.strip():
+        return [
+            error(
+                "empty", "The translation is empty. Translate the line.", (0, len(subject.source)), "source"
+            )
+        ]
+    try:
+        case = Case.of(subject)
+    except Exception as failure:
+        return [_unchecked("tokenizing", failure)]
+    findings: list[Finding] = []
+    for check in _ALWAYS if subject.pseudo else _ALWAYS + _LANGUAGE:
+        try:
+            findings += islice(check(case), _MOST)
+        except Exception as failure:
+            findings.append(_unchecked(check.__name__, failure))
+    return findings
+
+
+def _unchecked(step: str, failure: Exception) -> Finding:
+    cause = str(failure) if isinstance(failure, InputError) else type(failure).__name__
+    return error("unchecked", f"The line could not be checked ({step}): {cause}", (0, 0))

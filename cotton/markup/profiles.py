@@ -1,0 +1,84 @@
+"""The profiles by name."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Any
+
+from cotton.errors import InputError
+from cotton.markup import tags, variables
+from cotton.markup.scanner import Profile, Syntax
+
+# In order of precedence: the more particular a syntax, the earlier.
+SYNTAXES = {
+    syntax.name: syntax
+    for syntax in (
+        tags.XLIFF,
+        variables.FLUENT,
+        tags.RENPY,
+        tags.YARN,
+        tags.RPGMAKER,
+        variables.I18NEXT,
+        tags.ATCODES,
+        tags.STARDEW,
+        tags.WESNOTH,
+        variables.DOLLAR,
+        variables.PERCENT,
+        variables.UNREAL,
+        variables.JAVA,
+        variables.ICU,
+        variables.SMART,
+        variables.BRACES,
+        variables.PRINTF,
+        tags.PANGO,
+        tags.UNITY,
+        tags.BBCODE,
+        variables.BRACKETS,
+        tags.PLAIN,
+    )
+}
+_ALIASES = {"html": "unity", "none": "plain", "godot": "bbcode", "arb": "icu"}
+_IMPLIED = {"wesnoth": "pango"}
+
+
+def syntaxes(markup: str) -> list[Syntax]:
+    names = {"plain"}
+    for label in markup.lower().replace(",", "+").split("+"):
+        name = _ALIASES.get(label.strip(), label.strip() or "plain")
+        if name not in SYNTAXES:
+            known = ", ".join(sorted(SYNTAXES))
+            raise InputError(
+                f"unknown markup profile {name!r}", f"Use one of {known}, or join several with +."
+            )
+        names |= {name, _IMPLIED.get(name, name)}
+    return [syntax for name, syntax in SYNTAXES.items() if name in names]
+
+
+def profile(markup: str, patterns: Iterable[str] = ()) -> Profile:
+    """The profile for names joined by "+", with the user's own patterns."""
+    return _profile(markup, tuple(patterns))
+
+
+def describe(markup: str) -> str:
+    """The profile's rules, as the model is told them."""
+    return "\n".join(syntax.advice for syntax in syntaxes(markup))
+
+
+@lru_cache(maxsize=256)
+def _profile(markup: str, patterns: tuple[str, ...]) -> Profile:
+    return Profile(syntaxes(markup), [_compile(pattern) for pattern in patterns])
+
+
+def _compile(pattern: str) -> Any:
+    """RE2 never backtracks, so no pattern can hang a worker."""
+    import re2  # type: ignore[import-untyped]
+
+    options = re2.Options()
+    options.log_errors = False
+    try:
+        return re2.compile(pattern, options)
+    except re2.error as error:
+        cause = error.args[0].decode(errors="replace") if isinstance(error.args[0], bytes) else error
+        raise InputError(
+            f"the markup pattern {pattern!r} is not valid: {cause}",
+            "Use RE2 syntax, which has no lookaround or backreferences.",
+        ) from None
