@@ -19,6 +19,7 @@ from temporalio.worker import UnsandboxedWorkflowRunner, Worker
 
 from activities.context import Context
 from activities.dispatch import Dispatcher
+from activities.economy import Economy
 from activities.finalize import Finalize
 from activities.lock_and_start import LockAndStart
 from activities.logs import RedactErrors, log_json_lines
@@ -68,7 +69,7 @@ def model_worker(context: Context, task_queue: str, drain: timedelta) -> Worker:
     return Worker(
         context.client,
         task_queue=task_queue,
-        activities=[turns.generate, turns.judge],
+        activities=[turns.generate, turns.judge, Economy(context).exchange],
         max_concurrent_activities=500,
         graceful_shutdown_timeout=drain,
         interceptors=[RedactErrors()],

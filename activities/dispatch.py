@@ -13,7 +13,7 @@ from activities.routing import model_queue, start_segment
 from cotton.advice import advise
 from cotton.contracts import BatchStatus
 from cotton.states import AccountState, BatchState, Reason
-from cotton.window import Slot, finishers, leaders, room_for_packs
+from cotton.window import MAX_READY, Slot, finishers, leaders, room_for_packs
 from db import accounts, batches, window
 from db.accounts import Account
 from db.batches import Batch
@@ -39,14 +39,17 @@ class Dispatcher(Activities):
             )
             batch = await _conclude(conn, batch, slots)
             quiet = batch.state is not BatchState.RUNNING and await window.is_quiet(conn, batch.id)
+            submitted = await window.has_submission(conn, batch.id)
         await asyncio.gather(*(start_segment(context, batch, start) for start in starts))
         return Dispatched(
             status=status_of(batch),
             project=batch.project,
             locales=batch.locales,
             searchable=context.searchable,
-            done=batch.ended and quiet,
-            seconds=_interval(batch, attended=queue is not None, quiet=quiet),
+            done=batch.ended and quiet and not submitted,
+            seconds=_interval(batch, attended=queue is not None, quiet=quiet, idle=not slots),
+            economy_queue=queue if submitted or (batch.settings.economy and batch.may_spend) else None,
+            timing=batch.settings.timing,
         )
 
 
@@ -80,6 +83,8 @@ async def _fill(conn: Connection, batch: Batch, account: Account | None, *, atte
     settings = batch.settings
     patience = 2 * settings.timing.lease
     slots = await window.slots(conn, batch.id, patience)
+    if len(slots) < MAX_READY and await window.admit_ready(conn, batch.id, MAX_READY):
+        slots = await window.slots(conn, batch.id, patience)
     if batch.state is not BatchState.RUNNING or settings.economy or not (attended or settings.pseudo):
         return slots
     calls = account.throttle.slots(settings.limits, account.now) if account else 0
@@ -111,8 +116,10 @@ async def _conclude(conn: Connection, batch: Batch, slots: list[Slot]) -> Batch:
     return await batches.get(conn, batch.id)
 
 
-def _interval(batch: Batch, *, attended: bool, quiet: bool) -> float:
+def _interval(batch: Batch, *, attended: bool, quiet: bool, idle: bool) -> float:
     timing = batch.settings.timing
+    if batch.settings.economy and (quiet or idle):
+        return timing.economy_poll
     if quiet:
         return timing.lease / 3 if batch.reason is Reason.WAITING else timing.parked_poll
     if batch.reason is Reason.OUTAGE or not (attended or batch.settings.pseudo):

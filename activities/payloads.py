@@ -114,5 +114,6 @@ class Dispatched:
     searchable: bool
     done: bool
     seconds: float
+    timing: Timing
     # Where to run `exchange`, if the batch has work for the Message Batches API.
     economy_queue: str | None = None

@@ -82,7 +82,13 @@ async def _watch(control: Control, batch_ids: Sequence[int]) -> None:
 async def _moving(database: Database, batch_ids: Sequence[int]) -> list[Batch]:
     async with database.begin() as conn:
         found = [await batches.get(conn, id) for id in batch_ids]
-        return [b for b in found if b.state is BatchState.RUNNING or not await window.is_quiet(conn, b.id)]
+        return [
+            batch
+            for batch in found
+            if batch.state is BatchState.RUNNING
+            or not await window.is_quiet(conn, batch.id)
+            or (batch.ended and await window.has_submission(conn, batch.id))
+        ]
 
 
 async def _look(database: Database, batch_ids: Sequence[int]) -> _Look:

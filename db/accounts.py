@@ -54,7 +54,7 @@ async def set_state(
     await execute(
         conn,
         """UPDATE accounts SET state = :state, reason = :reason, error = :error,
-               state_since = clock_timestamp()
+                  state_since = clock_timestamp()
            WHERE fingerprint = :account""",
         account=fingerprint,
         state=state.value,

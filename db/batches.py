@@ -117,8 +117,8 @@ async def create(conn: Connection, order: Order, *, urgent: bool) -> int:
         """INSERT INTO batches (id, project_id, workflow_id, idempotency_key, file_ids, segment_ids, locales,
                                 settings, guides, account, urgent, budget_usd, actor)
            SELECT :id, id, coalesce(:workflow_id, 'batch/' || name || '/' || :id), :key, :files, :segments,
-                  :locales, CAST(:settings AS jsonb), CAST(:guides AS jsonb), :account, :urgent,
-                      :budget, :actor
+                  :locales, CAST(:settings AS jsonb), CAST(:guides AS jsonb),
+                  :account, :urgent, :budget, :actor
            FROM projects WHERE id = :project""",
         id=batch_id,
         workflow_id=order.workflow_id,
@@ -186,8 +186,8 @@ async def note_reply(conn: Connection, batch_id: int) -> None:
     await execute(
         conn,
         """UPDATE batches SET failures = 0, failed_runs = '{}', rejections = 0, not_before = NULL,
-               rekey = false,
-                  reason = nullif(reason, 'outage'), error = CASE WHEN state = 'paused' THEN error END
+                  rekey = false, reason = nullif(reason, 'outage'),
+                  error = CASE WHEN state = 'paused' THEN error END
            WHERE id = :id AND (failures > 0 OR rejections > 0 OR rekey)""",
         id=batch_id,
     )

@@ -63,8 +63,7 @@ async def reserve(
                INSERT INTO calls (batch_id, account, submission_id, step, model, prompt_version, prefix,
                                   reserved_usd, created_at, lease_until)
                VALUES (:batch, :account, :submission, :step, :model, :version, :prefix, :usd,
-                   clock_timestamp(),
-                       clock_timestamp() + make_interval(secs => :lease)) RETURNING id),
+                       clock_timestamp(), clock_timestamp() + make_interval(secs => :lease)) RETURNING id),
            budget AS (UPDATE batches SET reserved_usd = reserved_usd + :usd WHERE id = :batch),
            claimed AS (UPDATE runs SET call_id = (SELECT id FROM call), progress_at = now()
                        WHERE id = ANY (:runs) RETURNING id, turn),
@@ -89,8 +88,8 @@ async def reserve(
 async def get(conn: Connection, call_id: int, *, lock: bool = False) -> Call:
     row = await fetch_one(
         conn,
-        f"""SELECT id, batch_id, account, submission_id, step, model, prefix, reserved_usd, outcome,
-                created_at,
+        f"""SELECT id, batch_id, account, submission_id, step, model, prefix, reserved_usd,
+                   outcome, created_at,
                    array(SELECT run_id FROM shares WHERE call_id = :id ORDER BY position) AS run_ids,
                    array(SELECT turn FROM shares WHERE call_id = :id ORDER BY position) AS turns
             FROM calls WHERE id = :id {"FOR NO KEY UPDATE" * lock}""",
@@ -147,10 +146,10 @@ async def close(
 async def share_cost(conn: Connection, call: Call, shares: Sequence[Decimal]) -> None:
     await execute(
         conn,
-        """WITH s AS (SELECT * FROM unnest(CAST(:runs AS bigint[]),
-               CAST(:shares AS numeric[])) s (run_id, usd)),
-           shared AS (UPDATE shares SET cost_usd = s.usd FROM s WHERE call_id = :id
-               AND shares.run_id = s.run_id)
+        """WITH s (run_id, usd) AS (
+               SELECT * FROM unnest(CAST(:runs AS bigint[]), CAST(:shares AS numeric[]))),
+           shared AS (UPDATE shares SET cost_usd = s.usd FROM s
+                      WHERE call_id = :id AND shares.run_id = s.run_id)
            UPDATE runs SET cost_usd = cost_usd + s.usd FROM s WHERE id = ANY (:runs) AND id = s.run_id""",
         id=call.id,
         runs=call.run_ids,

@@ -41,8 +41,8 @@ class Member:
 
 _SELECT = """
     SELECT r.id, r.segment_id, r.locale, r.inputs, r.step, r.turn, r.ending, r.bad_replies, r.failures,
-           r.pack_limit, r.cost_usd, r.brief, r.pivot, r.source AS text, s.file_id, s.position,
-               s.key, s.speaker,
+           r.pack_limit, r.cost_usd, r.brief, r.pivot, r.source AS text,
+           s.file_id, s.position, s.key, s.speaker,
            s.listener, s.scene, s.note, s.context, s.max_length, s.max_lines, s.plural, s.sibling,
            f.source_locale, f.markup, f.patterns, l.waivers, c.text AS candidate, j.critique
     FROM runs r JOIN segments s ON s.id = r.segment_id JOIN files f ON f.id = s.file_id
@@ -90,7 +90,7 @@ def _member(row: Row) -> Member:
 
 async def lock_waiting(conn: Connection, batch_id: int, pack: int, step: Step) -> list[Member]:
     """The pack's unclaimed runs that need this step, in script order."""
-    statement = f"""{_SELECT} AND r.in_window AND r.batch_id = :batch AND r.pack = :pack AND r.step = :step
+    statement = f"""{_SELECT} AND r.batch_id = :batch AND r.pack = :pack AND r.step = :step
                     AND r.call_id IS NULL AND r.state <> 'needs_credential' {_LOCK}"""
     rows = await fetch_all(conn, statement, batch=batch_id, pack=pack, step=step.value)
     return [_member(row) for row in rows]

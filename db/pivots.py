@@ -29,9 +29,10 @@ async def find(conn: Connection, run_ids: Sequence[int], locale: str) -> dict[in
         f"""SELECT r.id, coalesce({_OWN_LINE}, p.text) AS text,
                    coalesce(p.text IS NULL AND p.batch_id = r.batch_id, false) AS failed,
                    EXISTS (SELECT FROM lines l JOIN runs o ON o.line_id = l.id AND o.closed_at IS NULL
-                           WHERE l.segment_id = r.segment_id AND o.batch_id = r.batch_id AND o.in_window
+                           WHERE l.segment_id = r.segment_id AND o.batch_id = r.batch_id
                              AND (o.step = 'pivot' AND o.call_id IS NOT NULL OR l.locale = :locale
-                                  AND NOT o.proposal AND o.state <> 'needs_credential')) AS coming
+                                  AND o.pack < r.pack AND NOT o.proposal
+                                  AND o.state <> 'needs_credential')) AS coming
             FROM runs r LEFT JOIN pivots p
                  ON p.segment_id = r.segment_id AND p.locale = :locale AND p.made_from = {_SOURCE_AND_NOTE}
             WHERE r.id = ANY (:runs)""",

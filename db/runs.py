@@ -137,10 +137,9 @@ async def supersede(conn: Connection, line_ids: Sequence[int], *, reason: str, a
         return
     await execute(
         conn,
-        f"""WITH moving AS (UPDATE runs SET state = 'superseded', reason = :reason,
-                closed_at = now(), call_id = NULL
-                            WHERE line_id = ANY (:lines) AND closed_at IS NULL RETURNING line_id),
-                                {_FOLLOW}""",
+        f"""WITH moving AS (
+                UPDATE runs SET state = 'superseded', reason = :reason, closed_at = now(), call_id = NULL
+                WHERE line_id = ANY (:lines) AND closed_at IS NULL RETURNING line_id), {_FOLLOW}""",
         lines=list(line_ids),
         state="pending",
         from_states=_OPEN_STATES,

@@ -36,9 +36,9 @@ async def record(conn: Connection, token: str, result: SweepResult) -> None:
     await execute(
         conn,
         """INSERT INTO sweeps (token, checked, to_needs_review, to_needs_credential, requeued,
-               batches_restarted)
+                               batches_restarted)
            VALUES (:token, :checked, :to_needs_review, :to_needs_credential, :requeued,
-               :batches_restarted)""",
+                   :batches_restarted)""",
         token=token,
         **result.model_dump(exclude={"transitioned"}),
     )

@@ -80,16 +80,15 @@ async def add_judgments(conn: Connection, call_id: int | None, rows: Sequence[Ju
                    run_id bigint, turn int, passed boolean, score float, mean float, failed_gates jsonb,
                    gates jsonb, scores jsonb, critique jsonb, spent_usd numeric, citations jsonb)),
            added AS (
-               INSERT INTO judgments (run_id, turn, passed, score, mean, failed_gates, gates,
-                   scores, critique,
-                                      spent_usd, call_id)
-               SELECT run_id, turn, passed, score, mean, failed_gates, gates, scores, critique,
-                   spent_usd, :call
+               INSERT INTO judgments (run_id, turn, passed, score, mean, failed_gates, gates, scores,
+                                      critique, spent_usd, call_id)
+               SELECT run_id, turn, passed, score, mean, failed_gates, gates, scores,
+                      critique, spent_usd, :call
                FROM j ON CONFLICT DO NOTHING RETURNING run_id, turn)
            INSERT INTO citations (run_id, turn, position, quote, explanation, category, severity, verified)
            SELECT run_id, turn, c.* FROM added JOIN j USING (run_id, turn), jsonb_to_recordset(j.citations)
                   AS c (position int, quote text, explanation text, category text, severity text,
-                      verified boolean)""",
+                        verified boolean)""",
         call=call_id,
         rows=as_json(records),
     )
@@ -146,8 +145,8 @@ async def finalize(conn: Connection, run_id: int, ending: Ending, *, actor: str)
                       text = CASE WHEN old.stays THEN l.text ELSE :text END,
                       origin = CASE WHEN old.stays THEN l.origin ELSE :origin END,
                       findings = CAST(:findings AS jsonb), pivot_locale = :pivot_locale,
-                      inputs = left(l.inputs, -8) || :pivot_now, made_from = left(run.inputs,
-                          -8) || :pivot_used,
+                      inputs = left(l.inputs, -8) || :pivot_now,
+                      made_from = left(run.inputs, -8) || :pivot_used,
                       made_from_source = CASE WHEN old.stays THEN l.made_from_source ELSE run.source END,
                       proposal = NULL, proposal_from = NULL, version = l.version + 1
                FROM run, old WHERE l.id = old.id RETURNING l.id, l.project_id, old.state),

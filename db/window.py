@@ -24,8 +24,8 @@ async def slots(conn: Connection, batch_id: int, patience_seconds: float) -> lis
     """A run that stays pending after its start was never started."""
     rows = await fetch_all(
         conn,
-        f"""SELECT id, pack, step, state, started, started
-                AND (call_id IS NOT NULL OR progress_at > since) AS lively
+        f"""SELECT id, pack, step, state, started,
+                   started AND (call_id IS NOT NULL OR progress_at > since) AS lively
             FROM runs r, LATERAL (SELECT now() - make_interval(secs => :patience) AS since) t,
                  LATERAL (SELECT coalesce(dispatched_at > since OR dispatched_at <= since AND state = 'draft',
                                           false) AS started) s
@@ -44,6 +44,17 @@ async def admit(conn: Connection, batch_id: int, packs: int) -> int:
                 SELECT DISTINCT pack FROM runs r WHERE {_BACKLOG} ORDER BY pack LIMIT :packs))""",
         batch=batch_id,
         packs=packs,
+    )
+
+
+async def admit_ready(conn: Connection, batch_id: int, limit: int) -> int:
+    """Moves runs into the window whose results were stored ahead of it."""
+    return await execute(
+        conn,
+        f"""UPDATE runs SET in_window = true WHERE id = ANY (array(
+                SELECT id FROM runs r WHERE {_BACKLOG} AND step = 'finalize' LIMIT :limit))""",
+        batch=batch_id,
+        limit=limit,
     )
 
 
@@ -101,11 +112,18 @@ async def is_quiet(conn: Connection, batch_id: int) -> bool:
         conn,
         f"""SELECT NOT EXISTS (SELECT FROM runs r WHERE {_WINDOW} AND state <> 'needs_credential'
                                AND step = 'finalize')
+               AND NOT EXISTS (SELECT FROM runs r WHERE {_BACKLOG} AND step = 'finalize')
                AND NOT EXISTS (SELECT FROM calls WHERE batch_id = :batch AND outcome IS NULL
                                AND lease_until IS NOT NULL) AS quiet""",
         batch=batch_id,
     )
     return bool(row.quiet)
+
+
+async def has_submission(conn: Connection, batch_id: int) -> bool:
+    """Whether the Message Batches API still has some of the batch's calls."""
+    statement = "SELECT 1 FROM submissions WHERE batch_id = :batch AND ended_at IS NULL LIMIT 1"
+    return bool(await fetch_all(conn, statement, batch=batch_id))
 
 
 async def held_elsewhere(conn: Connection, batch_id: int) -> dict[int, list[int]]:
@@ -127,7 +145,8 @@ async def held_elsewhere(conn: Connection, batch_id: int) -> dict[int, list[int]
 async def open_count(conn: Connection, batch_id: int) -> int:
     row = await fetch_one(
         conn,
-        f"SELECT (SELECT count(*) FROM runs r WHERE {_WINDOW}) + (SELECT count(*) FROM runs r WHERE {_BACKLOG})",
+        f"""SELECT (SELECT count(*) FROM runs r WHERE {_WINDOW})
+                 + (SELECT count(*) FROM runs r WHERE {_BACKLOG})""",
         batch=batch_id,
     )
     return int(row[0])

@@ -1,6 +1,7 @@
 """`TranslateBatch`: feeds a window of line workflows from Postgres until the batch ends."""
 
 import asyncio
+from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
 from typing import Any
@@ -8,9 +9,11 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import to_json
 from temporalio import workflow
-from temporalio.exceptions import ApplicationError
+from temporalio.common import RetryPolicy
+from temporalio.exceptions import ActivityError, ApplicationError
 
 from activities.dispatch import Dispatcher
+from activities.economy import Economy
 from activities.payloads import WAKE, BatchInput, Command, Dispatch, Dispatched
 from activities.routing import LOCALE, PROJECT, REASON, STATE
 from activities.service import INVALID, Service
@@ -28,6 +31,7 @@ class TranslateBatch:
         self._commands: list[Command] = []
         self._complaint = ""
         self._woken = False
+        self._exchange_at = 0.0
 
     @workflow.run
     async def run(self, payload: Any = None) -> BatchResult:
@@ -59,7 +63,8 @@ class TranslateBatch:
                 return await workflow.execute_local_activity_method(
                     Service.summarize, args=[input.batch_id, input.reply], **LOCAL
                 )
-            await sleep_unless(lambda: self._woken or bool(self._commands), dispatched.seconds)
+            if not await self._exchange(input.batch_id, dispatched):
+                await sleep_unless(lambda: self._woken or bool(self._commands), dispatched.seconds)
             cycles += 1
             if cycles >= input.cycles and not self._commands:
                 workflow.continue_as_new(replace(input, continued=True))
@@ -83,8 +88,29 @@ class TranslateBatch:
                 Signals.command_batch, args=[batch_id, self._commands.pop(0)], **LOCAL
             )
 
+    async def _exchange(self, batch_id: int, dispatched: Dispatched) -> bool:
+        """Submits to the Message Batches API and collects from it, when due. True if that moved anything."""
+        if dispatched.economy_queue is None or workflow.time() < self._exchange_at:
+            return False
+        moved = False
+        # A failure leaves everything in Postgres for the next exchange.
+        with suppress(ActivityError):
+            moved = await workflow.execute_activity_method(
+                Economy.exchange,
+                batch_id,
+                task_queue=dispatched.economy_queue,
+                schedule_to_start_timeout=timedelta(seconds=dispatched.timing.lease),
+                start_to_close_timeout=timedelta(hours=1),
+                heartbeat_timeout=timedelta(seconds=dispatched.timing.lease),
+                retry_policy=RetryPolicy(maximum_attempts=1),
+            )
+        self._exchange_at = workflow.time() + (0 if moved else dispatched.timing.economy_poll)
+        return moved
+
     def _show(self, dispatched: Dispatched) -> None:
         was, now = self._status, dispatched.status
+        if was.state != now.state:
+            self._exchange_at = 0
         if dispatched.searchable and (was.batch_id, was.state, was.reason) != (
             now.batch_id,
             now.state,

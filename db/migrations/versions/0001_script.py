@@ -9,6 +9,7 @@ down_revision = None
 
 
 def upgrade() -> None:
+    op.execute("CREATE EXTENSION IF NOT EXISTS pg_trgm")
     op.create_table(
         "projects",
         sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
@@ -17,6 +18,7 @@ def upgrade() -> None:
         sa.Column("glossary", postgresql.JSONB(), server_default=sa.text("'[]'"), nullable=False),
         sa.Column("cast_sheet", postgresql.JSONB(), server_default=sa.text("'[]'"), nullable=False),
         sa.Column("styles", postgresql.JSONB(), server_default=sa.text("'{}'"), nullable=False),
+        sa.Column("checkout", postgresql.JSONB(), server_default=sa.text("'{}'"), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("projects_pkey")),
         sa.UniqueConstraint("name", name=op.f("projects_name_key")),
@@ -61,7 +63,13 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("segments_pkey")),
         sa.UniqueConstraint("short_id", name=op.f("segments_short_id_key")),
     )
-    op.create_index("segments_key", "segments", ["file_id", sa.literal_column("md5(key)")], unique=True)
+    op.create_index(
+        "segments_key",
+        "segments",
+        ["file_id", sa.literal_column("md5(key)")],
+        unique=True,
+        postgresql_where=sa.text("removed_at IS NULL"),
+    )
     op.create_index("segments_order", "segments", ["file_id", "position"])
     op.create_table(
         "lines",

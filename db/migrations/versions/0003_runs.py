@@ -61,23 +61,23 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["line_id"], ["lines.id"], name=op.f("runs_line_id_fkey")),
         sa.PrimaryKeyConstraint("id", name=op.f("runs_pkey")),
     )
-    op.create_index(
-        "runs_backlog",
-        "runs",
-        ["batch_id", "pack"],
-        postgresql_where=sa.text("closed_at IS NULL AND NOT in_window"),
-    )
     op.create_index("runs_by_line", "runs", ["line_id"])
+    op.create_index(
+        "runs_by_pack", "runs", ["batch_id", "pack"], postgresql_where=sa.text("closed_at IS NULL")
+    )
     op.create_index("runs_claimed", "runs", ["call_id"], postgresql_where=sa.text("call_id IS NOT NULL"))
     op.create_index("runs_drafts", "runs", ["progress_at"], postgresql_where=sa.text("state = 'draft'"))
     op.create_index(
         "runs_one_open", "runs", ["line_id"], unique=True, postgresql_where=sa.text("closed_at IS NULL")
     )
     op.create_index(
-        "runs_window",
+        "runs_ready",
         "runs",
-        ["batch_id", "pack"],
-        postgresql_where=sa.text("closed_at IS NULL AND in_window"),
+        ["batch_id"],
+        postgresql_where=sa.text("closed_at IS NULL AND NOT in_window AND step = 'finalize'"),
+    )
+    op.create_index(
+        "runs_window", "runs", ["batch_id"], postgresql_where=sa.text("closed_at IS NULL AND in_window")
     )
     op.create_table(
         "shares",

@@ -54,3 +54,13 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("decisions_pkey")),
     )
     op.create_index("decisions_by_line", "decisions", ["line_id"])
+    op.create_table(
+        "filings",
+        sa.Column("line_id", sa.BigInteger(), nullable=False),
+        sa.Column("marks", sa.Text(), server_default=sa.text("''"), nullable=False),
+        sa.Column("destination", sa.Text(), server_default=sa.text("''"), nullable=False),
+        sa.Column("source", sa.Text(), server_default=sa.text("''"), nullable=False),
+        sa.Column("imported", sa.Text(), server_default=sa.text("''"), nullable=False),
+        sa.ForeignKeyConstraint(["line_id"], ["lines.id"], name=op.f("filings_line_id_fkey")),
+        sa.PrimaryKeyConstraint("line_id", name=op.f("filings_pkey")),
+    )
