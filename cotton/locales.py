@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 
 from babel import Locale, localedata
 from babel.core import get_global
+from babel.plural import PluralRule
 
 from cotton.errors import InputError
 
@@ -81,7 +82,7 @@ def language_name(locale: str) -> str:
 @lru_cache(maxsize=1024)
 def plural_categories(locale: str) -> tuple[str, ...]:
     """The cardinal categories in CLDR's order, ending with `other`."""
-    return _in_order(_cldr(locale).plural_form.tags)
+    return _in_order(plural_rule(locale).tags)
 
 
 @lru_cache(maxsize=1024)
@@ -89,8 +90,12 @@ def ordinal_categories(locale: str) -> tuple[str, ...]:
     return _in_order(_cldr(locale).ordinal_form.tags)
 
 
+def plural_rule(locale: str) -> PluralRule:
+    return _cldr(locale).plural_form
+
+
 def plural_category(locale: str, number: int) -> str:
-    return _cldr(locale).plural_form(number)
+    return plural_rule(locale)(number)
 
 
 def is_rtl(locale: str) -> bool:

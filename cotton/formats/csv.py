@@ -58,7 +58,13 @@ class CsvTable:
 
     def rewrite(self, number: int, changes: Mapping[int, str]) -> str:
         """One row with some cells changed. A cell that was quoted stays so."""
-        record = self.records[number - 1]
+        return self._changed(self.records[number - 1], changes)
+
+    def new_record(self, cells: Mapping[int, str]) -> str:
+        """A row without its line ending."""
+        return self._changed("", cells)
+
+    def _changed(self, record: str, changes: Mapping[int, str]) -> str:
         body = record.rstrip("\r\n")
         spelled = self._cell.findall(self._separator + body)
         always = all(cell.startswith('"') for cell in spelled)

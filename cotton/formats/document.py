@@ -7,7 +7,9 @@ from collections.abc import Mapping, Sequence
 from cotton.entries import Entry, Existing, ReadOptions
 from cotton.errors import InputError
 from cotton.formats.limits import is_storable
-from cotton.formats.paths import locale_in_path, localized_path
+from cotton.formats.paths import Place, locale_in_path, localized
+from cotton.formats.text import TextFile
+from cotton.locales import closest
 
 # One locale's texts by key. None removes a translation; an absent key is left as the base has it.
 Changes = Mapping[str, str | None]
@@ -46,7 +48,7 @@ class Document(ABC):
         """The locale of this file, taken as a translation."""
         if self.locales:
             return self.locales[0] if len(self.locales) == 1 else None
-        return locale_in_path(self.name, self.options.locale_names)
+        return locale_in_path(self.name, self.options.locale_names, translated=True)
 
     def translations(self, locale: str, data: bytes | None = None, name: str = "") -> dict[str, Existing]:
         """The non-blank translations by key, in this file or in `data`, a translated file called `name`.
@@ -63,7 +65,12 @@ class Document(ABC):
 
     def destination(self, locale: str) -> str:
         """Where the engine looks for the locale's file, relative to the output folder."""
-        return localized_path(self.name, locale, self.options.locale_names)
+        return self._place(locale)[1]
+
+    def beside(self, locale: str) -> str:
+        """The path that the locale's file has among the source's own folders."""
+        folder, path = self._place(locale)
+        return str(folder / path)
 
     def render(self, texts: Texts, base: bytes | None = None) -> bytes:
         """The export. `base` is the destination as it stands; all that `texts` leaves out is kept.
@@ -85,6 +92,21 @@ class Document(ABC):
     def refusal(self, key: str, cause: str) -> InputError:
         problem = f"the translation of {key!r} cannot be written: {cause}"
         return InputError(problem, "Correct the line, then export again.", file=self.name)
+
+    def _place(self, locale: str) -> Place:
+        return localized(self.name, locale, self.options.locale_names, "{locale}/{stem}{suffix}")
+
+    def _holds(self, locale: str) -> bool:
+        return closest(locale, self.locales) is not None
+
+    def _open(self, data: bytes, name: str) -> TextFile:
+        return TextFile(data, name, self.options.encoding)
+
+    def _require_encodable(self, file: TextFile, changes: Changes) -> None:
+        for key, text in changes.items():
+            if text and not file.can_hold(text):
+                problem = f"the translation of {key!r} cannot be written in {file.encoding}"
+                raise InputError(problem, "Save the file as UTF-8 and drop --encoding.", file=file.name)
 
     def _changes(self, locale: str, texts: Changes, base: bytes | None) -> Changes:
         changes = {

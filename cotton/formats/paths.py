@@ -7,13 +7,14 @@ from pathlib import PurePosixPath
 
 from cotton.locales import from_label, language_name
 
+# The folder that all locales share, and one locale's file within it.
+Place = tuple[PurePosixPath, str]
+
 # A name's tail after a separator: `menu_pt_BR`, `Intro - de`, `Space (de)`.
 _TAIL = re.compile(r"(?<=[-_. (])(?=([^()]+)\)?$)")
-# Words that end file names more often than they name Indonesian, Norwegian and so on.
-_WORDS = {"id", "no", "is", "my", "am", "be", "bg", "hi"}
-# Java, Flutter, gettext and Godot write pt_BR.
-_UNDERSCORED = {".properties", ".arb", ".po", ".pot"}
-_LOCALE_FOLDER_DEPTH = 3
+# In a source file's name, as in `take_it.json`, these are words rather than Italian, Norwegian and so on.
+_WORDS = {"am", "be", "bg", "hi", "id", "is", "it", "my", "no"}
+_FOLDERS_SEARCHED = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,23 +25,23 @@ class _Label:
     locale: str
 
 
-def locale_in_path(name: str, names: Mapping[str, str]) -> str | None:
-    label = _find(PurePosixPath(name), names)
+def locale_in_path(name: str, names: Mapping[str, str], *, translated: bool = False) -> str | None:
+    label = _find(PurePosixPath(name), names, translated=translated)
     return label.locale if label else None
 
 
-def localized_path(
-    name: str, locale: str, names: Mapping[str, str], fallback: str = "{locale}/{name}"
-) -> str:
-    """`name` from its locale label on, with the label replaced; without a label, `fallback`."""
+def localized(
+    name: str, locale: str, names: Mapping[str, str], fallback: str, *, underscore: bool = False
+) -> Place:
+    """`name` with its locale label replaced or, if it has none, made from the template `fallback`."""
     path = PurePosixPath(name)
-    label = _find(path, names)
-    example = label.text if label else ""
-    spelled = names.get(locale) or spell(locale, example, underscore=path.suffix.lower() in _UNDERSCORED)
+    label = _find(path, names, translated=False)
+    spelled = names.get(locale) or spell(locale, label.text if label else "", underscore=underscore)
     if label is None:
-        return fallback.format(locale=spelled, name=path.name, stem=path.stem, suffix=path.suffix)
+        return path.parent, fallback.format(locale=spelled, stem=path.stem, suffix=path.suffix)
     part, *rest = path.parts[label.part :]
-    return "/".join([part[: label.start] + spelled + part[label.start + len(label.text) :], *rest])
+    part = part[: label.start] + spelled + part[label.start + len(label.text) :]
+    return PurePosixPath(*path.parts[: label.part]), "/".join([part, *rest])
 
 
 def spell(locale: str, example: str, *, underscore: bool = False) -> str:
@@ -53,15 +54,20 @@ def spell(locale: str, example: str, *, underscore: bool = False) -> str:
     return locale.lower() if example.islower() and re.search("[-_][a-z]", example) else locale
 
 
-def _find(path: PurePosixPath, names: Mapping[str, str]) -> _Label | None:
+def _find(path: PurePosixPath, names: Mapping[str, str], *, translated: bool) -> _Label | None:
     last = len(path.parts) - 1
-    folders = [(index, 0, path.parts[index]) for index in range(last - 1, -1, -1)][:_LOCALE_FOLDER_DEPTH]
+    folders = [(index, 0, path.parts[index]) for index in range(last - 1, -1, -1)][:_FOLDERS_SEARCHED]
     tails = [(last, match.start(), match[1]) for match in _TAIL.finditer(path.stem)]
-    # In `en/french.json` and `en/dialogue-de.json` the folder is the label.
-    candidates = [*folders[:1], (last, 0, path.stem), *tails, *folders[1:]]
     found = [
         _Label(part, start, text, locale)
-        for part, start, text in candidates
-        if text == text.strip() and (locale := from_label(text, names))
+        for part, start, text in [(last, 0, path.stem), *tails, *folders]
+        if text == text.strip()
+        and (translated or not start or text.lower() not in _WORDS)
+        and (locale := from_label(text, names))
     ]
-    return next((label for label in found if not label.start or label.text.lower() not in _WORDS), None)
+    # In `en/take_it.json` and `de/french.json` the folder is the label; in `ml/de.json` the name is.
+    return min(found, key=lambda label: label.part == last and _is_wordy(label.text), default=None)
+
+
+def _is_wordy(text: str) -> bool:
+    return text.lower() in _WORDS or (text.isalpha() and len(text) > 3)

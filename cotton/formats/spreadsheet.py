@@ -9,7 +9,7 @@ from cotton.entries import Existing, ReadOptions
 from cotton.formats.columns import fold
 from cotton.formats.csv import CsvTable
 from cotton.formats.document import Changes, Document, Texts
-from cotton.formats.paths import locale_in_path
+from cotton.formats.paths import Place, locale_in_path
 from cotton.formats.sheets import Sheet, read_entries, read_sheets
 from cotton.formats.table import Table, read_table
 from cotton.locales import closest
@@ -51,10 +51,10 @@ class Spreadsheet(Document):
     def own_locale(self) -> str | None:
         return super().own_locale() or (None if self.locales else self.source_locale)
 
-    def destination(self, locale: str) -> str:
-        return PurePosixPath(self.name).name
+    def _place(self, locale: str) -> Place:
+        return PurePosixPath(self.name).parent, PurePosixPath(self.name).name
 
-    def _open(self, data: bytes, name: str) -> tuple[Table, list[Sheet]]:
+    def _load(self, data: bytes, name: str) -> tuple[Table, list[Sheet]]:
         if data != self._last[0].data:
             table = read_table(data, name, self.options.encoding)
             self._last = (
@@ -69,7 +69,7 @@ class Spreadsheet(Document):
 
     def _read(self, locale: str, data: bytes | None, name: str) -> Mapping[str, Existing]:
         found = {}
-        for sheet in self._sheets if data is None else self._open(data, name)[1]:
+        for sheet in self._sheets if data is None else self._load(data, name)[1]:
             column = sheet.layout.column(locale)
             if column is None and data is not None and not sheet.layout.locales:
                 column = self._lone_column(sheet, locale, name)
@@ -80,7 +80,7 @@ class Spreadsheet(Document):
     def _lone_column(self, sheet: Sheet, locale: str, name: str) -> int | None:
         """In a table of one language, such as de.csv with `key` and `text`, the text is the translation."""
         layout = sheet.layout
-        own = layout.source_locale or locale_in_path(name, self.options.locale_names)
+        own = layout.source_locale or locale_in_path(name, self.options.locale_names, translated=True)
         if not layout.source_locale and "translation" in (folded := list(map(fold, layout.header.cells))):
             return folded.index("translation")
         if not (own and closest(locale, [own])):
@@ -90,7 +90,7 @@ class Spreadsheet(Document):
         return layout.roles["text"] if same * 2 <= len(sheet.rows) else None
 
     def _write(self, texts: Texts, base: bytes | None) -> bytes:
-        old_table, old_sheets = self._open(base, self.destination("")) if base else (self._table, [])
+        old_table, old_sheets = self._load(base, self.destination("")) if base else (self._table, [])
         # While the script itself is as the base has it, the base is edited, and so keeps its own looks.
         if base and _script(self._sheets, self._sheets) == _script(old_sheets, self._sheets):
             table, sheets, old_sheets = old_table, old_sheets, self._sheets

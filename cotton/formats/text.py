@@ -3,7 +3,7 @@
 import codecs
 import re
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 
 from cotton.errors import InputError
@@ -46,9 +46,6 @@ class TextFile:
     def line(self, offset: int) -> int:
         return bisect_right(self._line_starts, offset)
 
-    def line_start(self, offset: int) -> int:
-        return self._line_starts[self.line(offset) - 1]
-
     def error(self, offset: int, problem: str, remedy: str) -> InputError:
         return InputError(problem, remedy, file=self.name, place=f"line {self.line(offset)}")
 
@@ -61,6 +58,31 @@ class TextFile:
     def encode(self, text: str, errors: str = "strict") -> bytes:
         """`text` with this file's encoding and byte order mark."""
         return self.data if text == self.text else (self.bom + text).encode(self.encoding, errors)
+
+    def adopt(self, text: str) -> str:
+        """`text` with this file's line endings."""
+        return _NEWLINE.sub(self.newline, text)
+
+    def edit_lines(self, edits: Iterable[Edit]) -> bytes:
+        """The file with edits that add and remove whole lines, though its last line may have no ending."""
+        edits = sorted(edits, key=lambda edit: edit[:2])
+        end = len(self.text)
+        appended = "".join(text for start, _, text in edits if start == end)
+        text = splice(self.text, (edit for edit in edits if edit[0] < end))
+        if appended and text and not text.endswith(("\n", "\r")):
+            text += self.newline
+        return self.encode(text + appended)
+
+
+def insertions(
+    order: Iterable[str], ends: Mapping[str, int], new: Mapping[str, str], at: int
+) -> Iterator[Edit]:
+    """Puts each new block after the nearest key before it that the file has, or else at `at`."""
+    for key in order:
+        if key in new:
+            yield at, at, new[key]
+        else:
+            at = ends.get(key, at)
 
 
 def splice(text: str, edits: Iterable[Edit], start: int = 0, end: int | None = None) -> str:

@@ -1,0 +1,96 @@
+"""Yarn Spinner's strings file: one CSV a locale, each row locked to the source text it was made from."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+
+from cotton.entries import Entry, Existing, ReadOptions
+from cotton.formats.columns import fold
+from cotton.formats.csv import CsvTable
+from cotton.formats.document import Document, Texts
+from cotton.formats.paths import Place, locale_in_path, localized
+from cotton.formats.sheets import Sheet, read_entries, read_sheets
+from cotton.formats.table import Row
+from cotton.locales import recognize
+
+_SPEAKER = re.compile(r"([^:\\\[\]{}\n]{1,40}):\s")
+_NEEDS_UPDATE = "(NEEDS UPDATE)"
+
+
+class _Strings:
+    def __init__(self, table: CsvTable, sheet: Sheet) -> None:
+        self.table, self.rows, self.header = table, sheet.rows, sheet.layout.header
+        self.columns = {fold(cell): column for column, cell in enumerate(self.header.cells)}
+        self.columns["text"] = sheet.layout.roles["text"]
+
+    def get(self, row: Row, column: str) -> str:
+        return row.cell(self.columns.get(column))
+
+    def positions(self, cells: Mapping[str, str]) -> dict[int, str]:
+        return {self.columns[column]: text for column, text in cells.items() if column in self.columns}
+
+
+class Yarn(Document):
+    format = "csv-yarn"
+    markup = "yarn"
+
+    def __init__(self, table: CsvTable, sheet: Sheet, name: str, options: ReadOptions) -> None:
+        super().__init__(name, options)
+        self._source = _Strings(table, sheet)
+        self.entries = [self._described(entry) for entry in read_entries(sheet, name)]
+        stated = next((self._source.get(row, "language") for row in sheet.rows.values()), "")
+        # People copy the file to start a translation and leave the column as it is, so the name counts more.
+        self.source_locale = locale_in_path(name, options.locale_names) or recognize(stated)
+
+    def _described(self, entry: Entry) -> Entry:
+        speaker = _SPEAKER.match(entry.text)
+        node = self._source.get(self._source.rows[entry.key], "node")
+        return replace(entry, speaker=speaker[1].strip() if speaker else "", scene=node)
+
+    def own_locale(self) -> str | None:
+        return super().own_locale() or self.source_locale
+
+    def _place(self, locale: str) -> Place:
+        return localized(self.name, locale, self.options.locale_names, "{stem} ({locale}){suffix}")
+
+    def _load(self, data: bytes, name: str) -> _Strings:
+        table = CsvTable(data, name, self.options.encoding)
+        return _Strings(table, read_sheets(table, name, ReadOptions())[0])
+
+    def _read(self, locale: str, data: bytes | None, name: str) -> Mapping[str, Existing]:
+        if not data or not data.strip():
+            return {}
+        file = self._load(data, name)
+        return {key: self._existing(file, key, row) for key, row in file.rows.items()}
+
+    def _existing(self, file: _Strings, key: str, row: Row) -> Existing:
+        text, lock = file.get(row, "text"), file.get(row, "lock")
+        current = self._source.get(self._source.rows.get(key, row), "lock")
+        outdated = text.startswith(_NEEDS_UPDATE) or bool(lock and current and lock != current)
+        return Existing(text, outdated, row.number)
+
+    def _write(self, texts: Texts, base: bytes | None) -> bytes:
+        [(locale, changes)] = texts.items()
+        source = self._source
+        file = self._load(base, self.destination(locale)) if base else source
+        language = self.options.locale_names.get(locale, locale)
+        records = list(file.table.records)
+        added: dict[int, list[str]] = {}
+        for key, row in file.rows.items():
+            if key not in source.rows or not changes.get(key, base):
+                records[row.number - 1] = ""
+        previous = file.header
+        for key, row in source.rows.items():
+            previous = file.rows.get(key, previous)
+            if not (text := changes.get(key)):
+                continue
+            cells = {"language": language, "text": text, "lock": source.get(row, "lock")}
+            if key not in file.rows:
+                cells = {column: source.get(row, column) for column in source.columns} | cells
+                added.setdefault(previous.number, []).append(file.table.new_record(file.positions(cells)))
+            elif not base or self._existing(file, key, previous) != Existing(text, row=previous.number):
+                records[previous.number - 1] = file.table.rewrite(previous.number, file.positions(cells))
+        for number, new in added.items():
+            before = [records[number - 1].rstrip("\r\n")] if records[number - 1] else []
+            records[number - 1] = "".join(record + file.table.file.newline for record in before + new)
+        return file.table.encode("".join(records))
