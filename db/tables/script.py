@@ -30,6 +30,10 @@ projects = sa.Table(
     json_list("glossary"),
     json_list("cast_sheet"),
     json_map("styles"),
+    # Where the checkout was and which of its files hold the glossary and the cast.
+    json_map("checkout"),
+    # The files that were last written, relative to the checkout.
+    json_list("exports"),
     stamp(),
     sa.UniqueConstraint("name"),
 )
@@ -76,7 +80,13 @@ segments = sa.Table(
     sa.UniqueConstraint("short_id"),
     sa.Index("segments_order", "file_id", "position"),
     # A gettext key can be longer than an index entry.
-    sa.Index("segments_key", "file_id", sa.text("md5(key)"), unique=True),
+    sa.Index(
+        "segments_key",
+        "file_id",
+        sa.text("md5(key)"),
+        unique=True,
+        postgresql_where=sa.text("removed_at IS NULL"),
+    ),
 )
 
 lines = sa.Table(

@@ -1,0 +1,71 @@
+"""Exports: into a checkout, or as bytes from the copy of a file that the database keeps."""
+
+import asyncio
+
+from activities.operations import register
+from cotton import exporting
+from cotton.holdings import Files
+from cotton.locales import normalize
+from cotton.plan import Plan
+from cotton.states import Origin
+from cotton.workspace import Workspace, document_of
+from db import projects, segments, translations
+from db.connection import Connection
+
+
+async def write(
+    conn: Connection,
+    plan: Plan,
+    workspace: Workspace,
+    *,
+    pseudo: bool | None = None,
+    approved_only: bool = False,
+) -> list[str]:
+    """Writes the files of a plan that was applied in this transaction, and returns their paths.
+
+    With `pseudo` left open, a locale gets the kinds of export that it has lines for.
+    """
+    real, fake = _kinds(plan, pseudo)
+    outputs = [
+        *exporting.real_outputs(plan, workspace, real, approved_only),
+        *exporting.pseudo_outputs(plan, workspace, fake),
+    ]
+    workspace.write(outputs, plan.vacated)
+    lines = (line for of_file in plan.segments.values() for one in of_file for line in one.lines.values())
+    await translations.save_filings(conn, [line for line in lines if line.filed])
+    paths = [output.path for output in outputs]
+    await projects.add_exports(conn, plan.project_id, paths)
+    return paths
+
+
+def _kinds(plan: Plan, pseudo: bool | None) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
+    """For each source, the locales of its real export and of its pseudo-localized one."""
+    real: dict[str, list[str]] = {}
+    fake: dict[str, list[str]] = {}
+    for source in plan.request.sources:
+        with_real, with_pseudo = set(), set(source.locales if pseudo else ())
+        for _, line in plan.lines(source) if pseudo is None else ():
+            if line.real:
+                with_real.add(line.locale)
+            elif line.origin == Origin.PSEUDO:
+                with_pseudo.add(line.locale)
+        real[source.path] = [one for one in source.locales if one in with_real or one not in with_pseudo]
+        fake[source.path] = [one for one in source.locales if one in with_pseudo]
+    return real, fake
+
+
+async def stored(
+    conn: Connection, project_id: int, path: str, locale: str, approved_only: bool = False
+) -> tuple[str, bytes]:
+    """The name and content of one locale's export of a registered file."""
+    locale = normalize(locale)
+    [source] = await register.stored_sources(conn, project_id, [locale], [path])
+    live = [segment for segment in await segments.load(conn, project_id, [path]) if not segment.removed]
+    await translations.load(conn, live)
+    document = document_of(source)
+
+    def render() -> bytes:
+        held = Files().holdings(source, locale)
+        return document.render({locale: exporting.texts(live, locale, held, approved_only)})
+
+    return document.destination(locale), await asyncio.to_thread(render)

@@ -1,0 +1,194 @@
+"""Registration: plan what a script's files mean for the database, then apply that in one transaction."""
+
+import asyncio
+from collections.abc import Iterable, Sequence
+from functools import cache
+from itertools import chain
+
+from activities.model import estimate as estimates
+from activities.operations.batches import open_batch
+from cotton import needs
+from cotton.config import FileOptions
+from cotton.errors import InputError
+from cotton.lines import Line, Segment
+from cotton.memory import Memory
+from cotton.orders import Guide, Order
+from cotton.plan import Known, Plan, Project, Request
+from cotton.planner import make_plan
+from cotton.prices import prices_for
+from cotton.settings import BatchSettings
+from cotton.sources import Source, read_source
+from cotton.states import LineState
+from db import decisions, pivots, projects, runs, segments, translations
+from db.batches import Batch
+from db.connection import Connection, as_json
+from db.locks import lock_project
+
+# The most approved lines of other files that are searched for translation memory.
+_MEMORY = 100_000
+
+
+async def register(conn: Connection, request: Request) -> tuple[Plan, Batch]:
+    await lock(conn, request.project)
+    planned = await plan(conn, request)
+    return planned, await order(conn, planned)
+
+
+async def synchronize(conn: Connection, request: Request) -> Plan:
+    """Takes in what has changed in the files, and asks for no translation."""
+    await lock(conn, request.project)
+    planned = await _compare(conn, request, await projects.find(conn, request.project))
+    await _apply(conn, planned)
+    return planned
+
+
+async def lock(conn: Connection, project: str) -> None:
+    """Keeps a plan true until the transaction ends."""
+    await lock_project(conn, await projects.ensure(conn, project), shared=False)
+
+
+async def plan(conn: Connection, request: Request) -> Plan:
+    """What registering would do. Nothing is written."""
+    project = await projects.find(conn, request.project)
+    planned = await _compare(conn, request, project)
+    settings = planned.settings = priced(planned.settings)
+    busy = await translations.under_way(conn, project.id) if project and settings.pseudo else ()
+    planned.needs = await asyncio.to_thread(needs.find_needs, planned, busy)
+    if planned.needs and not settings.pseudo:
+        whole = [source.path for source in request.sources if source.document]
+        others = (
+            await translations.approved(conn, project.id, planned.locales, whole, _MEMORY) if project else []
+        )
+        if approved := [*needs.approved_pairs(planned), *others]:
+            planned.needs = await asyncio.to_thread(needs.with_memory, planned.needs, Memory(approved))
+    return planned
+
+
+def priced(settings: BatchSettings) -> BatchSettings:
+    """The settings with the prices of their models. An unpriced model is refused."""
+    if settings.pseudo:
+        return settings
+    prices = prices_for([settings.model, settings.judge_model], settings.prices)
+    return settings.model_copy(update={"prices": settings.prices | prices})
+
+
+def estimate(planned: Plan) -> estimates.Estimate:
+    return estimates.estimate(planned.wanted, planned.settings, _guides(planned))
+
+
+async def order(conn: Connection, planned: Plan) -> Batch:
+    """Applies a plan that was made under `lock`, and opens its batch."""
+    request = planned.request
+    await _apply(conn, planned)
+    # Pseudo-localization is never chosen for a later batch that names no model.
+    if request.settings and not request.settings.pseudo:
+        await projects.save_settings(conn, planned.project_id, request.settings)
+    bare = any(source.document is None for source in request.sources)
+    asked = Order(
+        project_id=planned.project_id,
+        file_ids=tuple(planned.file_ids.values()),
+        locales=planned.locales,
+        settings=planned.settings,
+        account=None if planned.settings.pseudo else request.account,
+        actor=request.actor,
+        segment_ids=tuple(segment.id for segment in _live(planned)) if bare else None,
+        guides=_guides(planned),
+        budget_usd=request.budget_usd,
+        idempotency_key=request.idempotency_key,
+        workflow_id=request.workflow_id,
+    )
+    return await open_batch(conn, asked, planned.wanted)
+
+
+async def stored_sources(
+    conn: Connection, project_id: int, locales: Iterable[str], paths: Sequence[str] | None = None
+) -> list[Source]:
+    """The project's files as they were last registered."""
+    files = {file.path: file for file in await projects.files(conn, project_id) if file.has_content}
+    sources, locales = [], tuple(locales)
+    for path in files if paths is None else paths:
+        if path not in files:
+            raise InputError("the project has no such file", "Register it first.", file=path)
+        data, options = await projects.content(conn, files[path].id), FileOptions(**files[path].options)
+        sources.append(await asyncio.to_thread(read_source, data, path, options, locales))
+    return sources
+
+
+def _guides(planned: Plan) -> dict[str, Guide]:
+    locales = filter(None, (*planned.locales, planned.settings.pivot))
+    return {locale: planned.fingerprints.guide(locale) for locale in locales}
+
+
+def _live(planned: Plan) -> list[Segment]:
+    return list(chain.from_iterable(planned.segments.values()))
+
+
+async def _compare(conn: Connection, request: Request, project: Project | None) -> Plan:
+    known = await _load(conn, request, project) if project else Known()
+    settings = request.settings or (project.settings if project else BatchSettings())
+    return await asyncio.to_thread(make_plan, request, known, settings)
+
+
+async def _load(conn: Connection, request: Request, project: Project) -> Known:
+    files = await projects.files(conn, project.id)
+    paths = [source.path for source in request.sources]
+    paths += [
+        f.path for f in files if f.has_content and f.path not in paths and request.files.is_gone(f.path)
+    ]
+    keys = [entry.key for source in request.sources if source.document is None for entry in source.entries]
+    bare = any(source.document is None for source in request.sources)
+    found = await segments.load(conn, project.id, paths, keys if bare else None)
+    await translations.load(conn, found)
+    return Known(project, found, await segments.short_ids(conn, project.id), {f.path: f.end for f in files})
+
+
+async def _apply(conn: Connection, planned: Plan) -> None:
+    request = planned.request
+    project_id = planned.project_id = await projects.ensure(conn, request.project)
+    if request.guidance:
+        await projects.save_guidance(conn, project_id, request.guidance)
+    if request.checkout:
+        await projects.save_checkout(conn, project_id, request.checkout)
+    planned.file_ids = {one.path: await projects.save_file(conn, project_id, one) for one in request.sources}
+    live = _live(planned)
+    await segments.save(conn, live, planned.removed, planned.file_ids)
+    await _save_lines(
+        conn, planned, [(one, line) for one in (*live, *planned.removed) for line in one.lines.values()]
+    )
+
+
+async def _save_lines(conn: Connection, planned: Plan, lines: Sequence[tuple[Segment, Line]]) -> None:
+    @cache
+    def terms(headwords: tuple[str, ...], locale: str) -> str:
+        return as_json(planned.fingerprints.rules(headwords, locale))
+
+    actor = planned.request.actor
+    refreshed = [(one, line) for one, line in lines if line.id and line.earlier_inputs]
+    rewritten = [(one, line) for one, line in lines if line.rewritten]
+    for reason, outdated in (
+        ("removed", [line for segment in planned.removed for line in segment.lines.values()]),
+        ("edited", [line for _, line in rewritten if line.id]),
+        ("stale", [line for _, line in refreshed]),
+    ):
+        if outdated:
+            await runs.supersede(conn, [line.id for line in outdated], reason=reason, actor=actor)
+    await _record_decisions(conn, [line for _, line in rewritten if line.id], actor)
+    await translations.insert(conn, planned.project_id, [pair for pair in lines if not pair[1].id], terms)
+    await translations.refresh(conn, refreshed, terms)
+    await translations.rewrite(conn, rewritten, actor)
+    await translations.save_filings(conn, [line for _, line in lines if line.filed])
+    approved = [(one, line) for one, line in rewritten if line.decisions and line.state == LineState.APPROVED]
+    if approved:
+        await pivots.text_changed(conn, [(one.id, line.locale, line.text or "") for one, line in approved])
+
+
+async def _record_decisions(conn: Connection, lines: Sequence[Line], actor: str) -> None:
+    for kind in ("import", "file_edit", "conflict"):
+        changes = [
+            (line.id, text or "", state)
+            for line in lines
+            for action, text, state in line.decisions
+            if action == kind
+        ]
+        if changes:
+            await decisions.record_changes(conn, kind, changes, actor=actor)

@@ -1,0 +1,74 @@
+"""The `cotton` command."""
+
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from cli.output import note
+from cotton.errors import CottonError, InputError
+
+# A command's module is imported only when it runs, so that `cotton check` starts fast.
+_COMMANDS = {
+    "init": "init.init",
+    "translate": "translate.translate",
+    "status": "status.status",
+    "lines": "lines.lines",
+    "show": "show.show",
+    "resume": "control.resume",
+    "pause": "control.pause",
+    "cancel": "control.cancel",
+    "sweep": "control.sweep",
+    "check": "check.check",
+    "import": "importing.import_",
+    "export": "export.export",
+    "approve": "decide.approve",
+    "lock": "decide.lock",
+    "unlock": "decide.unlock",
+    "serve": "serve.serve",
+    "worker": "control.worker",
+    "token": "token",
+}
+
+
+def _root(version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False) -> None:
+    """Translates a game's script with Claude, and hands back results that a person can review."""
+    if version:
+        from importlib import metadata
+
+        print(metadata.version("cotton-l10n"))
+        raise typer.Exit
+
+
+def _application(arguments: Sequence[str]) -> typer.Typer:
+    app = typer.Typer(
+        add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
+    )
+    app.callback(invoke_without_command=True)(_root)
+    for name in [arguments[0]] if arguments and arguments[0] in _COMMANDS else _COMMANDS:
+        path, _, function = _COMMANDS[name].partition(".")
+        module = import_module(f"cli.{path}")
+        if function:
+            app.command(name)(getattr(module, function))
+        else:
+            tokens = typer.Typer(help="Create and revoke the review app's tokens.", no_args_is_help=True)
+            tokens.command("create")(module.create)
+            tokens.command("revoke")(module.revoke)
+            app.add_typer(tokens, name=name)
+    return app
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    try:
+        # Passing the arguments keeps Windows from expanding a --skip or --key pattern into file names.
+        _application(arguments)(list(arguments), prog_name="cotton")
+    except CottonError as error:
+        note(f"Error: {error}")
+        sys.exit(2 if isinstance(error, InputError) else 1)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,85 @@
+"""What a plan found in the files, in words and as JSON."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from typing import Any
+
+from cli.output import counted, one_line, say
+from cotton import release
+from cotton.merge import Outcome
+from cotton.patch import KINDS, Change
+from cotton.plan import Plan
+from cotton.release import Problem
+
+_LISTED = 40
+
+_OUTCOMES = {
+    Outcome.RESTORED: "{} restored from the record.",
+    Outcome.IMPORTED: "{} imported as people's work.",
+    Outcome.FUZZY: "{} imported for review, being marked fuzzy.",
+    Outcome.EDITED: "{} edited in the files, and now approved.",
+    Outcome.CONFLICT: "{} changed both in a file and in Cotton.",
+    Outcome.COPY_KEPT: "{} that copy their source kept; `--copies translate` translates them.",
+    Outcome.COPY_IGNORED: "{} that copy their source taken as untranslated; `--copies keep` keeps them.",
+}
+
+
+def as_json(plan: Plan) -> dict[str, Any]:
+    return {
+        "markup": {source.path: source.markup for source in plan.request.sources},
+        "patch": plan.patch.counts(),
+        "found": {str(outcome): plan.outcomes[outcome] for outcome in Outcome},
+        "conflicts": [asdict(problem) for problem in release.conflicts(plan)],
+    }
+
+
+def sources(plan: Plan) -> Iterator[str]:
+    kinds = Counter(
+        (one.document.format if one.document else "", one.source_locale, one.markup, bool(one.options.markup))
+        for one in plan.request.sources
+    )
+    for (format_, locale, markup, chosen), number in kinds.items():
+        name = plan.request.sources[0].path if len(plan.request.sources) == 1 else counted(number, "file")
+        how = "" if chosen else " (inferred; --markup sets it)"
+        yield f"Read {name}: {format_}, {locale}, markup {markup}{how}."
+    yield (
+        "Segments: "
+        + (", ".join(f"{n:,} {kind}" for kind, n in plan.patch.counts().items() if n) or "none")
+        + "."
+    )
+
+
+def findings(plan: Plan) -> Iterator[str]:
+    for outcome, sentence in _OUTCOMES.items():
+        if number := plan.outcomes[outcome]:
+            yield sentence.format(counted(number, "line"))
+    if conflicts := release.conflicts(plan):
+        yield from map(problem_line, conflicts[:_LISTED])
+        yield "Both are kept. Choose with `cotton approve KEY --locale L`, adding --proposal for the file's."
+
+
+def changes(plan: Plan) -> Iterator[str]:
+    for kind in KINDS:
+        found = plan.patch.of(kind)
+        yield from (f"  {kind:8}{_change_line(change)}" for change in found[:_LISTED])
+        if len(found) > _LISTED:
+            yield f"  and {len(found) - _LISTED:,} more {kind}; --json lists all"
+
+
+def _change_line(change: Change) -> str:
+    place = f"{change.file}  {one_line(change.key)}"
+    if change.kind == "moved":
+        return f"{place}  (was {change.old_file}  {one_line(change.old_key)})"
+    was = f'"{one_line(change.old_source)}" -> ' if change.kind == "changed" else ""
+    return f'{place}  {was}"{one_line(change.source)}"'
+
+
+def problem_line(problem: Problem) -> str:
+    detail = f": {one_line(problem.detail, 300)}" if problem.detail else ""
+    return f"  {problem.file}  {one_line(problem.key)}  {problem.locale}  {problem.problem}{detail}"
+
+
+def problems(found: Sequence[Problem]) -> None:
+    for problem in found:
+        say(problem_line(problem))

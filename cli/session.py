@@ -1,0 +1,62 @@
+"""The servers and the project that a command works with."""
+
+import getpass
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+
+from sqlalchemy.exc import OperationalError
+
+import stack
+from cotton.config import find_checkout
+from cotton.environment import Environment
+from cotton.errors import CottonError, InputError
+from cotton.plan import Project
+from db import projects
+from db.connection import Connection, Database, open_database
+
+
+@dataclass(frozen=True, slots=True)
+class Session:
+    env: Environment
+    servers: stack.Servers
+    database: Database
+
+
+@asynccontextmanager
+async def session(*, temporal: bool = True) -> AsyncIterator[Session]:
+    """A command that only reads and writes rows starts faster without `temporal`."""
+    env = Environment()
+    try:
+        async with (
+            stack.servers(env, temporal=temporal) as servers,
+            open_database(servers.database_url) as database,
+        ):
+            yield Session(env, servers, database)
+    except OperationalError as error:
+        cause = str(error.orig).strip().partition("\n")[0]
+        raise CottonError(
+            f"PostgreSQL is not answering ({cause}). Check it, then run the command again."
+        ) from None
+
+
+def project_name(flag: str | None) -> str:
+    return find_checkout(project=flag).project
+
+
+async def require_project(conn: Connection, flag: str | None) -> Project:
+    name = project_name(flag)
+    if project := await projects.find(conn, name):
+        return project
+    known = ", ".join((await projects.names(conn))[:10])
+    remedy = f", or pass --project with one of: {known}." if known else "."
+    raise InputError(
+        f"there is no project {name!r} yet", f"Run `cotton translate` in the game's folder{remedy}"
+    )
+
+
+def actor() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # A container's user may have no name.
+        return "cli"

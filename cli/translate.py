@@ -1,0 +1,285 @@
+"""`cotton translate`."""
+
+import asyncio
+import sys
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from pathlib import Path
+from typing import Annotated, NoReturn
+
+import typer
+from typer import Argument, Option
+
+from activities.model.estimate import Estimate
+from activities.operations import export, register, summary
+from cli import job, options, outcome, report
+from cli.output import counted, emit, note, say, usd
+from cli.session import Session, actor, session
+from cotton.config import Checkout, Config, find_checkout, validate
+from cotton.environment import Environment
+from cotton.errors import InputError
+from cotton.patch import KINDS
+from cotton.plan import Plan, Request, Selection
+from cotton.settings import BatchSettings
+from cotton.workspace import Workspace
+from db import projects, workers
+from db.batches import Batch
+from db.connection import Connection
+
+ASK_ABOVE_USD = Decimal(10)
+
+
+def translate(
+    paths: Annotated[list[str] | None, Argument(metavar="[PATH]...", help="Files, folders or globs.")] = None,
+    to: Annotated[list[str] | None, Option(metavar="de,ja", help="The target locales.")] = None,
+    glossary: options.Glossary = None,
+    cast: options.Cast = None,
+    model: Annotated[
+        str | None, Option(metavar="M", help="The model, or `pseudo`, which needs no key.")
+    ] = None,
+    judge_model: Annotated[str | None, Option(metavar="M", help="The judge, if not the same model.")] = None,
+    pivot: Annotated[str | None, Option(metavar="LOCALE", help="Translate through this locale.")] = None,
+    max_turns: Annotated[int | None, Option(metavar="N", help="Candidates for a line.")] = None,
+    line_budget: Annotated[
+        str | None, Option(metavar="USD", help="The cost that ends a line's turns.")
+    ] = None,
+    budget: Annotated[str | None, Option(metavar="USD", help="The most that the batch may spend.")] = None,
+    pack_size: Annotated[int | None, Option(metavar="N", help="Lines in a request.")] = None,
+    judge_pack_size: Annotated[int | None, Option(metavar="N", help="Lines in a judge's request.")] = None,
+    economy: Annotated[bool, Option("--economy", help="Half the price; replies can take hours.")] = False,
+    redo: Annotated[bool, Option("--redo", help="Translate the selected lines again.")] = False,
+    dry_run: Annotated[bool, Option("--dry-run", help="Show the changes and the cost; do nothing.")] = False,
+    detach: Annotated[bool, Option("--detach", help="Leave the batch to a running worker.")] = False,
+    yes: Annotated[bool, Option("--yes", help="Do not ask before a run of over USD 10.")] = False,
+    source_locale: options.From = None,
+    markup: options.Markup = None,
+    encoding: options.Encoding = None,
+    columns: options.Columns = None,
+    skip: options.Skip = None,
+    copies: options.Copies = None,
+    out: options.Out = None,
+    in_place: options.InPlace = False,
+    file: options.Files = None,
+    key: options.Keys = None,
+    state: options.States = None,
+    locale: options.Locales = None,
+    stale: options.Stale = False,
+    project: options.Project = None,
+    as_json: options.Json = False,
+) -> None:
+    """Translate what is new or has changed, and write the files."""
+    checkout = find_checkout(Path(paths[0]) if paths else None, project)
+    chosen = options.given(
+        model=model, judge_model=judge_model, pivot=pivot, max_turns=max_turns, line_budget_usd=line_budget,
+        pack_size=pack_size, judge_pack_size=judge_pack_size, economy=economy,
+    )  # fmt: skip
+    settings = checkout.settings(chosen)
+    register.priced(settings)
+    given = checkout.config.given(Config) | options.given(
+        budget_usd=budget, copies=copies, to=options.locales(to) or None
+    )
+    config = validate(Config, given)
+    selection = job.selection(checkout, file, key, state, locale, stale)
+    if selection != Selection() and not redo:
+        raise InputError(
+            "--file, --key, --state, --locale and --stale select lines for --redo",
+            "Add --redo, or name target locales with --to.",
+        )
+    flags = options.reading(source_locale, markup, encoding, columns, skip) | job.writing(
+        checkout, out, in_place
+    )
+    patterns = [checkout.relative(path) for path in paths] if paths else list(config.sources)
+    run = _prepare(
+        replace(checkout, config=config),
+        patterns,
+        flags,
+        job.guidance_names(checkout, glossary, cast),
+        settings,
+    )
+    run = replace(run, request=replace(run.request, redo=selection if redo else None))
+    if dry_run:
+        asyncio.run(_preview(run, as_json))
+    else:
+        asyncio.run(
+            _translate(run, detach=detach, ask=not yes and config.budget_usd is None, as_json=as_json)
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class _Run:
+    """A command's input, checked as far as it can be without a server."""
+
+    checkout: Checkout
+    request: Request
+    settings: BatchSettings
+    guides: job.Guides
+    workspace: Workspace
+    destinations: list[str]
+
+    async def plan(self, conn: Connection, account: str | None = None) -> Plan:
+        guides = self.guides.completed(await projects.find(conn, self.checkout.project))
+        request = replace(self.request, account=account, guidance=guides.guidance, checkout=guides.remembered)
+        plan = await register.plan(conn, request)
+        if request.redo and not any(
+            request.redo.has(*pair) for one in request.sources for pair in plan.lines(one)
+        ):
+            note("No line matches the selection for --redo.")
+        return plan
+
+
+def _prepare(
+    checkout: Checkout, patterns: list[str], flags: job.Flags, names: dict[str, str], settings: BatchSettings
+) -> _Run:
+    config = checkout.config
+    if not patterns:
+        raise InputError(
+            "no script was named", "Give its path, or run `cotton init` to keep it in cotton.toml."
+        )
+    if not config.to:
+        raise InputError("no target locale was named", "Pass --to de,ja, or set `to` in cotton.toml.")
+    paths = job.find_sources(checkout, patterns, flags, list(names.values()))
+    sources = [job.read(checkout, path, flags, config.to) for path in paths]
+    if not any(source.entries for source in sources):
+        raise InputError("there is no text to translate", "Check the file and its columns.", file=paths[0])
+    guides = job.Guides.read(checkout, sources[0], names)
+    workspace = Workspace(checkout.root, sources, patterns)
+    destinations = workspace.check(names.values(), pseudo=settings.pseudo)
+    request = Request(
+        checkout.project,
+        sources,
+        actor(),
+        settings=settings,
+        files=workspace,
+        copies=config.copies,
+        budget_usd=config.budget_usd,
+    )
+    return _Run(
+        checkout,
+        request,
+        settings,
+        guides,
+        workspace,
+        [job.shown(checkout.root, path) for path in destinations],
+    )
+
+
+async def _preview(run: _Run, as_json: bool) -> None:
+    async with session(temporal=False) as opened, opened.database.connect() as conn:
+        plan = await run.plan(conn)
+    estimate = register.estimate(plan)
+    if as_json:
+        figures = {
+            "lines": estimate.lines,
+            "calls": estimate.calls,
+            "cost_usd": estimate.cost_usd,
+            "seconds": estimate.seconds,
+        }
+        listed = {str(kind): plan.patch.of(kind) for kind in KINDS}
+        emit(
+            {
+                "project": run.checkout.project,
+                "dry_run": True,
+                **figures,
+                "destinations": run.destinations,
+                **report.as_json(plan),
+                **listed,
+            }
+        )
+        return
+    for line in (*report.sources(plan), *report.changes(plan), *report.findings(plan), _priced(estimate)):
+        say(line)
+    for path in run.destinations:
+        say(f"Would write {path}")
+    say("This was a dry run: nothing was registered or spent.")
+
+
+def _priced(estimate: Estimate) -> str:
+    minutes = estimate.seconds / 60
+    time = f"{minutes / 60:.1f} hours" if minutes > 90 else counted(max(round(minutes), 1), "minute")
+    if not estimate.lines:
+        return "Nothing to translate."
+    work = f"{counted(estimate.lines, 'line')} to translate in about {counted(estimate.calls, 'call')}"
+    return f"{work}: an estimated {usd(estimate.cost_usd)} and {time}."
+
+
+async def _translate(run: _Run, *, detach: bool, ask: bool, as_json: bool) -> NoReturn:
+    env = Environment()
+    if not (env.database_url or env.home.exists()):
+        _account(env, run.settings, [], False, detach)
+    async with session() as opened:
+        async with opened.database.connect() as conn:
+            standing = [holder.account for holder in await workers.holders(conn, None)]
+            account = _account(env, run.settings, standing, await workers.any_standing(conn), detach)
+        plan, batch, files = await _register(opened, run, account, ask)
+        for line in (*report.sources(plan), *report.findings(plan)):
+            (note if as_json else say)(line)
+        more = report.as_json(plan)
+        del plan
+        if not batch.ended:
+            await _start(opened, batch, detach)
+        if files is None and not detach:
+            await outcome.conclude(opened, None, [batch.id], as_json, checkout=run.checkout, more=more)
+        async with opened.database.connect() as conn:
+            outcome.finish(await summary.of_batch(conn, batch.id), files or [], as_json, more)
+
+
+def _account(
+    env: Environment, settings: BatchSettings, standing: list[str], any_standing: bool, detach: bool
+) -> str | None:
+    if detach and not any_standing:
+        raise InputError(
+            "--detach needs a worker, and none is up", "Start `cotton serve` or `cotton worker` first."
+        )
+    if settings.pseudo:
+        return None
+    if env.account is None and not standing:
+        remedy = "Set it, or pass --model pseudo to try Cotton without a key, or --dry-run for an estimate."
+        raise InputError("ANTHROPIC_API_KEY is not set", remedy)
+    if detach and env.account and env.account not in standing:
+        remedy = "Give a worker this key, or unset ANTHROPIC_API_KEY here to use the worker's own."
+        raise InputError("no running worker holds this command's key", remedy)
+    return env.account or standing[0]
+
+
+async def _register(
+    opened: Session, run: _Run, account: str | None, ask: bool
+) -> tuple[Plan, Batch, list[str] | None]:
+    """Registers the run. If that leaves nothing to do, its files are written at once."""
+    async with opened.database.connect() as conn:
+        await register.lock(conn, run.checkout.project)
+        plan = await run.plan(conn, account)
+        if ask and not run.settings.pseudo and (estimate := register.estimate(plan)).cost_usd > ASK_ABOVE_USD:
+            # Nobody waits on the project's lock while a person thinks.
+            await conn.rollback()
+            _confirm(estimate)
+            await register.lock(conn, run.checkout.project)
+            plan = await run.plan(conn, account)
+        batch = await register.order(conn, plan)
+        written = None
+        if batch.ended and not plan.needs:
+            paths = await export.write(conn, plan, run.workspace, pseudo=run.settings.pseudo)
+            written = [job.shown(run.checkout.root, path) for path in paths]
+        await conn.commit()
+    return plan, batch, written
+
+
+def _confirm(estimate: Estimate) -> None:
+    remedy = "Pass --budget USD to cap it, or --yes."
+    if not (sys.stdin and sys.stdin.isatty()):
+        raise InputError(f"this run is estimated at {usd(estimate.cost_usd)}", remedy)
+    if not typer.confirm(f"{_priced(estimate)} Go on?", err=True):
+        raise InputError("the run was not confirmed, and nothing was registered", remedy)
+
+
+async def _start(opened: Session, batch: Batch, detach: bool) -> None:
+    # A run with nothing to do never loads Temporal's and the model's libraries.
+    if detach:
+        from activities.operations.control import Control
+        from cotton.temporal import connect
+
+        client = await connect(opened.servers.temporal_address, lazy=True)
+        await Control(opened.database, client, opened.env.task_queue).start(batch.id)
+    else:
+        from cli.follow import follow
+
+        await follow(opened.env, opened.servers, opened.database, [batch.id])

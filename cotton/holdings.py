@@ -1,0 +1,172 @@
+"""The translations that a game's files hold, and which line each of them belongs to."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from cotton.entries import Existing
+from cotton.inputs import NOTHING
+from cotton.lines import Line, Place, Segment
+from cotton.locales import closest
+from cotton.patch import Item, pair, pair_reworded
+from cotton.record import Row, label, text_digest
+from cotton.sources import Source
+
+# A source file and the label of a key.
+Address = tuple[str, str]
+
+
+@dataclass(slots=True)
+class Holdings:
+    """What the files hold for one source in one locale."""
+
+    found: dict[Place, Mapping[str, Existing]] = field(default_factory=dict)
+    rows: Mapping[str, Sequence[Row]] = field(default_factory=dict)
+    # What the export builds on.
+    base: bytes | None = None
+    # The place that is the source file itself, if one is.
+    in_source: Place | None = None
+
+
+class Files:
+    """What registration can see of a game's files. Without a checkout, that is the sources alone."""
+
+    def holdings(self, source: Source, locale: str) -> Holdings:
+        if source.document and closest(locale, source.document.locales):
+            return Holdings({"source": source.document.translations(locale)}, in_source="source")
+        return Holdings()
+
+    def left_behind(self, locale: str) -> Mapping[str, Holdings]:
+        """The exports of source files that no longer exist, by the source's path."""
+        return {}
+
+    def exported_locales(self, source: Source) -> Iterable[str]:
+        return ()
+
+    def is_gone(self, path: str) -> bool:
+        return False
+
+    def covers(self, path: str) -> bool:
+        """Whether the folders and patterns that were given would have included the file."""
+        return False
+
+
+class Slot(NamedTuple):
+    """A line, with what finding it in an older file takes."""
+
+    segment: Segment
+    line: Line
+    label: str
+    # The key that the segment had before this registration, if no segment has it now.
+    old_key: str
+
+
+class Locator:
+    """Follows one locale's lines back to the keys that they were last exported under."""
+
+    def __init__(self, holdings: Mapping[str, Holdings], slots: Sequence[Slot]) -> None:
+        self._holdings = holdings
+        self._keys: dict[str, dict[str, str]] = {}
+        self._moved: dict[Address, Address] = {}
+        lost = [slot for slot in slots if not self._is_at_home(slot)]
+        if lost and any(held.rows for held in holdings.values()):
+            self._follow(slots, lost)
+        self._claimed = {old for new, old in self._moved.items() if old != new}
+        self._slots = slots
+        # The files that lines have moved out of.
+        self.vacated = {file for file, _ in self._claimed}
+
+    @cached_property
+    def _taken(self) -> set[Address]:
+        own = ((slot.segment.file, slot.label) for slot in self._slots)
+        return self._claimed | {address for address in own if address not in self._moved}
+
+    def rows(self, slot: Slot) -> Sequence[Row]:
+        here = slot.segment.file, slot.label
+        file, key = self._moved.get(here, here)
+        return () if (file, key) == here and here in self._claimed else self._holdings[file].rows.get(key, ())
+
+    def found(self, slot: Slot, place: Place, rows: Sequence[Row]) -> Existing | None:
+        held = self._holdings[slot.segment.file]
+        texts = held.found.get(place, {})
+        own = texts.get(slot.segment.entry.key)
+        here = slot.segment.file, slot.label
+        before = self._moved.get(here, here)
+        if before == here and here not in self._claimed:
+            return own or (texts.get(slot.old_key) if slot.old_key else None)
+        # A table that holds source and translation side by side has moved both.
+        if place == held.in_source:
+            return own
+        # Unless the key was renamed in this file too, it still means the line that had it before.
+        if own and (slot.label not in held.rows or any(row.text == text_digest(own) for row in rows)):
+            return own
+        if before == here:
+            return None
+        key = self._key(*before)
+        return self._holdings[before[0]].found.get(place, {}).get(key) if key else None
+
+    def is_unclaimed(self, file: str, key: str) -> bool:
+        return (file, label(key)) not in self._taken
+
+    def _is_at_home(self, slot: Slot) -> bool:
+        rows = self._holdings[slot.segment.file].rows.get(slot.label, ())
+        return any(_source_of(row.inputs) == _source_of(slot.line.inputs) for row in rows)
+
+    def _key(self, file: str, name: str) -> str | None:
+        if file not in self._keys:
+            places = self._holdings[file].found.values()
+            self._keys[file] = {label(key): key for texts in places for key in texts}
+        return self._keys[file].get(name)
+
+    def _follow(self, slots: Sequence[Slot], lost: Sequence[Slot]) -> None:
+        wanted = {(slot.segment.file, slot.label): slot for slot in lost}
+        settled = {(slot.segment.file, slot.label) for slot in slots} - wanted.keys()
+        free = {
+            (file, key): rows[0]
+            for file, held in self._holdings.items()
+            for key, rows in held.rows.items()
+            if (file, key) not in settled
+        }
+        self._follow_marks(wanted, free)
+        old = [Item(*address, _source_of(row.inputs)) for address, row in free.items()]
+        new = [Item(*address, _source_of(slot.line.inputs)) for address, slot in wanted.items()]
+        for index, before in pair(old, new).items():
+            self._moved[new[index][:2]] = old[before][:2]
+        for file in {slot.segment.file for slot in lost if _holds_its_text(slot)}:
+            self._follow_wording(file, [slot for slot in slots if slot.segment.file == file], settled)
+
+    def _follow_marks(self, wanted: dict[Address, Slot], free: dict[Address, Row]) -> None:
+        """The database knows which row it last wrote for a line, whatever has been renamed since."""
+        by_mark: dict[str, list[Address]] = {}
+        for address, row in free.items():
+            by_mark.setdefault(row.mark, []).append(address)
+        for address, slot in list(wanted.items()):
+            if addresses := by_mark.get(slot.line.marks.rpartition(" ")[2]):
+                before = addresses.pop(addresses.index(address) if address in addresses[:100] else -1)
+                self._moved[address] = before
+                del wanted[address], free[before]
+
+    def _follow_wording(self, file: str, slots: Sequence[Slot], settled: set[Address]) -> None:
+        """A gettext key is the old source text, so a typo fix can be followed without a database."""
+        held = self._holdings[file]
+        keys = [key for key in held.found.get("destination", {}) if label(key) in held.rows]
+        index_of = {(file, label(key)): index for index, key in enumerate(keys)}
+        old = [Item(file, key, key) for key in keys]
+        new = [Item(file, slot.label, slot.segment.entry.key) for slot in slots]
+        before = [self._moved.get(item[:2], item[:2] if item[:2] in settled else None) for item in new]
+        pairs = {index: index_of[address] for index, address in enumerate(before) if address in index_of}
+        taken = set(self._moved.values())
+        for index, found in pair_reworded(old, new, pairs, [file]).items():
+            address = file, label(keys[found])
+            if before[index] is None and address not in taken:
+                self._moved[new[index][:2]] = address
+
+
+def _source_of(inputs: str) -> str:
+    return inputs[: len(NOTHING)]
+
+
+def _holds_its_text(slot: Slot) -> bool:
+    entry = slot.segment.entry
+    return entry.text in entry.key or bool(entry.sibling and entry.sibling in entry.key)

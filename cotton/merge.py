@@ -1,0 +1,205 @@
+"""What a translation in a file means for its line: Cotton's own writing, a person's edit, or a conflict."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from cotton.entries import Existing
+from cotton.inputs import NOTHING, Inputs, digest
+from cotton.lines import Action, Line, Place, Why
+from cotton.record import FUZZY, Row, text_digest
+from cotton.states import LineState, Origin
+
+
+class Outcome(StrEnum):
+    RESTORED = "restored"
+    IMPORTED = "imported"
+    FUZZY = "fuzzy"
+    EDITED = "edited"
+    CONFLICT = "conflicts"
+    COPY_KEPT = "copies_kept"
+    COPY_IGNORED = "copies_translated"
+
+
+@dataclass(slots=True)
+class Sighting:
+    """What one place holds for a line, with the record's rows for it."""
+
+    place: Place
+    found: Existing | None
+    rows: Sequence[Row]
+    source: str
+    # The line's inputs as far as anyone could have seen them: those before this registration.
+    inputs: str
+    keep_copies: bool
+    actor: str
+
+
+def merge(line: Line, sighting: Sighting) -> Outcome | None:
+    """Changes the line as the sighting demands. A person's text is never dropped."""
+    seen = text_digest(sighting.found)
+    last: str = getattr(line, sighting.place)
+    matching = [row for row in sighting.rows if row.text == seen]
+    if sighting.place != "destination" and seen == last:
+        return None
+    if matching and sighting.place == "destination":
+        outcome = _follow_record(line, sighting, matching)
+    elif matching and matching[0].origin:
+        outcome = None if line.real else _follow_record(line, sighting, matching, again=True)
+    elif sighting.found is None or seen == last:
+        return None
+    else:
+        outcome = _take_text(line, sighting, sighting.found, seen)
+    if seen != last and outcome is not Outcome.COPY_IGNORED:
+        setattr(line, sighting.place, seen)
+        line.filed = True
+    return outcome
+
+
+def remember(line: Line, row: Row) -> bool:
+    """Notes a row of the record, and tells whether it is news to this database."""
+    if (mark := row.mark) in line.marks:
+        return False
+    line.marks += f" {mark}"
+    line.filed = True
+    return True
+
+
+def _follow_record(
+    line: Line, sighting: Sighting, rows: Sequence[Row], again: bool = False
+) -> Outcome | None:
+    """The file is as some Cotton wrote it: this database, or another that may know more."""
+    news = [row for row in rows if remember(line, row) or again]
+    if not news:
+        return None
+    row = max(news, key=lambda row: (row.state == LineState.APPROVED, row.made_from == line.inputs))
+    text = sighting.found.text if sighting.found and row.origin else None
+    if text is None:
+        # Trying a line again that already ended in review would cost the same and end the same.
+        if row.state != LineState.NEEDS_REVIEW or line.real or line.state == LineState.NEEDS_REVIEW:
+            return None
+    elif line.real:
+        theirs_protected = row.state != LineState.TRANSLATED
+        theirs_fresher = line.made_from != row.made_from == line.inputs
+        changed_here = digest(line.text) != line.destination.removesuffix(FUZZY)
+        if text == line.text:
+            approved_there = row.state == LineState.APPROVED and not line.protected
+            if not (approved_there or (theirs_fresher and theirs_protected >= line.protected)):
+                return None
+        elif line.protected and not theirs_protected:
+            return None
+        elif line.protected and changed_here:
+            return _conflict(line, text)
+        elif changed_here and not theirs_protected and not theirs_fresher:
+            return None
+    if text != line.text:
+        # The row may come from an older commit, so the newer one must count as news when it is back.
+        line.marks = "".join(f" {row.mark}" for row in rows)
+    _restore(line, row, text, sighting)
+    return Outcome.RESTORED
+
+
+def _restore(line: Line, row: Row, text: str | None, sighting: Sighting) -> None:
+    details = row.details
+    if line.protected and text != line.text:
+        line.decisions += (("import", text, row.state),)
+    line.text, line.origin = text, row.origin or None
+    line.state, line.reason = row.state, details.get("reason")
+    line.approved_by = details.get("by", sighting.actor) if row.state == LineState.APPROVED else None
+    line.waivers = details.get("waivers")
+    line.proposal, line.proposal_from = details.get("proposal"), details.get("proposal_from")
+    line.pivot_locale = details.get("pivot")
+    line.inputs = with_pivot(line.inputs, Inputs.parse(row.inputs).pivot)
+    _made_from(line, row.made_from, sighting.source)
+
+
+def _take_text(line: Line, sighting: Sighting, found: Existing, seen: str) -> Outcome | None:
+    """The file holds something that the record does not explain."""
+    rows, place = sighting.rows, sighting.place
+    if not rows and f" {seen}:" in line.marks:
+        return None
+    held = next((row for row in rows if place == "source" and row.details.get("source") == seen), None)
+    if held and (line.real or not (held.state == LineState.APPROVED or found.fuzzy)):
+        return None
+    if line.real and found.text == line.text and (line.done or found.fuzzy):
+        return None
+    # Turning a translation into the source's own words is a choice. Elsewhere a copy may be a stand-in.
+    copy = found.text == sighting.source and not (place == "destination" and any(row.origin for row in rows))
+    if copy and (line.real or not sighting.keep_copies):
+        return None if line.real else Outcome.COPY_IGNORED
+    if line.real and found.text != line.text and _changed_too(line, sighting):
+        return None if found.fuzzy and place != "destination" else _conflict(line, found.text)
+    edit = line.real or (place == "destination" and bool(rows))
+    # An edit was made to the line as it was exported. If the source has changed since, it is stale too.
+    inputs = held.made_from if held else rows[0].inputs if rows else sighting.inputs
+    why = Why.FUZZY if found.fuzzy else Why.COPY if copy else Why.EDITED if edit else Why.IMPORTED
+    _accept(line, found, why, "file_edit" if edit else "import", sighting.actor)
+    _made_from(line, with_pivot(inputs if place == "destination" or held else line.inputs), sighting.source)
+    return Outcome.COPY_KEPT if why is Why.COPY else Outcome(why)
+
+
+def _changed_too(line: Line, sighting: Sighting) -> bool:
+    """Whether the database's text is news to whoever edited this file."""
+    ours = digest(line.text)
+    last: str = getattr(line, sighting.place)
+    exported = {
+        text.removesuffix(FUZZY) for text in [row.text for row in sighting.rows] or [line.destination]
+    }
+    if line.reason == Why.FUZZY:
+        return False
+    if line.reason == Why.CONFLICT:
+        return True
+    if sighting.place != "destination":
+        known = {last or next((row.details.get("source") for row in sighting.rows), "")} - {"", None}
+        return line.protected and ours not in (known or exported)
+    if ours in exported or (ours == last and line.reason == Why.EDITED):
+        return False
+    return line.protected or (line.done and any(exported))
+
+
+def _accept(line: Line, found: Existing, why: Why, action: Action, actor: str) -> None:
+    line.state = LineState.NEEDS_REVIEW if found.fuzzy else LineState.APPROVED
+    line.decisions += ((action, found.text, line.state),)
+    if found.text != line.text or not line.real:
+        line.text, line.origin, line.waivers = found.text, Origin.HUMAN, None
+    line.reason = why
+    line.approved_by = None if found.fuzzy else actor
+    line.proposal = line.proposal_from = line.pivot_locale = None
+    line.inputs = with_pivot(line.inputs)
+
+
+def _conflict(line: Line, theirs: str) -> Outcome:
+    """Both texts stay where they are, and the file's is offered beside the database's."""
+    line.state, line.reason, line.approved_by = LineState.NEEDS_REVIEW, Why.CONFLICT, None
+    line.proposal, line.proposal_from = theirs, line.inputs
+    line.decisions += (("conflict", theirs, line.state),)
+    line.rewritten = True
+    return Outcome.CONFLICT
+
+
+def _made_from(line: Line, inputs: str, source: str) -> None:
+    same_source = Inputs.parse(inputs).source == Inputs.parse(line.inputs).source
+    line.made_from = inputs
+    line.made_from_source = source if same_source else line.made_from_source
+    line.rewritten = True
+
+
+def with_pivot(inputs: str, pivot: str = NOTHING) -> str:
+    return inputs[: -len(NOTHING)] + pivot
+
+
+def reset(line: Line) -> None:
+    """Makes the line one that was never translated."""
+    line.state, line.rewritten = LineState.PENDING, True
+    line.reason = line.text = line.origin = line.made_from = line.made_from_source = None
+    line.approved_by = line.pivot_locale = line.proposal = line.proposal_from = None
+    line.inputs = with_pivot(line.inputs)
+
+
+def copy_source(line: Line, source: str) -> None:
+    """A skipped line is its source, at no cost."""
+    if (line.reason, line.text, line.made_from) != (Why.SKIPPED, source, line.inputs):
+        reset(line)
+        line.state, line.reason, line.origin = LineState.TRANSLATED, Why.SKIPPED, Origin.MACHINE
+        line.text = source
+        _made_from(line, line.inputs, source)

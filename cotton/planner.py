@@ -1,0 +1,177 @@
+"""Brings a project's lines up to date with its files, in memory. Nothing here reads or writes."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from cotton import fingerprints
+from cotton.checks import check_line
+from cotton.entries import Existing
+from cotton.holdings import Holdings, Locator, Slot
+from cotton.inputs import NOTHING, Inputs, digest
+from cotton.lines import Line, Place, Segment, Why
+from cotton.matching import match
+from cotton.merge import Outcome, Sighting, copy_source, merge, reset, with_pivot
+from cotton.plan import Known, Plan, Request
+from cotton.pseudo import looks_pseudo
+from cotton.record import Row, label
+from cotton.settings import BatchSettings
+from cotton.sources import Guidance, Source
+from cotton.states import LineState
+
+_PLACES: tuple[Place, ...] = ("destination", "source", "imported")
+
+
+def make_plan(request: Request, known: Known, settings: BatchSettings) -> Plan:
+    stored = known.project.guidance if known.project else Guidance()
+    guidance = request.guidance or stored
+    matched = match(request, known)
+    prints = fingerprints.Fingerprints(guidance)
+    plan = Plan(request, settings, guidance, prints, matched.segments, matched.removed, matched.patch)
+    slots: dict[str, list[Slot]] = {}
+    for source in request.sources:
+        _refresh(plan, source, slots)
+    for locale, of_locale in slots.items():
+        _Reader(plan, locale, of_locale).read()
+    for source in request.sources:
+        for segment in plan.segments[source.path]:
+            _settle(plan, source, segment, stored)
+    return plan
+
+
+def _locales_to_read(plan: Plan, source: Source) -> list[str]:
+    """A table's other columns are written along with those asked for, so their edits are read too."""
+    existing = {locale for segment in plan.segments[source.path] for locale in segment.lines}
+    others = existing & {plan.settings.pivot}
+    if source.document and source.document.multilingual:
+        others = existing | set(plan.request.files.exported_locales(source))
+    return [
+        *source.locales,
+        *sorted(locale for locale in others if locale not in (*source.locales, source.source_locale)),
+    ]
+
+
+def _refresh(plan: Plan, source: Source, slots: dict[str, list[Slot]]) -> None:
+    """Gives every line its present inputs, and every segment a line in the locales that are read."""
+    holdings = {
+        locale: plan.request.files.holdings(source, locale) for locale in _locales_to_read(plan, source)
+    }
+    plan.holdings |= {(source.path, locale): held for locale, held in holdings.items()}
+    keys = {entry.key for entry in source.entries}
+    for segment in plan.segments[source.path]:
+        entry = segment.entry
+        terms = plan.fingerprints.glossary.find(entry.text)
+        segment.changed |= terms != segment.terms
+        segment.terms = terms
+        shared, name = fingerprints.of_entry(entry), label(entry.key)
+        for line in segment.lines.values():
+            inputs = plan.fingerprints.of_line(shared, segment, line.locale, line.inputs[-len(NOTHING) :])
+            if inputs != line.inputs:
+                if line.state == LineState.NEEDS_REVIEW:
+                    line.made_from = line.made_from or line.inputs
+                line.earlier_inputs, line.inputs = line.inputs, inputs
+        for locale, held in holdings.items():
+            if locale not in segment.lines:
+                asked = locale in source.locales or name in held.rows
+                if not (asked and source.applies(entry, locale, held.base)):
+                    continue
+                segment.lines[locale] = Line(
+                    locale, plan.fingerprints.of_line(shared, segment, locale, NOTHING)
+                )
+            old_key = "" if segment.old_key in keys else segment.old_key
+            slots.setdefault(locale, []).append(Slot(segment, segment.lines[locale], name, old_key))
+
+
+class _Reader:
+    """Merges what the files hold for one locale into its lines."""
+
+    def __init__(self, plan: Plan, locale: str, slots: Sequence[Slot]) -> None:
+        self._plan, self._locale, self._slots = plan, locale, slots
+        self._holdings = dict(plan.request.files.left_behind(locale))
+        self._holdings |= {path: held for (path, other), held in plan.holdings.items() if other == locale}
+        self._keeps_copies: dict[tuple[str, Place], bool] = {}
+
+    def read(self) -> None:
+        if not any(held.rows or any(held.found.values()) for held in self._holdings.values()):
+            return
+        locator = Locator(self._holdings, self._slots)
+        self._plan.vacated |= {(file, self._locale) for file in locator.vacated - self._plan.segments.keys()}
+        for slot in self._slots:
+            rows = locator.rows(slot)
+            for place in _PLACES:
+                found = locator.found(slot, place, rows)
+                if found or (rows and place == "destination"):
+                    self._merge(slot.segment, slot.line, place, found, rows)
+        # A last edit to a segment that is leaving the export still belongs in its history.
+        for segment in self._plan.removed:
+            held, key = self._holdings.get(segment.file, Holdings()), segment.entry.key
+            found, line = held.found.get("destination", {}).get(key), segment.lines.get(self._locale)
+            if found and line and locator.is_unclaimed(segment.file, key):
+                self._merge(segment, line, "destination", found, held.rows.get(label(key), ()))
+
+    def _merge(
+        self, segment: Segment, line: Line, place: Place, found: Existing | None, rows: Sequence[Row]
+    ) -> None:
+        if found and found.text != line.text and looks_pseudo(found.text):
+            return
+        source = segment.entry.text
+        keep = (
+            found is not None
+            and found.text == source
+            and not segment.skip
+            and self._keeps(segment.file, place)
+        )
+        inputs = line.earlier_inputs or line.inputs
+        outcome = merge(line, Sighting(place, found, rows, source, inputs, keep, self._plan.request.actor))
+        if outcome and not (segment.skip and outcome is Outcome.COPY_IGNORED):
+            self._plan.outcomes[outcome] += 1
+        if line.filed and segment.locked_text is None and not line.id:
+            _restore_lock(segment, rows)
+
+    def _keeps(self, path: str, place: Place) -> bool:
+        if (copies := self._plan.request.copies) != "auto":
+            return copies == "keep"
+        if (path, place) not in self._keeps_copies:
+            found = self._holdings[path].found.get(place, {})
+            segments = [one for one in self._plan.segments.get(path, ()) if self._locale in one.lines]
+            self._keeps_copies[path, place] = _mostly_translated(segments, found)
+        return self._keeps_copies[path, place]
+
+
+def _mostly_translated(segments: Sequence[Segment], found: Mapping[str, Existing]) -> bool:
+    pairs = ((segment.entry.text, found.get(segment.entry.key)) for segment in segments)
+    return 2 * sum(bool(old and not old.fuzzy and old.text != source) for source, old in pairs) > len(
+        segments
+    )
+
+
+def _restore_lock(segment: Segment, rows: Iterable[Row]) -> None:
+    if locked := next((row.details["locked"] for row in rows if "locked" in row.details), None):
+        # The record has no text, so an earlier source is known only to have been another.
+        segment.locked_text = segment.entry.text if locked == digest(segment.entry.text) else ""
+        segment.changed = True
+
+
+def _settle(plan: Plan, source: Source, segment: Segment, stored: Guidance) -> None:
+    for line in segment.lines.values():
+        if line.reason == Why.COPY and plan.request.copies == "translate" and line.locale in source.locales:
+            reset(line)
+            plan.outcomes[Outcome.COPY_IGNORED] += 1
+        if segment.skip and not line.protected:
+            copy_source(line, segment.entry.text)
+        elif line.reason == Why.SKIPPED:
+            reset(line)
+        if line.earlier_inputs and line.reason in (Why.IMPORTED, Why.COPY, Why.FUZZY):
+            _excuse_first_guidance(line, stored)
+        pivot = segment.lines.get(line.pivot_locale) if line.pivot_locale else None
+        if pivot and pivot.decisions and pivot.state == LineState.APPROVED:
+            line.earlier_inputs = line.earlier_inputs or line.inputs
+            line.inputs = with_pivot(line.inputs, digest(pivot.text))
+        if line.decisions and line.real:
+            line.findings = tuple(check_line(plan.fingerprints.subject(source, segment, line)))
+
+
+def _excuse_first_guidance(line: Line, stored: Guidance) -> None:
+    """Work that was imported before the project had a glossary or a cast was not made from their absence."""
+    if line.made_from:
+        then, now = Inputs.parse(line.made_from), Inputs.parse(line.inputs)
+        glossary = then.glossary if stored.terms else now.glossary
+        line.made_from = str(then._replace(glossary=glossary, cast=then.cast if stored.cast else now.cast))

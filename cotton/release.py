@@ -1,0 +1,62 @@
+"""What keeps a line out of a release."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from cotton.checks import check_line
+from cotton.inputs import stale_causes
+from cotton.lines import Line, Segment, Why
+from cotton.plan import Plan
+from cotton.sources import Source
+from cotton.states import LineState, Origin
+from cotton.verdict import errors
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    id: str
+    file: str
+    key: str
+    locale: str
+    problem: str
+    detail: str = ""
+
+
+def problem(segment: Segment, line: Line, name: str, detail: str = "") -> Problem:
+    return Problem(segment.short_id, segment.file, segment.entry.key, line.locale, name, detail)
+
+
+def blockers(plan: Plan, approved_only: bool) -> list[Problem]:
+    return [
+        problem(segment, line, *found)
+        for source in plan.request.sources
+        for segment, line in plan.lines(source)
+        for found in _blockers(plan, source, segment, line, approved_only)
+    ]
+
+
+def _blockers(
+    plan: Plan, source: Source, segment: Segment, line: Line, approved_only: bool
+) -> Iterator[tuple[str, str]]:
+    if line.origin == Origin.PSEUDO:
+        yield "pseudo", ""
+    elif not line.done:
+        yield "missing", f"{line.state} ({line.reason})" if line.reason else line.state
+    elif line.reason != Why.SKIPPED:
+        if line.stale:
+            yield "stale", ", ".join(stale_causes(line.made_from, line.inputs))
+        # The checks run again, since a profile, a pattern or Cotton itself may have changed.
+        for finding in errors(check_line(plan.fingerprints.subject(source, segment, line))):
+            yield "check", f"{finding.check}: {finding.message}"
+        if approved_only and line.state != LineState.APPROVED:
+            yield "unapproved", ""
+
+
+def conflicts(plan: Plan) -> list[Problem]:
+    return [
+        problem(segment, line, "conflict", f"Cotton has {line.text!r}, the file has {line.proposal!r}")
+        for segments in plan.segments.values()
+        for segment in segments
+        for line in segment.lines.values()
+        if line.reason == Why.CONFLICT
+    ]

@@ -1,0 +1,186 @@
+"""A checkout's exports and records, as one command finds them and leaves them."""
+
+import posixpath
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from cotton import destinations, disk, record
+from cotton.config import FileOptions
+from cotton.entries import Existing
+from cotton.errors import CottonError
+from cotton.formats.document import Document
+from cotton.holdings import Files, Holdings
+from cotton.locales import closest
+from cotton.record import Record, Row
+from cotton.sources import Source
+
+
+@dataclass(frozen=True, slots=True)
+class Output:
+    path: str
+    data: bytes
+    source: Source
+    # For each locale, the record's rows by the label of a key. Pseudo-localization has none.
+    rows: Mapping[str, dict[str, list[Row]]] = field(default_factory=dict)
+
+
+class Workspace(Files):
+    def __init__(
+        self,
+        root: Path,
+        sources: Sequence[Source],
+        patterns: Sequence[str] = (),
+        elsewhere: Mapping[str, Any] | None = None,
+    ) -> None:
+        """`elsewhere` has an `out` or `in_place` for this command alone; it is not remembered."""
+        self.root, self._sources, self._patterns = root, sources, patterns
+        self._elsewhere = {"in_place": False, **elsewhere} if elsewhere else {}
+        self._contents: dict[str, bytes | None] = {source.path: source.content for source in sources}
+        self._records: dict[str, Record] = {}
+        # By source and locale, the translations of a file that was given to `import`.
+        self.imported: dict[tuple[str, str], Mapping[str, Existing]] = {}
+
+    def options(self, source: Source) -> FileOptions:
+        return source.options.model_copy(update=self._elsewhere)
+
+    def destination(self, source: Source, locale: str, *, pseudo: bool = False) -> str:
+        find = destinations.pseudo_destination if pseudo else destinations.destination
+        return find(document_of(source), locale, self.options(source))
+
+    def check(self, other_inputs: Iterable[str] = (), *, pseudo: bool = False) -> list[str]:
+        """The destinations, once it is certain that they can all be written."""
+        targets = [
+            (source, locale, self.destination(source, locale, pseudo=pseudo), self.options(source).in_place)
+            for source in self._sources
+            for locale in source.locales
+        ]
+        destinations.check_apart(targets, [*(source.path for source in self._sources), *other_inputs])
+        paths = list(dict.fromkeys(path for _, _, path, _ in targets))
+        for path in paths:
+            disk.check_writable(self.root / path, path)
+        return paths
+
+    def content(self, path: str) -> bytes | None:
+        if path not in self._contents:
+            self._contents[path] = disk.read_if_present(self.root / path, path)
+        return self._contents[path]
+
+    def holdings(self, source: Source, locale: str) -> Holdings:
+        document = document_of(source)
+        path, own = self.destination(source, locale), destinations.beside(document, locale)
+        held = Holdings(rows=self._rows(source, locale), base=self.content(path))
+        if held.base:
+            held.found["destination"] = self._translations(source, locale, path)
+        if own == source.path:
+            held.in_source = "destination" if own == path else "source"
+        if own != path and self.content(own):
+            held.found["source"] = self._translations(source, locale, own)
+            held.base = held.base or (None if own == source.path else self.content(own))
+        if (source.path, locale) in self.imported:
+            held.found["imported"] = self.imported[source.path, locale]
+        return held
+
+    def left_behind(self, locale: str) -> Mapping[str, Holdings]:
+        found = {}
+        for folder in self._folders():
+            known = self._record(folder, locale)
+            for file, name in known.destinations.items():
+                reader = next((one for one in self._sources if _suffix(one.path) == _suffix(file)), None)
+                if reader and self.is_gone(file):
+                    path = posixpath.normpath(posixpath.join(folder, name))
+                    texts = self._translations(reader, locale, path) if self.content(path) else {}
+                    found[file] = Holdings({"destination": texts}, known.rows.get(file, {}))
+        return found
+
+    def exported_locales(self, source: Source) -> list[str]:
+        folder = destinations.folder(self.options(source))
+        locales = sorted(path.stem for path in (self.root / folder / record.FOLDER).glob("*.tsv"))
+        return [locale for locale in locales if source.path in self._record(folder, locale).rows]
+
+    def is_gone(self, path: str) -> bool:
+        return not (self.root / path).exists() and all(source.path != path for source in self._sources)
+
+    def covers(self, path: str) -> bool:
+        return disk.matches(path, self._patterns)
+
+    def write(self, outputs: Sequence[Output], vacated: Iterable[tuple[str, str]] = ()) -> None:
+        changed = [output for output in outputs if output.data != self._on_disk(output.path)]
+        records = self._update_records(outputs, vacated)
+        # Until the files are written, the record has the rows of both sides, so a crash mislabels nothing.
+        for path, (before, after) in records.items():
+            if changed and before != after:
+                self._put(path, record.render(before | after))
+        for output in changed:
+            self._put(output.path, output.data)
+        for path, (_, after) in records.items():
+            self._put(path, record.render(after))
+            self._put(posixpath.join(posixpath.dirname(path), ".gitattributes"), record.ATTRIBUTES)
+
+    def _on_disk(self, path: str) -> bytes | None:
+        data = disk.read_if_present(self.root / path, path)
+        if self._contents.setdefault(path, data) != data:
+            raise CottonError(f"{path} changed while Cotton was reading it. Run `cotton export`.")
+        return data
+
+    def _put(self, path: str, data: bytes) -> None:
+        if data != self.content(path):
+            disk.write(self.root / path, data)
+            self._contents[path] = data
+
+    def _update_records(
+        self, outputs: Sequence[Output], vacated: Iterable[tuple[str, str]]
+    ) -> dict[str, tuple[set[str], set[str]]]:
+        """For each record's path, its lines before and after."""
+        touched: dict[tuple[str, str], set[str]] = {}
+        for output in outputs:
+            folder = destinations.folder(self.options(output.source))
+            for locale, rows in output.rows.items():
+                known = self._record(folder, locale)
+                if (folder, locale) not in touched:
+                    touched[folder, locale] = set(known.lines())
+                known.rows[output.source.path] = rows
+                known.destinations[output.source.path] = posixpath.relpath(output.path, folder)
+        for file, locale in vacated:
+            for folder in self._folders():
+                self._record(folder, locale).forget(file)
+        return {
+            _record_path(*place): (before, set(self._record(*place).lines()))
+            for place, before in touched.items()
+        }
+
+    def _translations(self, source: Source, locale: str, path: str) -> Mapping[str, Existing]:
+        document = document_of(source)
+        if path != source.path:
+            return document.translations(locale, self.content(path), path)
+        return document.translations(locale) if closest(locale, document.locales) else {}
+
+    def _rows(self, source: Source, locale: str) -> Mapping[str, Sequence[Row]]:
+        # What an earlier run wrote in place is no person's work just because this one writes to a folder.
+        for folder in (destinations.folder(self.options(source)), "."):
+            if rows := self._record(folder, locale).rows.get(source.path):
+                return rows
+        return {}
+
+    def _folders(self) -> list[str]:
+        return list(dict.fromkeys(destinations.folder(self.options(source)) for source in self._sources))
+
+    def _record(self, folder: str, locale: str) -> Record:
+        path = _record_path(folder, locale)
+        if path not in self._records:
+            self._records[path] = Record.parse(self.content(path) or b"", path)
+        return self._records[path]
+
+
+def document_of(source: Source) -> Document:
+    assert source.document, "a service's entries have no file"
+    return source.document
+
+
+def _record_path(folder: str, locale: str) -> str:
+    return posixpath.normpath(f"{folder}/{record.FOLDER}/{locale}.tsv")
+
+
+def _suffix(path: str) -> str:
+    return PurePosixPath(path).suffix.lower()

@@ -1,0 +1,124 @@
+"""Projects and their source files."""
+
+from collections.abc import Mapping, Sequence
+
+from pydantic import TypeAdapter
+
+from cotton.plan import Project
+from cotton.settings import BatchSettings
+from cotton.sources import Guidance, Source
+from db.connection import Connection, Row, as_json, execute, fetch_all, fetch_one, fetch_optional
+
+_GUIDANCE = TypeAdapter(Guidance)
+
+
+async def find(conn: Connection, name: str) -> Project | None:
+    row = await fetch_optional(conn, "SELECT * FROM projects WHERE name = :name", name=name)
+    if row is None:
+        return None
+    guidance = _GUIDANCE.validate_python(
+        {"terms": row.glossary, "cast": row.cast_sheet, "styles": row.styles}
+    )
+    settings = BatchSettings.model_validate(row.settings)
+    return Project(row.id, row.name, settings, guidance, row.checkout, row.exports)
+
+
+async def names(conn: Connection) -> list[str]:
+    return [row.name for row in await fetch_all(conn, "SELECT name FROM projects ORDER BY id DESC")]
+
+
+async def ensure(conn: Connection, name: str) -> int:
+    await execute(conn, "INSERT INTO projects (name) VALUES (:name) ON CONFLICT DO NOTHING", name=name)
+    return int((await fetch_one(conn, "SELECT id FROM projects WHERE name = :name", name=name)).id)
+
+
+async def save_settings(conn: Connection, project_id: int, settings: BatchSettings) -> None:
+    statement = "UPDATE projects SET settings = CAST(:settings AS jsonb) WHERE id = :id"
+    await execute(conn, statement, id=project_id, settings=as_json(settings))
+
+
+async def save_guidance(conn: Connection, project_id: int, guidance: Guidance) -> None:
+    await execute(
+        conn,
+        """UPDATE projects SET glossary = CAST(:terms AS jsonb), cast_sheet = CAST(:cast AS jsonb),
+                               styles = CAST(:styles AS jsonb)
+           WHERE id = :id""",
+        id=project_id,
+        terms=as_json(guidance.terms),
+        cast=as_json(guidance.cast),
+        styles=as_json(dict(guidance.styles)),
+    )
+
+
+async def save_checkout(conn: Connection, project_id: int, checkout: Mapping[str, str]) -> None:
+    statement = "UPDATE projects SET checkout = CAST(:checkout AS jsonb) WHERE id = :id"
+    await execute(conn, statement, id=project_id, checkout=as_json(dict(checkout)))
+
+
+async def add_exports(conn: Connection, project_id: int, paths: Sequence[str]) -> None:
+    await execute(
+        conn,
+        """UPDATE projects SET exports = (
+               SELECT coalesce(jsonb_agg(DISTINCT path ORDER BY path), '[]')
+               FROM jsonb_array_elements(exports || CAST(:paths AS jsonb)) AS path)
+           WHERE id = :id""",
+        id=project_id,
+        paths=as_json(paths),
+    )
+
+
+async def files(conn: Connection, project_id: int) -> Sequence[Row]:
+    """`id`, `path`, `options`, `has_content`, `size` and `end` of the files that have segments."""
+    return await fetch_all(
+        conn,
+        """SELECT f.id, f.path, f.options, f.content IS NOT NULL AS has_content, count(*) AS size,
+                  max(s.position) + 1 AS "end"
+           FROM files f JOIN segments s ON s.file_id = f.id AND s.removed_at IS NULL
+           WHERE f.project_id = :id GROUP BY f.id ORDER BY f.path""",
+        id=project_id,
+    )
+
+
+async def locales(conn: Connection, project_id: int) -> dict[str, list[str]]:
+    """For each file's path, the locales that it has lines in."""
+    rows = await fetch_all(
+        conn,
+        """SELECT f.path, array_agg(x.locale ORDER BY x.locale) AS locales
+           FROM (SELECT DISTINCT s.file_id, l.locale FROM lines l JOIN segments s ON s.id = l.segment_id
+                 WHERE l.project_id = :id AND s.removed_at IS NULL) x
+           JOIN files f ON f.id = x.file_id GROUP BY f.path""",
+        id=project_id,
+    )
+    return {row.path: row.locales for row in rows}
+
+
+async def content(conn: Connection, file_id: int) -> bytes:
+    return bytes((await fetch_one(conn, "SELECT content FROM files WHERE id = :id", id=file_id)).content)
+
+
+async def save_file(conn: Connection, project_id: int, source: Source) -> int:
+    """A service's entries leave the row of a file that already exists as it is."""
+    await execute(
+        conn,
+        """INSERT INTO files AS f
+               (project_id, path, format, source_locale, markup, patterns, options, content)
+           VALUES (:project_id, :path, :format, :source_locale, :markup, CAST(:patterns AS jsonb),
+                   CAST(:options AS jsonb), :content)
+           ON CONFLICT (project_id, path) DO UPDATE
+           SET (format, source_locale, markup, patterns, options, content) =
+               (excluded.format, excluded.source_locale, excluded.markup, excluded.patterns,
+                excluded.options, excluded.content)
+           WHERE (excluded.content IS NOT NULL OR f.content IS NULL)
+             AND (f.source_locale, f.markup, f.options, f.content) IS DISTINCT FROM
+                 (excluded.source_locale, excluded.markup, excluded.options, excluded.content)""",
+        project_id=project_id,
+        path=source.path,
+        format=source.document.format if source.document else "service",
+        source_locale=source.source_locale,
+        markup=source.markup,
+        patterns=as_json(source.options.patterns),
+        options=as_json(source.options),
+        content=source.content,
+    )
+    statement = "SELECT id FROM files WHERE project_id = :project_id AND path = :path"
+    return int((await fetch_one(conn, statement, project_id=project_id, path=source.path)).id)

@@ -1,0 +1,75 @@
+"""Reading and writing a project's segments in bulk."""
+
+from collections.abc import Mapping, Sequence
+from operator import attrgetter
+
+from cotton.entries import Entry
+from cotton.lines import Segment
+from db.connection import Connection, allocate_ids, copy_rows, execute, fetch_all
+from db.staging import assignments, staged
+
+# Entry's fields after `key`, `text` and `row`, in its order.
+_DETAILS = ("speaker", "listener", "scene", "note", "context", "max_length", "max_lines", "plural", "sibling")
+_COLUMNS = ("id", "file_id", "short_id", "position", "terms", "skip", "locked_text", "key", "text", *_DETAILS)
+_of_entry = attrgetter("key", "text", *_DETAILS)
+
+
+async def load(
+    conn: Connection, project_id: int, paths: Sequence[str], keys: Sequence[str] | None = None
+) -> list[Segment]:
+    """The segments of the files, or only those with the keys, and removed ones that may come back."""
+    rows = await fetch_all(
+        conn,
+        f"""SELECT f.path, s.position, s.id, s.short_id, s.terms, s.skip, s.locked_text,
+                   s.removed_at IS NOT NULL, s.key, s.text, {", ".join(_DETAILS)}
+            FROM files f JOIN segments s ON s.file_id = f.id
+            WHERE f.project_id = :project_id AND (f.path = ANY(:paths) OR s.removed_at IS NOT NULL)
+              AND (CAST(:keys AS text[]) IS NULL OR s.key IN (SELECT unnest(CAST(:keys AS text[]))))
+            ORDER BY array_position(CAST(:paths AS text[]), f.path), s.position, s.id DESC""",
+        project_id=project_id,
+        paths=list(paths),
+        keys=None if keys is None else list(keys),
+    )
+    return [
+        Segment(
+            path, Entry(key, text, 0, *details), position, id_, short_id, tuple(terms), skip, locked, removed
+        )
+        for path, position, id_, short_id, terms, skip, locked, removed, key, text, *details in rows
+    ]
+
+
+async def short_ids(conn: Connection, project_id: int) -> frozenset[str]:
+    rows = await fetch_all(
+        conn,
+        "SELECT s.short_id FROM files f JOIN segments s ON s.file_id = f.id WHERE f.project_id = :id",
+        id=project_id,
+    )
+    return frozenset(row[0] for row in rows)
+
+
+async def save(
+    conn: Connection, segments: Sequence[Segment], removed: Sequence[Segment], file_ids: Mapping[str, int]
+) -> None:
+    """Writes the segments that changed, and gives new ones their ids."""
+
+    def row(one: Segment) -> tuple[object, ...]:
+        place = one.id, file_ids[one.file], one.short_id, one.position
+        return *place, list(one.terms), one.skip, one.locked_text, *_of_entry(one.entry)
+
+    new = [segment for segment in segments if not segment.id]
+    changed = [segment for segment in segments if segment.id and segment.changed]
+    # Two segments may swap keys, so those that move leave the unique index first.
+    leaving = [segment.id for segment in (*removed, *(one for one in changed if one.moved))]
+    await execute(conn, "UPDATE segments SET removed_at = now() WHERE id = ANY(:ids)", ids=leaving)
+    if changed:
+        async with staged(conn, "segments", _COLUMNS, map(row, changed)):
+            update = f"UPDATE segments s SET {assignments(_COLUMNS[1:])}, removed_at = NULL"
+            await execute(conn, f"{update} FROM staged WHERE s.id = staged.id")
+    for segment, id_ in zip(new, await allocate_ids(conn, "segments", len(new)), strict=True):
+        segment.id = id_
+    await copy_rows(conn, "segments", _COLUMNS, map(row, new))
+
+
+async def set_locked(conn: Connection, segment_id: int, locked: bool) -> None:
+    statement = "UPDATE segments SET locked_text = CASE WHEN :locked THEN text END WHERE id = :id"
+    await execute(conn, statement, id=segment_id, locked=locked)
