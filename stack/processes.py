@@ -1,20 +1,24 @@
 """Server processes that outlive the command that started them."""
 
+import asyncio
 import json
 import os
 import socket
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Coroutine, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import psutil
 
 from cotton.errors import CottonError
+
+T = TypeVar("T")
 
 LOOPBACK = "127.0.0.1"
 
@@ -81,6 +85,12 @@ def wait_until(condition: Callable[[], object], seconds: float) -> bool:
             return False
         time.sleep(0.01)
     return True
+
+
+def run_aside(coroutine: Coroutine[Any, Any, T]) -> T:
+    """Runs a coroutine from blocking code, whether or not this thread has an event loop."""
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(asyncio.run, coroutine).result()
 
 
 def end(process: psutil.Process, grace: float = 0) -> None:

@@ -1,4 +1,7 @@
-"""The embedded Temporal: its dev server and UI, on loopback, on one SQLite file."""
+"""The embedded Temporal: its dev server and UI, on loopback, on one SQLite file.
+
+The SDK is imported inside functions: it is slow to load, and commands that only read Postgres do without it.
+"""
 
 import shutil
 import subprocess
@@ -18,6 +21,7 @@ from stack.processes import (
     failure,
     free_ports,
     rotate,
+    run_aside,
     wait_until,
 )
 from stack.programs import TEMPORAL
@@ -64,15 +68,13 @@ class Temporal:
             shutil.rmtree(self._folder, ignore_errors=True)
             self._folder.mkdir()
         ports = free_ports(self._ports())
-        server = self._spawn(programs, _server_arguments(*ports))
+        server = self._spawn(programs, ports)
         threading.Thread(target=server.wait, daemon=True).start()
-        # It prints its addresses once it has answered a health check.
-        ready = wait_until(lambda: server.returncode is not None or b"UI:" in self._log.read_bytes(), 120)
-        if not ready or server.returncode is not None:
+        address = f"{LOOPBACK}:{ports[0]}"
+        settled = wait_until(lambda: server.returncode is not None or run_aside(_set_up(address)), 120)
+        if not settled or server.returncode is not None:
             raise failure("The embedded Temporal did not start", self._log)
-        if not complete.exists():
-            self._limit_retention(programs, ports[0])
-            complete.touch()
+        complete.touch()
         Record.of(server.pid, ports).write(self._record)
 
     def stop(self) -> None:
@@ -86,15 +88,10 @@ class Temporal:
         record = Record.read(self._record)
         return record.ports if record else [0, 0]
 
-    def _limit_retention(self, programs: Path, port: int) -> None:
-        update = ["operator", "namespace", "update", "--namespace=default", f"--address={LOOPBACK}:{port}"]
-        if self._spawn(programs, [*update, f"--retention={RETENTION.total_seconds():.0f}s"]).wait() != 0:
-            raise failure("The embedded Temporal could not be set up", self._log)
-
-    def _spawn(self, programs: Path, arguments: list[str]) -> subprocess.Popen[bytes]:
+    def _spawn(self, programs: Path, ports: list[int]) -> subprocess.Popen[bytes]:
         with self._log.open("ab") as log:
             return subprocess.Popen(
-                [programs / "temporal", *arguments, "--disable-config-file"],
+                [programs / "temporal", *_arguments(*ports)],
                 cwd=self._home,
                 env=bare_environment() | {"GOGC": "400"},
                 stdin=subprocess.DEVNULL,
@@ -104,8 +101,23 @@ class Temporal:
             )
 
 
-def _server_arguments(port: int, ui_port: int) -> list[str]:
-    # Imported here because the SDK is slow to load, and commands that only read Postgres do without it.
+async def _set_up(address: str) -> bool:
+    """Sets the retention, for which the server has no flag. False until the server answers."""
+    from temporalio.api.workflowservice.v1 import UpdateNamespaceRequest
+    from temporalio.client import Client
+    from temporalio.service import RPCError
+
+    request = UpdateNamespaceRequest(namespace="default")
+    request.config.workflow_execution_retention_ttl.FromTimedelta(RETENTION)
+    try:
+        client = await Client.connect(address)
+        await client.workflow_service.update_namespace(request, timeout=timedelta(seconds=10))
+    except (RuntimeError, RPCError):
+        return False
+    return True
+
+
+def _arguments(port: int, ui_port: int) -> list[str]:
     from cotton.temporal import SEARCH_ATTRIBUTES
 
     return [
@@ -116,6 +128,7 @@ def _server_arguments(port: int, ui_port: int) -> list[str]:
         f"--ui-port={ui_port}",
         "--db-filename=temporal/temporal.db",
         "--log-level=error",
+        "--disable-config-file",
         *(f"--sqlite-pragma={pragma}" for pragma in _PRAGMAS),
         *(f"--dynamic-config-value={value}" for value in _DYNAMIC_CONFIG),
         *(f"--search-attribute={name}=Keyword" for name in SEARCH_ATTRIBUTES),

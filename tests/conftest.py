@@ -12,10 +12,18 @@ _INHERITED = ("ANTHROPIC_", "TEMPORAL_", "COTTON_", "PG")
 _KEPT = ("COTTON_CACHE", "COTTON_PROGRAMS", "COTTON_TEST_")
 
 
+@pytest.fixture(scope="session")
+def unanswered_address():
+    """A loopback address that refuses connections, held so that nothing else can take it."""
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        yield f"127.0.0.1:{held.getsockname()[1]}"
+
+
 @pytest.fixture(scope="session", autouse=True)
-def _own_environment(tmp_path_factory):
+def _own_environment(tmp_path_factory, unanswered_address):
     """No test sees the developer's key, servers or data, and a stray model request is refused on loopback."""
-    with pytest.MonkeyPatch.context() as patch, socket.socket() as unanswered:
+    with pytest.MonkeyPatch.context() as patch:
         for name in list(os.environ):
             if name.upper().startswith(_INHERITED) and not name.upper().startswith(_KEPT):
                 patch.delenv(name)
@@ -23,8 +31,7 @@ def _own_environment(tmp_path_factory):
         direct = ",".join(filter(None, ["127.0.0.1,localhost,::1", os.environ.get("NO_PROXY")]))
         patch.setenv("NO_PROXY", direct)
         patch.setenv("no_proxy", direct)
-        unanswered.bind(("127.0.0.1", 0))
-        patch.setenv("ANTHROPIC_BASE_URL", f"http://127.0.0.1:{unanswered.getsockname()[1]}")
+        patch.setenv("ANTHROPIC_BASE_URL", f"http://{unanswered_address}")
         folder = tmp_path_factory.mktemp("environment")
         patch.setenv("COTTON_HOME", str(folder / "home"))
         patch.setenv("TEMPORAL_CONFIG_FILE", str(folder / "temporal.toml"))

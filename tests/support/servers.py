@@ -1,8 +1,6 @@
 """Real servers for tests, and throwaway databases on them."""
 
-import asyncio
 import secrets
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
 import psycopg
@@ -10,6 +8,7 @@ import psycopg
 from cotton.environment import Environment
 from stack import postgres
 from stack.embedded import Stack
+from stack.processes import run_aside
 from stack.programs import locate_all
 
 # Tests that kill a server or measure it need the product's own settings: `running_stack(home)`.
@@ -23,10 +22,7 @@ def running_stack(home, *, temporal=True, settings=postgres.SETTINGS):
 
     `.postgres` has `url` and `process()`; `.temporal` has `address`, `ui_url` and `process()`.
     """
-    # In a thread, because the caller may be inside an event loop.
-    with ThreadPoolExecutor(1) as thread:
-        programs = thread.submit(asyncio.run, locate_all(Environment(), temporal=temporal)).result()
-    stack = Stack(home, programs, settings)
+    stack = Stack(home, run_aside(locate_all(Environment(), temporal=temporal)), settings)
     try:
         stack.join()
         yield stack

@@ -1,0 +1,72 @@
+"""Fetching programs, from a channel that the test builds."""
+
+import io
+import json
+import shutil
+import tarfile
+
+import pytest
+
+from cotton.environment import Environment
+from cotton.errors import CottonError, InputError
+from stack import servers
+from stack.programs import POSTGRES, TEMPORAL, locate
+from tests.stack.support import running_under
+
+
+@pytest.fixture
+def channel(tmp_path, monkeypatch):
+    folder = tmp_path / "channel" / "noarch"
+    folder.mkdir(parents=True)
+    index = {"name": TEMPORAL.name, "version": TEMPORAL.version, "build": "0", "build_number": 0}
+    index |= {"subdir": "noarch", "depends": []}
+    paths = {"paths_version": 1, "paths": [{"_path": "bin/temporal", "path_type": "hardlink"}]}
+    files = {"info/index.json": json.dumps(index), "info/paths.json": json.dumps(paths), "bin/temporal": "#"}
+    name = f"{TEMPORAL.name}-{TEMPORAL.version}-0.tar.bz2"
+    with tarfile.open(folder / name, "w:bz2") as package:
+        for path, text in files.items():
+            member = tarfile.TarInfo(path)
+            member.size, member.mode = len(text), 0o755
+            package.addfile(member, io.BytesIO(text.encode()))
+    (folder / "repodata.json").write_text(json.dumps({"packages": {name: index | {"size": 48_000_000}}}))
+    monkeypatch.setattr("stack.programs.CHANNEL", folder.parent.as_uri())
+    return folder.parent
+
+
+async def test_a_download_is_announced_and_happens_once(tmp_path, channel, capsys):
+    env = Environment(cache=tmp_path / "cache", programs=None)
+    folder = await locate(TEMPORAL, env)
+    assert (folder / "temporal").is_relative_to(env.cache)
+    first = capsys.readouterr()
+    assert first.out == ""
+    assert "Downloading Temporal 1.7.0 (48 MB)" in first.err
+
+    shutil.rmtree(channel)
+    assert await locate(TEMPORAL, env) == folder
+    assert capsys.readouterr().err == ""
+
+
+async def test_a_failed_download_names_the_alternatives_and_can_be_repeated(tmp_path, channel):
+    env = Environment(cache=tmp_path / "cache", programs=None)
+    package = next(channel.glob("noarch/*.bz2"))
+    whole = package.read_bytes()
+    package.write_bytes(whole[:50])
+    with pytest.raises(CottonError, match=r"(?s)COTTON_PROGRAMS.*COTTON_DATABASE_URL and TEMPORAL_ADDRESS"):
+        await locate(TEMPORAL, env)
+    package.write_bytes(whole)
+    assert (await locate(TEMPORAL, env) / "temporal").exists()
+
+
+async def test_a_folder_without_the_programs_is_refused(tmp_path):
+    with pytest.raises(InputError, match="no program `pg_ctl`"):
+        await locate(POSTGRES, Environment(programs=tmp_path))
+
+
+async def test_a_server_that_fails_shows_its_log_and_stops_the_other(tmp_path):
+    (tmp_path / "pg_ctl").symlink_to(await locate(POSTGRES, Environment()) / "pg_ctl")
+    (tmp_path / "temporal").write_text("#!/bin/sh\necho out of luck\nexit 1\n")
+    (tmp_path / "temporal").chmod(0o755)
+    with pytest.raises(CottonError, match=r"(?s)Temporal did not start.*out of luck"):
+        async with servers(Environment(home=tmp_path / "home", programs=tmp_path)):
+            pass
+    assert running_under(tmp_path) == []
