@@ -29,8 +29,8 @@ async def read(conn: Connection, project_id: int, after: int, limit: int) -> lis
     await _number(conn, project_id, limit)
     rows = await fetch_all(
         conn,
-        f"""SELECT e.position, e.type, s.short_id AS id, f.path AS file, s.key, r.locale, c.text AS translation,
-                   j.score, r.batch_id, e.created_at
+        f"""SELECT e.position, e.type, s.short_id AS id, f.path AS file, s.key, r.locale,
+                   c.text AS translation, j.score, r.batch_id, e.created_at
             FROM events e JOIN runs r ON r.id = e.run_id
             JOIN judgments j ON j.run_id = r.id AND j.passed
             JOIN candidates c ON c.run_id = r.id AND c.turn = j.turn

@@ -101,7 +101,8 @@ async def batches(conn: Connection, project_id: int, batch_id: int | None = None
 
 
 async def spending(conn: Connection, project_id: int) -> Row:
-    statement = """SELECT coalesce(sum(spent_usd), 0) AS cost_usd, coalesce(sum(uncertain_usd), 0) AS uncertain_usd
+    statement = """SELECT coalesce(sum(spent_usd), 0) AS cost_usd,
+                          coalesce(sum(uncertain_usd), 0) AS uncertain_usd
                    FROM batches WHERE project_id = :id"""
     return await fetch_one(conn, statement, id=project_id)
 

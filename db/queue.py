@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field
 
+from cotton.config import Locale
 from cotton.reviewing import Text
 from cotton.states import LineState, Origin
 from db.connection import Connection, execute, fetch_all, fetch_one
@@ -21,7 +22,7 @@ _FEW_SEGMENTS = 1_000
 
 
 class Filter(BaseModel):
-    locale: Text | None = None
+    locale: Locale | None = None
     state: LineState | None = None
     reason: Text | None = None
     origin: Origin | None = None
@@ -52,7 +53,7 @@ _CONDITIONS = {
     "origin": "l.origin = :origin",
     "file": "l.file_id = (SELECT id FROM files WHERE project_id = :project_id AND path = :file)",
     "key": "l.key = :key",
-    "speaker": "l.speaker = :speaker",
+    "speaker": "lower(l.speaker) = lower(:speaker)",
     "scene": "l.scene = :scene",
     "term": "l.headwords @> ARRAY[CAST(:term AS text)]",
 }
@@ -135,7 +136,8 @@ def _cursor(order: str, keys: tuple[int, ...]) -> str:
 
 
 async def _conditions(conn: Connection, project_id: int, wanted: Filter) -> tuple[list[str], dict[str, Any]]:
-    values = wanted.model_dump(mode="json", include={*_CONDITIONS, "seed"}) | {"project_id": project_id}
+    values = wanted.model_dump(mode="json", include={*_CONDITIONS, "seed"})
+    values["project_id"] = project_id
     conditions = ["l.project_id = :project_id", "l.removed_at IS NULL"]
     conditions += [condition for name, condition in _CONDITIONS.items() if values[name] is not None]
     if wanted.undecided:

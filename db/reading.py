@@ -119,7 +119,8 @@ async def pivot_text(conn: Connection, line_id: int) -> str | None:
     row = await fetch_optional(
         conn,
         """SELECT coalesce(
-                      (SELECT p.text FROM lines p WHERE p.segment_id = l.segment_id AND p.locale = l.pivot_locale
+                      (SELECT p.text FROM lines p
+                       WHERE p.segment_id = l.segment_id AND p.locale = l.pivot_locale
                          AND p.state IN ('approved', 'translated') AND p.origin <> 'pseudo'),
                       (SELECT r.pivot FROM runs r WHERE r.line_id = l.id AND r.pivot IS NOT NULL
                        ORDER BY r.id DESC LIMIT 1)) AS text

@@ -67,8 +67,8 @@ async def by_locale(conn: Connection, project_id: int) -> list[LocaleFigures]:
     figures = []
     for base in await progress(conn, project_id):
         judgments = judged[base.locale]
-        first = sum(row.count for row in judgments if row.first)
-        passed = sum(row.count for row in judgments if row.first and row.passed)
+        first = sum(row.verdicts for row in judgments if row.first)
+        passed = sum(row.verdicts for row in judgments if row.first and row.passed)
         figures.append(
             LocaleFigures(
                 **dict(base),
@@ -103,7 +103,7 @@ async def _judgments(conn: Connection, project_id: int) -> Sequence[Row]:
     return await fetch_all(
         conn,
         f"""SELECT r.locale, j.turn = 1 AS first, j.passed, j.failed_gates,
-                   CASE WHEN j.passed THEN {_band("j.score")} END AS band, count(*)
+                   CASE WHEN j.passed THEN {_band("j.score")} END AS band, count(*) AS verdicts
             FROM judgments j JOIN runs r ON r.id = j.run_id
             WHERE r.batch_id IN (SELECT id FROM batches WHERE project_id = :id AND account IS NOT NULL)
             GROUP BY 1, 2, 3, 4, 5""",
@@ -160,7 +160,7 @@ def _progress(locale: str, rows: Sequence[Row]) -> Progress:
 def _commonest(judgments: Iterable[Row]) -> dict[str, int]:
     failures: Counter[str] = Counter()
     for row in judgments:
-        failures.update(dict.fromkeys(row.failed_gates, row.count))
+        failures.update(dict.fromkeys(row.failed_gates, row.verdicts))
     return dict(sorted(failures.items(), key=lambda item: (-item[1], item[0]))[:COMMONEST])
 
 
@@ -170,7 +170,7 @@ def _bands(judgments: Sequence[Row], reviews: Sequence[Row]) -> list[Band]:
         Band(
             low=low,
             high=low + 0.5,
-            passed=sum(row.count for row in judgments if row.band == low),
+            passed=sum(row.verdicts for row in judgments if row.band == low),
             reviewed=sum(row.reviewed for row in reviews if row.band == low),
             changed=sum(row.changed for row in reviews if row.band == low),
             rejected=sum(row.rejected for row in reviews if row.band == low),

@@ -1,1 +1,1 @@
-"""The HTTP API and the review pages."""
+"""The HTTP API, and the pages on which people review translations."""

@@ -146,12 +146,14 @@ async def send_back(
         )
 
 
-async def undo(database: Database, line_id: int, *, actor: str, seen: Seen | None = None) -> Decided:
+async def undo(database: Database, line_id: int, *, actor: str, decision_id: int | None = None) -> Decided:
     """Takes back the line's last decision, unless something has changed the line since."""
-    async with _deciding(database, line_id, actor, seen) as (conn, line):
+    async with _deciding(database, line_id, actor, None) as (conn, line):
         last = await decisions.undoable(conn, line.id)
-        if last is None:
-            raise InputError("The line has no decision that can still be undone", "Edit it instead.")
+        if last is None or decision_id not in (None, last.id):
+            raise InputError(
+                "Only the last change to a line can be undone, if it was a decision", "Edit it instead."
+            )
         line = await _close_run(conn, line, Action.UNDO, actor)
         await decisions.restore(conn, last.id)
         await decisions.log_state(conn, line.id, line.state, reason=Action.UNDO, actor=actor)

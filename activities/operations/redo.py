@@ -2,10 +2,10 @@
 
 from dataclasses import fields
 
-from cotton.cast import Cast, CastEntry
 from pydantic import TypeAdapter
 
 from activities.operations.batches import open_batch
+from cotton.cast import Cast, CastEntry
 from cotton.entries import Entry
 from cotton.errors import InputError
 from cotton.lines import Why

@@ -1,6 +1,7 @@
 """A line's whole story: its runs, turns, calls, changes of state and people's decisions."""
 
 from datetime import datetime
+from itertools import takewhile
 
 import db.story
 from cotton.findings import Finding
@@ -109,6 +110,21 @@ class Story(View):
     runs: list[Run]
     log: list[Change]
     decisions: list[Decision]
+
+    @property
+    def kept(self) -> Turn | None:
+        """The turn that made the line's text, unless a person wrote it."""
+        turns = (turn for run in reversed(self.runs) for turn in reversed(run.turns))
+        return next((turn for turn in turns if turn.text == self.line.translation), None)
+
+    @property
+    def unsettled(self) -> list[Decision]:
+        """Conflicts that nobody has decided on since."""
+        return list(takewhile(lambda decision: decision.action is Action.CONFLICT, reversed(self.decisions)))
+
+    @property
+    def citations(self) -> list[Citation]:
+        return self.kept.citations if self.kept else []
 
 
 async def story(conn: Connection, line_id: int) -> Story:

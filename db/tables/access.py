@@ -1,4 +1,4 @@
-"""Who may use the review app, and what people decided."""
+"""The review app: its queue, who may use it, and what people decided."""
 
 import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import ARRAY, JSONB
@@ -18,6 +18,7 @@ from db.tables.base import (
     required,
     stamp,
 )
+from db.tables.script import lines
 
 # The queue's order, worst first: lines that need review by score, stale lines and those with a proposal,
 # passed lines by score, approved lines. It is spelt as Postgres prints it, so that the schemas compare equal.
@@ -27,6 +28,23 @@ RANK = (
     " WHEN state = 'translated' THEN 3000 + (COALESCE(score, 11) * 100)::integer ELSE 5000 END"
 )
 RANKED = "state IN ('needs_review', 'translated', 'approved')"
+
+# Neither index holds a line that is waiting for its first text, so registration pays nothing for them.
+# The columns after `id` let the queue's commonest filters skip rows without reading them.
+lines.append_constraint(
+    sa.Index(
+        "lines_queue",
+        *("project_id", sa.text(f"({RANK})"), "id", "locale", "state", "reason"),
+        postgresql_where=sa.text(RANKED),
+    )
+)
+sa.Index(
+    "lines_search",
+    lines.c.text,
+    postgresql_using="gin",
+    postgresql_ops={"text": "gin_trgm_ops"},
+    postgresql_where=sa.text("text IS NOT NULL"),
+)
 
 tokens = sa.Table(
     "tokens",

@@ -117,6 +117,29 @@ def upgrade() -> None:
         sa.UniqueConstraint("segment_id", "locale", name=op.f("lines_segment_id_locale_key")),
     )
     op.create_index("lines_by_state", "lines", ["project_id", "locale", "state"])
+    op.create_index(
+        "lines_queue",
+        "lines",
+        [
+            "project_id",
+            sa.literal_column(
+                "(CASE WHEN state = 'needs_review' THEN (COALESCE(score, 0) * 100)::integer WHEN made_from <> inputs OR proposal IS NOT NULL THEN 2000 WHEN state = 'translated' THEN 3000 + (COALESCE(score, 11) * 100)::integer ELSE 5000 END)"
+            ),
+            "id",
+            "locale",
+            "state",
+            "reason",
+        ],
+        postgresql_where=sa.text("state IN ('needs_review', 'translated', 'approved')"),
+    )
+    op.create_index(
+        "lines_search",
+        "lines",
+        ["text"],
+        postgresql_using="gin",
+        postgresql_ops={"text": "gin_trgm_ops"},
+        postgresql_where=sa.text("text IS NOT NULL"),
+    )
     op.create_table(
         "state_log",
         sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),

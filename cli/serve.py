@@ -1,0 +1,90 @@
+"""`serve`: the review app, a worker and, unless external ones are named, the servers."""
+
+import asyncio
+import signal
+import socket
+import sys
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from typing import Annotated
+
+from sqlalchemy.exc import OperationalError
+from typer import Option
+
+import worker
+from activities.logs import log_json_lines
+from activities.operations.control import Control
+from cli.options import Json
+from cli.output import emit, note, say
+from cli.session import Session, actor, session
+from cotton.reviewing import Grant, Role
+from cotton.temporal import connect
+from db import tokens
+from db.connection import Database
+from review.app import create_app
+from review.server import address_of, listen, serving
+
+
+def serve(
+    host: Annotated[str, Option(help="The address to listen on.")] = "127.0.0.1",
+    port: Annotated[int, Option(min=0, max=65_535, help="0 takes a free port.")] = 8000,
+    project: Annotated[
+        str | None, Option(metavar="NAME", help="Limit the sign-in link to one project.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Run the review app and a worker until stopped, and print a sign-in link."""
+    # First, so that a port in use is reported before any server starts.
+    with listen(host, port) as listener:
+        asyncio.run(_serve(listener, Grant(actor(), Role.OPERATOR, project), as_json))
+
+
+async def _serve(listener: socket.socket, grant: Grant, as_json: bool) -> None:
+    stop = _stop_on_signals()
+    async with session() as s, _sign_in_token(s.database, grant) as token:
+        log_json_lines()
+        client = await connect(s.servers.temporal_address, runtime=worker.metrics_runtime(s.env))
+        app = create_app(s.database, Control(s.database, client, s.env.task_queue))
+        async with worker.running(s.env, s.database, client), serving(app, listener):
+            _announce(s, address_of(listener), token, as_json)
+            await stop.wait()
+            note("Stopping. Calls in flight finish first; a second Ctrl-C stops without them.")
+
+
+def _stop_on_signals() -> asyncio.Event:
+    """The first signal asks for an orderly stop, and the next gives up waiting."""
+    stop, loop = asyncio.Event(), asyncio.get_running_loop()
+
+    def asked(*_: object) -> None:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        loop.call_soon_threadsafe(stop.set)
+
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, asked)
+    return stop
+
+
+@asynccontextmanager
+async def _sign_in_token(database: Database, grant: Grant) -> AsyncIterator[str]:
+    """The link stays in terminals and logs, so its token ends with the server."""
+    async with database.begin() as conn:
+        token = await tokens.create(conn, grant, temporary=True)
+    try:
+        yield token
+    finally:
+        with suppress(OperationalError):
+            async with database.begin() as conn:
+                await tokens.discard(conn, token)
+
+
+def _announce(s: Session, address: str, token: str, as_json: bool) -> None:
+    link = f"{address}/sign-in#token={token}"
+    if as_json:
+        emit({"url": address, "sign_in_url": link, "token": token, "temporal_ui_url": s.servers.ui_url})
+    else:
+        say(f"Sign in:      {link}")
+        say(f"Temporal UI:  {s.servers.ui_url or f'that of your server at {s.servers.temporal_address}'}")
+        say("The link signs in as an operator until this command stops. Ctrl-C stops it.")
+    sys.stdout.flush()
+    if s.env.api_key is None:
+        note("ANTHROPIC_API_KEY is not set. Reviewing works; translating needs a worker that has a key.")

@@ -1,0 +1,262 @@
+"""Batches: estimating and starting them, and their pauses."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends, Form, Header, HTTPException, Path, Response, UploadFile
+from pydantic import AfterValidator, BaseModel, Field, StringConstraints
+
+from activities.operations import register
+from cotton.advice import advise
+from cotton.config import FileOptions, Locale, ProjectName, validate
+from cotton.contracts import Name, Segment
+from cotton.entries import Entry
+from cotton.errors import InputError
+from cotton.plan import Request
+from cotton.settings import BatchSettings, Frozen, Usd
+from cotton.sources import DEFAULT_SOURCE_LOCALE, Source, bare_source, read_source
+from db import batches, overview, projects, workers
+from db.connection import Connection
+from db.views import Amount
+from review.access import InProject, Operator, Visit, Visitor
+from review.guard import MAX_UPLOAD_BYTES, too_large
+
+router = APIRouter(prefix="/projects/{project}", tags=["batches"])
+
+MAX_LOCALES = 200
+
+
+def _inside_checkout(path: str) -> str:
+    # Exports are later written under this name, so it must not lead out of their folder.
+    if {"", ".", ".."} & set(path.split("/")) or {"\\", ":"} & set(path):
+        raise ValueError("use a relative path with forward slashes, such as text/script.csv")
+    return path
+
+
+FilePath = Annotated[Name, AfterValidator(_inside_checkout)]
+Key = Annotated[
+    Name | None, Header(description="A repeated key returns the first batch and changes nothing.")
+]
+
+
+class Asked(Frozen):
+    target_locales: list[Locale] = Field(min_length=1, max_length=MAX_LOCALES)
+    source_locale: Locale | None = None
+    model: Annotated[str, StringConstraints(pattern=r"^[!-~]{1,200}$")] | None = Field(
+        None, description="Translates and judges. By default, the project's last; `pseudo` needs no key."
+    )
+    budget_usd: Usd | None = None
+    dry_run: bool = Field(False, description="Only estimate. Nothing is registered or spent.")
+
+
+class NewBatch(Asked):
+    """With `segments`, these are registered under `file`. Otherwise `file`, or every file, is done again."""
+
+    file: FilePath | None = None
+    segments: list[Segment] | None = Field(None, min_length=1)
+
+
+class NewUpload(Asked):
+    script: UploadFile
+    file: FilePath | None = Field(None, description="The script's path in the game; by default, its name.")
+
+
+class Resumption(Frozen):
+    budget_usd: Usd | None = Field(None, description="The batch's new total.")
+
+
+class AdvisedBatch(overview.Batch):
+    advice: str
+
+
+class Estimate(BaseModel):
+    """`changes` counts the segments that are added, changed, moved and removed."""
+
+    model: str
+    lines: int
+    calls: int
+    cost_usd: Amount
+    seconds: float
+    changes: dict[str, int]
+
+
+class Accepted(BaseModel):
+    """A dry run has only `estimate`. `started` is false if Temporal is away: the sweep starts the batch."""
+
+    estimate: Estimate | None = None
+    batch: AdvisedBatch | None = None
+    started: bool = False
+
+
+def advised(batch: overview.Batch) -> AdvisedBatch:
+    return AdvisedBatch(**dict(batch), advice=advise(batch.state, batch.reason, batch.error))
+
+
+async def _batch(
+    visit: Visitor, project: InProject, batch: Annotated[int, Path(ge=1, lt=2**53)]
+) -> AdvisedBatch:
+    async with visit.database.connect() as conn:
+        found = await overview.batches(conn, project.id, batch)
+    if not found:
+        raise HTTPException(404, f"The project has no batch {batch}.")
+    return advised(found[0])
+
+
+async def _writable(visit: Operator, project: ProjectName) -> str:
+    """A project's name. Its first batch creates it."""
+    visit.require_project(project)
+    return project
+
+
+OneBatch = Annotated[AdvisedBatch, Depends(_batch)]
+Writable = Annotated[str, Depends(_writable)]
+_STARTS: dict[int | str, dict[str, Any]] = {
+    200: {"model": Accepted, "description": "A dry run, or a repeated key."}
+}
+
+
+@router.get("/batches")
+async def list_batches(visit: Visitor, project: InProject) -> list[AdvisedBatch]:
+    """The unfinished batches and the latest ten, newest first."""
+    async with visit.database.connect() as conn:
+        return [advised(batch) for batch in await overview.batches(conn, project.id)]
+
+
+@router.post("/batches", status_code=202, responses=_STARTS)
+async def create_batch(
+    visit: Operator, name: Writable, new: NewBatch, response: Response, idempotency_key: Key = None
+) -> Accepted:
+    """Translates segments given here, or what is missing or stale in the project's files."""
+    if new.segments:
+        entries = [Entry(**segment.model_dump()) for segment in new.segments]
+        source_locale = new.source_locale or DEFAULT_SOURCE_LOCALE
+        sources = [bare_source(new.file or "service", source_locale, entries, new.target_locales)]
+    else:
+        async with visit.database.connect() as conn:
+            project_id = await overview.project_id(conn, name) or 0
+            paths = [new.file] if new.file else None
+            sources = await register.stored_sources(conn, project_id, new.target_locales, paths)
+        if not sources:
+            raise InputError("the project has no script", "Upload one, or send segments.")
+    return await _accept(visit, name, new, sources, idempotency_key, response)
+
+
+@router.post("/uploads", status_code=202, responses=_STARTS)
+async def upload_script(
+    visit: Operator,
+    name: Writable,
+    new: Annotated[NewUpload, Form(media_type="multipart/form-data")],
+    response: Response,
+    idempotency_key: Key = None,
+) -> Accepted:
+    """Translates a script of up to 50 MB. It replaces the project's file of the same path, as a patch."""
+    data = await new.script.read()
+    if len(data) > MAX_UPLOAD_BYTES:
+        raise too_large(MAX_UPLOAD_BYTES)
+    path = new.file or validate(_Named, {"file": new.script.filename}).file
+    async with visit.database.connect() as conn:
+        known = await projects.files(conn, await overview.project_id(conn, name) or 0)
+    options = next((dict(file.options) for file in known if file.path == path), {})
+    options |= new.model_dump(include={"source_locale"}, exclude_none=True)
+    source = await asyncio.to_thread(read_source, data, path, FileOptions(**options), new.target_locales)
+    return await _accept(visit, name, new, [source], idempotency_key, response)
+
+
+@router.get("/batches/{batch}")
+async def get_batch(found: OneBatch) -> AdvisedBatch:
+    return found
+
+
+@router.post("/batches/{batch}/resume")
+async def resume_batch(
+    visit: Operator, project: InProject, found: OneBatch, resumption: Resumption | None = None
+) -> Accepted:
+    """Carries a paused batch on, with the key that the workers now hold."""
+    _require_unfinished(found)
+    async with visit.database.connect() as conn:
+        account = await workers.standing_account(conn)
+    budget_usd = resumption.budget_usd if resumption else None
+    started = await visit.control.resume(
+        found.id, actor=visit.grant.name, budget_usd=budget_usd, account=account
+    )
+    return Accepted(batch=await _batch(visit, project, found.id), started=started)
+
+
+@router.post("/batches/{batch}/pause")
+async def pause_batch(visit: Operator, project: InProject, found: OneBatch) -> AdvisedBatch:
+    _require_unfinished(found)
+    await visit.control.pause(found.id, actor=visit.grant.name)
+    return await _batch(visit, project, found.id)
+
+
+@router.post("/batches/{batch}/cancel")
+async def cancel_batch(visit: Operator, project: InProject, found: OneBatch) -> AdvisedBatch:
+    """Ends the batch and keeps its finished work."""
+    _require_unfinished(found)
+    await visit.control.cancel(found.id, actor=visit.grant.name)
+    return await _batch(visit, project, found.id)
+
+
+class _Named(Frozen):
+    file: FilePath
+
+
+def _require_unfinished(batch: AdvisedBatch) -> None:
+    if batch.ended_at is not None:
+        raise HTTPException(409, f"Batch {batch.id} is already {batch.state}.")
+
+
+async def _accept(
+    visit: Visit, name: str, asked: Asked, sources: Sequence[Source], key: str | None, response: Response
+) -> Accepted:
+    async with visit.database.begin() as conn:
+        request = Request(
+            project=name,
+            sources=sources,
+            actor=visit.grant.name,
+            account=await workers.standing_account(conn),
+            settings=await _settings(conn, name, asked.model),
+            budget_usd=asked.budget_usd,
+            idempotency_key=key,
+        )
+        if asked.dry_run:
+            response.status_code = 200
+            return Accepted(estimate=await _estimate(conn, request))
+        batch, repeated = await _register(conn, request)
+        shown = (await overview.batches(conn, batch.project_id, batch.id))[0]
+    if repeated:
+        response.status_code = 200
+    return Accepted(batch=advised(shown), started=await visit.control.start(batch.id))
+
+
+async def _settings(conn: Connection, name: str, model: str | None) -> BatchSettings | None:
+    if model is None:
+        return None
+    project = await projects.find(conn, name)
+    settings = project.settings if project else BatchSettings()
+    return settings.model_copy(update={"model": model, "judge_model": model})
+
+
+async def _estimate(conn: Connection, request: Request) -> Estimate:
+    plan = await register.plan(conn, request)
+    estimate = await asyncio.to_thread(register.estimate, plan)
+    return Estimate(**asdict(estimate), model=plan.settings.model, changes=plan.patch.counts())
+
+
+async def _register(conn: Connection, request: Request) -> tuple[batches.Batch, bool]:
+    """The batch, and whether its key was seen before. A late repeat must not bring back an older script."""
+    await register.lock(conn, request.project)
+    project_id = await projects.ensure(conn, request.project)
+    if request.idempotency_key and (
+        first := await batches.with_key(conn, project_id, request.idempotency_key)
+    ):
+        return first, True
+    plan = await register.plan(conn, request)
+    if request.account is None and not plan.settings.pseudo:
+        remedy = (
+            "Start `cotton serve` or `cotton worker` with ANTHROPIC_API_KEY set, or use the model `pseudo`."
+        )
+        raise InputError("No worker has an API key", remedy)
+    return await register.order(conn, plan), False

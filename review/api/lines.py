@@ -1,0 +1,192 @@
+"""Lines, and decisions on them."""
+
+from functools import partial
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Body, HTTPException, Query
+from pydantic import AfterValidator, BaseModel, Field
+
+from activities.operations import decisions
+from activities.operations.decisions import Conflict, Decided, Seen
+from activities.operations.story import Story, story
+from cotton.errors import InputError
+from cotton.findings import Finding
+from cotton.locales import normalize
+from cotton.reviewing import Text
+from cotton.settings import Frozen
+from db import queue, reading, workers
+from db.decisions import load_line
+from db.reading import Line
+from review import marking
+from review.access import InProject, LineId, Reviewer, Visitor, find_line
+
+router = APIRouter(prefix="/projects/{project}", tags=["lines"])
+
+MAX_BULK = 200
+
+
+def _explained(reason: str) -> str:
+    if not reason.strip():
+        raise ValueError("a waiver needs a reason")
+    return reason
+
+
+class LineQuery(queue.Filter):
+    cursor: queue.Cursor | None = Field(None, description="The `next_cursor` of the page before.")
+    limit: int = Field(50, ge=1, le=500)
+
+
+class LinePage(BaseModel):
+    lines: list[Line]
+    next_cursor: str | None
+
+
+Waivers = Annotated[
+    dict[Text, Annotated[Text, AfterValidator(_explained)]],
+    Field(description="Check ids, each with the reason for waiving it."),
+]
+
+
+class Sighted(Frozen):
+    version: int = Field(ge=0, description="The line's `version` when it was read.")
+    inputs: Text | None = Field(None, description="Its `inputs`, so that a new source is a conflict too.")
+
+    @property
+    def seen(self) -> Seen:
+        return Seen(self.version, self.inputs)
+
+
+class Approve(Sighted):
+    action: Literal["approve"]
+    text: Text | None = Field(None, description="A text to take the place of the line's.")
+    waive: Waivers = Field({})
+    comment: Text = ""
+
+
+class Accept(Sighted):
+    action: Literal["accept"]
+    waive: Waivers = Field({})
+    comment: Text = ""
+
+
+class Waive(Sighted):
+    action: Literal["waive"]
+    waive: Waivers
+
+
+class SendBack(Sighted):
+    action: Literal["send_back"]
+    comment: Text = Field(description="The next turn's critique.")
+
+
+class Undo(Frozen):
+    action: Literal["undo"]
+    decision: int = Field(description="The id of the line's last decision.")
+
+
+NewDecision = Annotated[Approve | Accept | Waive | SendBack | Undo, Body(discriminator="action")]
+
+
+class Named(Sighted):
+    id: Text
+    locale: Text
+
+
+class NewApprovals(Frozen):
+    lines: list[Named] = Field(min_length=1, max_length=MAX_BULK)
+
+
+class Approval(BaseModel):
+    id: str
+    locale: str
+    outcome: Literal["approved", "conflict", "refused"]
+    detail: str = ""
+    decision: int | None = None
+
+
+class Draft(Frozen):
+    text: Text
+
+
+class Checked(BaseModel):
+    """`pieces` spell the text, cut wherever its marks change."""
+
+    findings: list[Finding]
+    pieces: list[marking.Piece]
+
+
+@router.get("/lines")
+async def list_lines(visit: Visitor, project: InProject, query: Annotated[LineQuery, Query()]) -> LinePage:
+    """A page of lines, worst first unless `order` says otherwise."""
+    async with visit.database.connect() as conn:
+        places = await queue.page(conn, project.id, query, query.cursor, query.limit + 1)
+        shown = places[: query.limit]
+        lines = await reading.get_lines(conn, [place.line_id for place in shown])
+    return LinePage(lines=lines, next_cursor=shown[-1].cursor if len(places) > query.limit else None)
+
+
+@router.get("/lines/{id}/{locale}")
+async def get_line(visit: Visitor, line_id: LineId) -> Story:
+    """A line with every candidate, judgment, call, change of state and decision."""
+    async with visit.database.connect() as conn:
+        return await story(conn, line_id)
+
+
+@router.post("/lines/{id}/{locale}/checks")
+async def check_text(visit: Visitor, line_id: LineId, draft: Draft) -> Checked:
+    """Runs the checks on a text for this line. Nothing is stored."""
+    async with visit.database.connect() as conn:
+        findings = decisions.check_text(await load_line(conn, line_id), draft.text)
+        told = await story(conn, line_id)
+    pieces = marking.translation(told.line, draft.text, findings, told.citations)
+    return Checked(findings=findings, pieces=pieces)
+
+
+@router.post("/lines/{id}/{locale}/decisions", status_code=201)
+async def decide(visit: Reviewer, line_id: LineId, locale: str, new: NewDecision) -> Decided:
+    """If the line has changed, the answer is 409 and a submitted text is kept in its history."""
+    visit.require_locale(normalize(locale))
+    database, actor = visit.database, visit.grant.name
+    match new:
+        case Approve(text=text, waive=waive, comment=comment, seen=seen):
+            return await decisions.approve(
+                database, line_id, actor=actor, text=text, waive=waive, comment=comment, seen=seen
+            )
+        case Accept(waive=waive, comment=comment, seen=seen):
+            return await decisions.accept(
+                database, line_id, actor=actor, waive=waive, comment=comment, seen=seen
+            )
+        case Waive():
+            return await decisions.waive(database, line_id, new.waive, actor=actor, seen=new.seen)
+        case Undo():
+            return await decisions.undo(database, line_id, actor=actor, decision_id=new.decision)
+    async with database.connect() as conn:
+        account = await workers.standing_account(conn)
+    decided = await decisions.send_back(
+        database, line_id, actor=actor, comment=new.comment, account=account, seen=new.seen
+    )
+    if decided.batch_id is not None:
+        await visit.control.start(decided.batch_id)
+    return decided
+
+
+@router.post("/approvals")
+async def approve_many(visit: Reviewer, project: InProject, new: NewApprovals) -> list[Approval]:
+    """Approves lines as they stand. Each succeeds or fails on its own."""
+    for named in new.lines:
+        visit.require_locale(normalize(named.locale))
+
+    async def approve(named: Named) -> Approval:
+        result = partial(Approval, id=named.id, locale=named.locale)
+        try:
+            line_id = await find_line(visit, project, named.id, named.locale)
+            decided = await decisions.approve(
+                visit.database, line_id, actor=visit.grant.name, seen=named.seen
+            )
+        except InputError as error:
+            return result(outcome="conflict" if isinstance(error, Conflict) else "refused", detail=str(error))
+        except HTTPException as missing:
+            return result(outcome="refused", detail=missing.detail)
+        return result(outcome="approved", decision=decided.id)
+
+    return [await approve(named) for named in new.lines]

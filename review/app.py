@@ -1,0 +1,33 @@
+"""Puts the API and the pages together."""
+
+from pathlib import Path
+
+from fastapi import FastAPI
+from fastapi.staticfiles import StaticFiles
+
+from activities.operations.control import Control
+from db.connection import Database
+from review import api, pages
+from review.errors import HANDLED, respond
+from review.guard import Guard
+
+
+def create_app(database: Database, control: Control) -> FastAPI:
+    app = FastAPI(
+        title="Cotton",
+        version="1",
+        summary="Lines, decisions and batches of a game's translation.",
+        openapi_url=f"{api.PREFIX}/openapi.json",
+        # The stock documentation pages load scripts from other hosts.
+        docs_url=None,
+        redoc_url=None,
+        redirect_slashes=False,
+        generate_unique_id_function=lambda route: route.name,
+        exception_handlers=dict.fromkeys(HANDLED, respond),
+    )
+    app.state.database, app.state.control = database, control
+    app.add_middleware(Guard, database=database)
+    app.include_router(api.router)
+    app.include_router(pages.router)
+    app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
+    return app

@@ -1,0 +1,97 @@
+"""Cuts a text into pieces that carry marks. Pages show each piece as text, never as HTML."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from itertools import pairwise
+from typing import NamedTuple
+
+import regex
+
+from activities.operations.story import Citation
+from cotton import markup
+from cotton.findings import Finding
+from cotton.glossary import Glossary
+from db.reading import Line
+
+# A word, or one character of a script that is written without spaces.
+_WORD = regex.compile(r"(?:(?![\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}])\w)+|\X")
+# Comparing is quadratic, so longer texts are shown as replaced whole.
+_MAX_COMPARED_WORDS = 1_500
+
+
+@dataclass(frozen=True, slots=True)
+class Piece:
+    """`marks` are among markup, term, quote, error, warning, added and removed."""
+
+    text: str
+    marks: tuple[str, ...] = ()
+
+
+class _Span(NamedTuple):
+    start: int
+    end: int
+    mark: str
+
+
+def source(line: Line, findings: Sequence[Finding] = (), citations: Sequence[Citation] = ()) -> list[Piece]:
+    # A quote that is in the translation too, such as a name, is about the translation.
+    quotes = [c.quote for c in citations if c.quote not in (line.translation or "")]
+    terms = [_Span(start, end, "term") for start, end, _ in Glossary(line.terms).spans(line.source)]
+    spans = [*_markup(line, line.source), *terms, *_found(quotes, line.source, "quote")]
+    return _cut(line.source, [*spans, *_faults(findings, "source")])
+
+
+def translation(
+    line: Line, text: str, findings: Sequence[Finding] = (), citations: Sequence[Citation] = ()
+) -> list[Piece]:
+    terms = [word for term in line.terms if term.kind == "required" for word in term.translations]
+    terms += [term.term for term in line.terms if term.kind == "keep"]
+    spans = [*_markup(line, text), *_found(terms, text, "term", re.IGNORECASE)]
+    spans += _found([citation.quote for citation in citations], text, "quote")
+    return _cut(text, [*spans, *_faults(findings, "translation")])
+
+
+def plain(line: Line, text: str) -> list[Piece]:
+    return _cut(text, list(_markup(line, text)))
+
+
+def difference(old: str, new: str) -> list[Piece]:
+    before, after = _WORD.findall(old), _WORD.findall(new)
+    if max(len(before), len(after)) > _MAX_COMPARED_WORDS:
+        before, after = [old], [new]
+    pieces = []
+    for change, a, b, c, d in SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
+        if change == "equal":
+            pieces.append(Piece("".join(after[c:d])))
+        else:
+            pieces += [Piece("".join(before[a:b]), ("removed",)), Piece("".join(after[c:d]), ("added",))]
+    return [piece for piece in pieces if piece.text]
+
+
+def _markup(line: Line, text: str) -> Iterator[_Span]:
+    for token in markup.tokenize(text, markup.profile(line.markup, tuple(line.patterns))):
+        if token.kind != "stray":
+            yield _Span(token.start, token.end, "markup")
+
+
+def _found(words: Iterable[str], text: str, mark: str, flags: int = 0) -> Iterator[_Span]:
+    for word in filter(None, words):
+        yield from (_Span(*match.span(), mark) for match in re.finditer(re.escape(word), text, flags))
+
+
+def _faults(findings: Iterable[Finding], side: str) -> Iterator[_Span]:
+    return (
+        _Span(finding.start, finding.end, finding.severity) for finding in findings if finding.side == side
+    )
+
+
+def _cut(text: str, spans: Sequence[_Span]) -> list[Piece]:
+    """Spans may overlap, so the text is cut at every edge."""
+    marked: list[set[str]] = [set() for _ in text]
+    for span in spans:
+        for marks in marked[span.start : span.end]:
+            marks.add(span.mark)
+    edges = sorted({0, len(text)} | {edge for span in spans for edge in span[:2] if 0 < edge < len(text)})
+    return [Piece(text[start:end], tuple(sorted(marked[start]))) for start, end in pairwise(edges)]

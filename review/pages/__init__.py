@@ -1,0 +1,9 @@
+"""The pages. They only read: their scripts make changes through the API."""
+
+from fastapi import APIRouter
+
+from review.pages import projects, reviewing, session
+
+router = APIRouter(include_in_schema=False)
+for _module in (session, projects, reviewing):
+    router.include_router(_module.router)

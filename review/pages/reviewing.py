@@ -1,0 +1,81 @@
+"""The queue, and a line inside its scene."""
+
+import secrets
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request, Response
+
+from activities.operations.decisions import check_text
+from activities.operations.story import story
+from cotton.lines import Why
+from cotton.states import Reason
+from db import overview, queue, reading
+from db.decisions import load_line
+from review.access import InProject, LineId, Visitor
+from review.api import lines
+from review.rendering import render
+
+router = APIRouter()
+
+NEIGHBOURS = 3
+_REASONS = sorted(
+    {Reason.MAX_TURNS, Reason.COST_CEILING, Reason.REFUSED, Reason.REJECTED, Reason.PIVOT_FAILED}
+    | {Reason.BAD_REPLY, Reason.ATTEMPTS_EXHAUSTED, Reason.QUOTA, Reason.AUTH}
+    | {Why.FUZZY, Why.CONFLICT, Why.IMPORTED, Why.EDITED, Why.COPY, Why.SKIPPED}
+)
+
+
+def _carried(wanted: queue.Filter) -> dict[str, object]:
+    """The filter as links pass it on."""
+    given = wanted.model_dump(mode="json", include=set(queue.Filter.model_fields), exclude_defaults=True)
+    return {name: str(value).lower() if isinstance(value, bool) else value for name, value in given.items()}
+
+
+@router.get("/projects/{project}/queue")
+async def queue_page(
+    request: Request, visit: Visitor, project: InProject, query: Annotated[lines.LineQuery, Query()]
+) -> Response:
+    page = await lines.list_lines(visit, project, query)
+    async with visit.database.connect() as conn:
+        return render(
+            request,
+            "queue.html",
+            project=project.name,
+            page=page,
+            query=query,
+            filters=_carried(query),
+            locales=await overview.locales(conn, project.id),
+            needing=await queue.needing_a_person(conn, project.id, query.locale),
+            reasons=_REASONS,
+            seed=secrets.randbelow(1_000_000),
+        )
+
+
+# The queue's filters include `locale`, so the path's own is read by the dependency alone.
+@router.get("/projects/{project}/lines/{id}/{locale}")
+async def line_page(
+    request: Request,
+    visit: Visitor,
+    project: InProject,
+    line_id: LineId,
+    query: Annotated[queue.Filter, Query()],
+) -> Response:
+    async with visit.database.connect() as conn:
+        told = await story(conn, line_id)
+        text = told.line.translation
+        before, after = await reading.scene_around(conn, line_id, NEIGHBOURS)
+        next_id = await queue.following(conn, project.id, query, line_id)
+        return render(
+            request,
+            "line.html",
+            project=project.name,
+            story=told,
+            line=told.line,
+            # Checked afresh, since the glossary or a limit may have changed since the text was made.
+            findings=[] if text is None else check_text(await load_line(conn, line_id), text),
+            pivot=await reading.pivot_text(conn, line_id),
+            before=before,
+            after=after,
+            following=next_id and await reading.get_line(conn, next_id),
+            filters=_carried(query),
+        )
