@@ -57,12 +57,15 @@ class Item(BaseModel):
     custom_id: str
     result: _Result
 
+    @property
+    def unanswered(self) -> bool:
+        """It was neither tried nor billed."""
+        return self.result.type in ("expired", "canceled")
+
     def outcome(self, task: Task, lines: int) -> Reply | Failure:
         kind = self.result.type
         if kind == "succeeded":
             return read_message(self.result.message, task, lines)
-        if kind in ("expired", "canceled"):
-            return Failure(Fault.BUSY, f"the request was not answered: {kind}")
         error = self.result.error.get("error")
         status = _STATUS.get(str(error.get("type")), 500) if isinstance(error, dict) else 500
         # The request is no longer at hand to tell whether the wording quotes it.

@@ -1,6 +1,9 @@
 import pytest
 
 from activities.model.claude import Claude
+from tests.support.engine import engine, idle_engine
+
+__all__ = ["engine", "idle_engine"]
 
 
 @pytest.fixture

@@ -17,10 +17,10 @@ async def test_each_item_has_its_own_outcome_at_half_price(standin, claude):
     standin.fail_next(None, None, "expired", "no_credit", "bad_request", "server_error")
     batch_id = await claude.submit(dict.fromkeys("abcdef", ASK), 10)
     items = await claude.results(await claude.look_up(batch_id, 10), 10)
-    outcomes = [items[name].outcome("translate", 3) for name in "abcdef"]
+    outcomes = [items[name].outcome("translate", 3) for name in "abdef"]
+    assert [name for name, item in items.items() if item.unanswered] == ["c"]
     replies, failures = outcomes[:2], outcomes[2:]
     assert [failure.fault for failure in failures] == [
-        Fault.BUSY,
         Fault.QUOTA,
         Fault.REJECTED,
         Fault.TRANSPORT,
