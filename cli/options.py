@@ -1,10 +1,11 @@
 """The options that several commands share."""
 
 from collections.abc import Iterable
+from decimal import Decimal, InvalidOperation
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Option
+from typer import BadParameter, Option
 
 from cotton.errors import InputError
 from cotton.locales import normalize
@@ -14,6 +15,9 @@ Project = Annotated[
     str | None, Option("--project", metavar="NAME", help="The project, if not this checkout's.")
 ]
 Json = Annotated[bool, Option("--json", help="Print one JSON document.")]
+
+To = Annotated[list[str] | None, Option("--to", metavar="de,ja", help="The target locales.")]
+By = Annotated[str | None, Option("--by", metavar="NAME", help="Whose work it is, if not this user's.")]
 
 From = Annotated[str | None, Option("--from", metavar="LOCALE", help="The source's locale.")]
 Markup = Annotated[str | None, Option("--markup", metavar="PROFILE", help="The markup; else it is inferred.")]
@@ -45,6 +49,16 @@ Keys = Annotated[list[str] | None, Option("--key", metavar="GLOB", help="Only th
 States = Annotated[list[LineState] | None, Option("--state", help="Only lines in this state.")]
 Locales = Annotated[list[str] | None, Option("--locale", metavar="LOCALE", help="Only these locales.")]
 Stale = Annotated[bool, Option("--stale", help="Only stale lines.")]
+
+
+def usd(text: str) -> Decimal:
+    try:
+        amount = Decimal(text)
+    except InvalidOperation:
+        amount = Decimal("NaN")
+    if not (amount.is_finite() and 0 <= amount <= 1_000_000_000):
+        raise BadParameter("give an amount of US dollars, such as 20 or 0.25.")
+    return amount
 
 
 def given(**flags: Any) -> dict[str, Any]:

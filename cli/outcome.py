@@ -9,7 +9,7 @@ from activities.operations import export, register, summary
 from activities.operations.summary import Summary
 from cli import job
 from cli.output import counted, emit, say, usd
-from cli.session import Session, actor
+from cli.session import Session, actor, require_project
 from cotton import disk
 from cotton.advice import advise
 from cotton.config import Checkout, FileOptions, find_checkout
@@ -32,6 +32,13 @@ async def conclude(
     more: Mapping[str, Any] | None = None,
 ) -> NoReturn:
     checkout = checkout or find_checkout(project=project)
+    if not batch_ids:
+        # The last batch may have ended on another worker, with its files still to be written.
+        async with session.database.connect() as conn:
+            found = await require_project(conn, checkout.project)
+            batch_ids = [batch.id for batch in await batches.recent(conn, found.id, 1)]
+            if not batch_ids:
+                finish(await summary.of_project(conn, found), [], as_json)
     files = [path for batch_id in batch_ids for path in await _write_files(session, checkout, batch_id)]
     async with session.database.connect() as conn:
         result = await summary.of_batch(conn, *batch_ids)

@@ -31,7 +31,7 @@ ASK_ABOVE_USD = Decimal(10)
 
 def translate(
     paths: Annotated[list[str] | None, Argument(metavar="[PATH]...", help="Files, folders or globs.")] = None,
-    to: Annotated[list[str] | None, Option(metavar="de,ja", help="The target locales.")] = None,
+    to: options.To = None,
     glossary: options.Glossary = None,
     cast: options.Cast = None,
     model: Annotated[
@@ -41,9 +41,11 @@ def translate(
     pivot: Annotated[str | None, Option(metavar="LOCALE", help="Translate through this locale.")] = None,
     max_turns: Annotated[int | None, Option(metavar="N", help="Candidates for a line.")] = None,
     line_budget: Annotated[
-        str | None, Option(metavar="USD", help="The cost that ends a line's turns.")
+        Decimal | None, Option(parser=options.usd, metavar="USD", help="A line's ceiling.")
     ] = None,
-    budget: Annotated[str | None, Option(metavar="USD", help="The most that the batch may spend.")] = None,
+    budget: Annotated[
+        Decimal | None, Option(parser=options.usd, metavar="USD", help="The batch's total.")
+    ] = None,
     pack_size: Annotated[int | None, Option(metavar="N", help="Lines in a request.")] = None,
     judge_pack_size: Annotated[int | None, Option(metavar="N", help="Lines in a judge's request.")] = None,
     economy: Annotated[bool, Option("--economy", help="Half the price; replies can take hours.")] = False,

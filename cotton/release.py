@@ -52,6 +52,16 @@ def _blockers(
             yield "unapproved", ""
 
 
+def failed_checks(plan: Plan) -> list[Problem]:
+    """The errors in the text that this plan took from people."""
+    return [
+        problem(segment, line, "check", f"{finding.check}: {finding.message}")
+        for source in plan.request.sources
+        for segment, line in plan.lines(source)
+        for finding in errors(line.findings)
+    ]
+
+
 def conflicts(plan: Plan) -> list[Problem]:
     return [
         problem(segment, line, "conflict", f"Cotton has {line.text!r}, the file has {line.proposal!r}")

@@ -119,10 +119,10 @@ async def to_rerecord(conn: Connection, project_id: int) -> int:
 
 
 async def keys(conn: Connection, project_id: int, named: str | None = None) -> Sequence[Row]:
-    """`id`, `short_id`, `file`, `key` and `removed` of all segments, or those with that key or id."""
+    """Where all the segments are, or those with that key or short id."""
     return await fetch_all(
         conn,
-        """SELECT s.id, s.short_id, f.path AS file, s.key, s.removed_at IS NOT NULL AS removed
+        """SELECT s.id, f.project_id, s.short_id, f.path AS file, s.key, s.removed_at IS NOT NULL AS removed
            FROM files f JOIN segments s ON s.file_id = f.id
            WHERE f.project_id = :id AND (CAST(:named AS text) IS NULL OR :named IN (s.key, s.short_id))
            ORDER BY f.path, s.position""",
@@ -136,3 +136,31 @@ async def line_ids(conn: Connection, segment_id: int) -> dict[str, int]:
         conn, "SELECT locale, id FROM lines WHERE segment_id = :id ORDER BY 1", id=segment_id
     )
     return {row.locale: row.id for row in rows}
+
+
+async def ids_by_short_id(conn: Connection, project_id: int, short_ids: Sequence[str]) -> list[int]:
+    statement = f"SELECT l.id FROM {_LINES} WHERE l.project_id = :id AND s.short_id = ANY(:short_ids)"
+    return [row.id for row in await fetch_all(conn, statement, id=project_id, short_ids=list(short_ids))]
+
+
+async def undecided(
+    conn: Connection, project_id: int, paths: Sequence[str], locales: Sequence[str], states: Sequence[str]
+) -> Sequence[Row]:
+    """`id`, and the judge's `critique` of its text, for each line that awaits a person."""
+    return await fetch_all(
+        conn,
+        f"""SELECT l.id, (SELECT j.critique FROM runs r JOIN candidates c ON c.run_id = r.id
+                          JOIN judgments j USING (run_id, turn) WHERE r.line_id = l.id AND c.text = l.text
+                          ORDER BY r.id DESC, c.turn DESC LIMIT 1) AS critique
+            FROM {_LINES}
+            WHERE {_OF_PROJECT} AND f.path = ANY(:paths) AND l.locale = ANY(:locales)
+              AND l.origin IS DISTINCT FROM 'pseudo' AND l.reason IS DISTINCT FROM 'skipped'
+              AND (l.state = ANY(:states) OR :any_state AND (l.state IN ('translated', 'needs_review')
+                   OR l.state = 'approved' AND l.made_from <> l.inputs))
+            ORDER BY l.locale, f.path, s.position""",
+        project_id=project_id,
+        paths=list(paths),
+        locales=list(locales),
+        states=list(states),
+        any_state=not states,
+    )

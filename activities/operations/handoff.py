@@ -1,0 +1,113 @@
+"""A review queue for someone outside, and their return."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from activities.operations import decisions
+from cotton.errors import InputError
+from cotton.formats.handoff import Returned, ReviewRow
+from cotton.release import Problem
+from cotton.states import LineState
+from db import listing, reading
+from db.connection import Connection, Database
+from db.decisions import record_changes
+
+
+@dataclass(slots=True)
+class Return:
+    approved: int = 0
+    edited: int = 0
+    unchanged: int = 0
+    not_applied: list[Problem] = field(default_factory=list)
+
+
+async def queue(
+    conn: Connection, project_id: int, paths: Sequence[str], locales: Sequence[str], states: Sequence[str]
+) -> list[ReviewRow]:
+    """The lines that await a person, in script order, so that a scene reads as one."""
+    found = await listing.undecided(conn, project_id, paths, locales, states)
+    lines = await reading.get_lines(conn, [row.id for row in found])
+    return [_row(line, row.critique or []) for line, row in zip(lines, found, strict=True)]
+
+
+def _row(line: reading.Line, critique: Sequence[str]) -> ReviewRow:
+    findings = [
+        line.reason and f"{line.state}: {line.reason}",
+        line.stale and f"Stale: the {' and '.join(line.stale_causes)} changed.",
+        "source" in line.stale_causes
+        and line.made_from_source
+        and f"Earlier source: {line.made_from_source}",
+        line.proposal and f"Proposal: {line.proposal}",
+        *(finding.message for finding in line.findings),
+        *critique,
+    ]
+    notes = [
+        line.note,
+        line.context,
+        line.listener and f"Said to {line.listener}.",
+        line.max_length and f"Maximum length {line.max_length}.",
+        *(f"{term.term}: {term.kind} {' / '.join(term.translations)}".strip() for term in line.terms),
+    ]
+    return ReviewRow(
+        *(line.id, line.file, line.key, line.locale, line.source, line.translation or ""),
+        speaker=line.speaker,
+        scene=line.scene,
+        note="\n".join(str(note) for note in notes if note),
+        findings="\n".join(dict.fromkeys(str(finding) for finding in findings if finding)),
+    )
+
+
+async def apply(database: Database, project_id: int, rows: Sequence[Returned], actor: str) -> Return:
+    """Each row is a decision of its own, so a return can be imported again after a crash or a correction."""
+    async with database.connect() as conn:
+        ids = await listing.ids_by_short_id(conn, project_id, [row.id for row in rows])
+        lines = {(line.id, line.locale): line for line in await reading.get_lines(conn, ids)}
+    result = Return()
+    for row in rows:
+        line = lines.get((row.id, row.locale))
+        settled = (
+            line
+            and line.state == LineState.APPROVED
+            and not line.stale
+            and line.translation == row.translation
+        )
+        if settled or not (row.edited or row.approved or row.comment):
+            result.unchanged += 1
+        elif refusal := await _apply_row(database, row, line, actor):
+            result.not_applied.append(
+                Problem(row.id, line.file if line else "", row.key, row.locale, *refusal)
+            )
+        elif row.edited:
+            result.edited += 1
+        else:
+            result.approved += 1
+    return result
+
+
+async def _apply_row(
+    database: Database, row: Returned, line: reading.Line | None, actor: str
+) -> tuple[str, str] | None:
+    """Returns why the row was not applied, if it was not."""
+    if line is None or line.removed:
+        return "removed", f"{row.place}: the script has no such line"
+    if not (row.edited or row.approved):
+        return "comment", f"{row.place}: {row.comment}"
+    if row.source_changed(line.source):
+        refusal = "source_changed", f"{row.place}: the source is now {line.source!r}"
+    elif row.translation_changed(line.translation):
+        refusal = "translation_changed", f"{row.place}: the translation is now {line.translation!r}"
+    else:
+        seen = decisions.Seen(line.version, line.inputs)
+        try:
+            await decisions.approve(
+                database, line.line_id, actor=actor, text=row.translation, comment=row.comment, seen=seen
+            )
+            return None
+        except decisions.Conflict:
+            return "translation_changed", f"{row.place}: the line changed during the import"
+        except InputError as error:
+            refusal = "check", f"{row.place}: {error.problem}"
+    if row.edited:
+        async with database.begin() as conn:
+            await record_changes(conn, "conflict", [(line.line_id, row.translation, line.state)], actor=actor)
+    return refusal

@@ -1,0 +1,156 @@
+"""`cotton import`."""
+
+import asyncio
+from collections.abc import Mapping
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from activities.operations import handoff, register
+from cli import job, options, report
+from cli.outcome import NEEDS_PERSON
+from cli.output import counted, emit, say
+from cli.reopen import reopen
+from cli.session import actor, session
+from cotton import destinations, disk, formats, release
+from cotton.config import Checkout, Config, find_checkout, validate
+from cotton.entries import Existing
+from cotton.errors import InputError
+from cotton.formats.handoff import read_return
+from cotton.locales import closest
+from cotton.merge import Outcome
+from cotton.plan import Plan
+from cotton.pseudo import looks_pseudo
+from cotton.sources import Source
+from cotton.workspace import Workspace, document_of
+
+
+def import_(
+    source: Annotated[Path | None, Argument(help="The source file, which may hold translations.")] = None,
+    translation: Annotated[Path | None, Argument(help="A translated file.")] = None,
+    locale: options.Locales = None,
+    review: Annotated[Path | None, Option(metavar="FILE", help="A review queue that has come back.")] = None,
+    by: options.By = None,
+    glossary: options.Glossary = None,
+    cast: options.Cast = None,
+    copies: options.Copies = None,
+    source_locale: options.From = None,
+    markup: options.Markup = None,
+    encoding: options.Encoding = None,
+    columns: options.Columns = None,
+    skip: options.Skip = None,
+    project: options.Project = None,
+    as_json: options.Json = False,
+) -> None:
+    """Take existing translations, or an outside reviewer's return, as people's work."""
+    checkout = find_checkout(source, project)
+    if review and not source:
+        raise typer.Exit(asyncio.run(_import_return(checkout, review, by or actor(), as_json)))
+    if review or not source:
+        raise InputError(
+            "there is no one thing to import", "Give SOURCE [TRANSLATION], or else --review FILE."
+        )
+    config = validate(Config, checkout.config.given(Config) | options.given(copies=copies))
+    checkout = replace(checkout, config=config)
+    flags = options.reading(source_locale, markup, encoding, columns, skip)
+    names, path = job.guidance_names(checkout, glossary, cast), checkout.relative(source)
+    disk.read(source, path)
+    other = (
+        (checkout.relative(translation), disk.read(translation, str(translation))) if translation else None
+    )
+
+    async def run() -> tuple[Plan, int]:
+        async with session(temporal=False) as opened, opened.database.begin() as conn:
+            request, usual = await reopen(conn, checkout, [path], flags, options.locales(locale), names)
+            found = _translations(request.sources[0], usual, other, named=bool(locale))
+            one = replace(request.sources[0], locales=tuple(found))
+            workspace = Workspace(checkout.root, [one])
+            for target, texts in found.items():
+                read_anyway = (
+                    workspace.destination(one, target),
+                    destinations.beside(document_of(one), target),
+                )
+                if other and other[0] not in read_anyway:
+                    workspace.imported[path, target] = texts
+            request = replace(request, sources=[one], files=workspace, actor=by or actor())
+            plan = await register.synchronize(conn, request)
+        keys = {entry.key for entry in one.entries}
+        return plan, sum(len(texts.keys() - keys) for texts in found.values())
+
+    raise typer.Exit(_report(*asyncio.run(run()), as_json))
+
+
+def _translations(
+    source: Source, workspace: Workspace, other: tuple[str, bytes] | None, *, named: bool
+) -> dict[str, Mapping[str, Existing]]:
+    """By locale, what there is to import."""
+    document, name = document_of(source), other[0] if other else source.path
+    if other:
+        locales = source.locales if named else _locales_of(source, *other)
+        found = {locale: document.translations(locale, other[1], name) for locale in locales}
+    else:
+        own = () if named else [closest(one, source.locales) or one for one in document.locales]
+        held = {locale: workspace.holdings(source, locale).found for locale in (*source.locales, *own)}
+        found = {
+            locale: {k: v for texts in places.values() for k, v in texts.items()}
+            for locale, places in held.items()
+        }
+    keys = {entry.key for entry in source.entries}
+    usable: dict[str, Mapping[str, Existing]] = {
+        locale: texts
+        for locale, texts in found.items()
+        if locale != source.source_locale
+        and any(key in keys and not looks_pseudo(old.text) for key, old in texts.items())
+    }
+    if not usable:
+        remedy = "Check the two files and --locale. Pseudo-localized text is never imported."
+        raise InputError(f"it holds no translation of {source.path}", remedy, file=name)
+    return usable
+
+
+def _locales_of(source: Source, name: str, data: bytes) -> tuple[str, ...]:
+    reading = source.options.read_options
+    held = formats.read(data, name, reading).locales if document_of(source).multilingual else ()
+    own = None if held else formats.locale_of(data, name, reading)
+    if not held and own in (None, source.source_locale):
+        raise InputError("it does not say what language it is in", "Pass --locale.", file=name)
+    # A file that says de-DE belongs to the project's de.
+    return tuple(closest(one, source.locales) or one for one in (*held, own) if one)
+
+
+def _report(plan: Plan, unknown: int, as_json: bool) -> int:
+    problems = release.failed_checks(plan)
+    if as_json:
+        figures = {"locales": plan.locales, "unknown_keys": unknown, "problems": problems}
+        emit({"project": plan.request.project, **figures, **report.as_json(plan)})
+    else:
+        for line in (*report.sources(plan), *(list(report.findings(plan)) or ["Nothing is new."])):
+            say(line)
+        if unknown:
+            say(f"{counted(unknown, 'translation')} left out: the source has no such key.")
+        if problems:
+            say(f"{counted(len(problems), 'check')} failed. The text is kept, but --strict stops at it:")
+            report.problems(problems)
+    return NEEDS_PERSON if problems or plan.outcomes[Outcome.FUZZY] or release.conflicts(plan) else 0
+
+
+async def _import_return(checkout: Checkout, path: Path, by: str, as_json: bool) -> int:
+    rows = read_return(disk.read(path, str(path)), str(path))
+    async with session(temporal=False) as opened:
+        async with opened.database.begin() as conn:
+            request, _ = await reopen(conn, checkout)
+            plan = await register.synchronize(conn, request)
+        result = await handoff.apply(opened.database, plan.project_id, rows, by)
+    if as_json:
+        emit({"project": checkout.project, **asdict(result)})
+    else:
+        say(
+            f"{result.edited:,} edited, {result.approved:,} approved, {result.unchanged:,} unchanged, "
+            f"{len(result.not_applied):,} not applied."
+        )
+        report.problems(result.not_applied)
+        say("`cotton export` writes the files.")
+    return NEEDS_PERSON if result.not_applied else 0

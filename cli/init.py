@@ -1,0 +1,74 @@
+"""`cotton init`."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import tomli_w
+from typer import Argument, Option
+
+from cli import job, options
+from cli.output import emit, say
+from cotton import disk
+from cotton.config import CONFIG, Checkout, Config, default_project, validate
+from cotton.errors import InputError
+
+_HEAD = (
+    "# Cotton's settings for this game. Commit this file: the project's name ties a checkout to its work.\n"
+)
+_EXAMPLES = {
+    "sources": ["script.csv"],
+    "to": ["de", "ja"],
+    "glossary": "glossary.csv",
+    "cast": "cast.csv",
+    "out": "translations",
+    "budget_usd": 20,
+}
+
+
+def init(
+    paths: Annotated[list[str] | None, Argument(metavar="[PATH]...", help="Files, folders or globs.")] = None,
+    to: options.To = None,
+    glossary: options.Glossary = None,
+    cast: options.Cast = None,
+    model: Annotated[str | None, Option(metavar="M", help="The model.")] = None,
+    pivot: Annotated[str | None, Option(metavar="LOCALE", help="Translate through this locale.")] = None,
+    source_locale: options.From = None,
+    markup: options.Markup = None,
+    encoding: options.Encoding = None,
+    columns: options.Columns = None,
+    skip: options.Skip = None,
+    out: options.Out = None,
+    in_place: options.InPlace = False,
+    project: options.Project = None,
+    as_json: options.Json = False,
+) -> None:
+    """Write cotton.toml in this folder, so that a bare `cotton translate` does the weekly run."""
+    root = Path.cwd().resolve()
+    if (root / CONFIG).exists():
+        raise InputError("it exists already", "Edit it instead.", file=CONFIG)
+    checkout = Checkout(root, project or default_project(root), Config())
+    names = job.guidance_names(checkout, glossary, cast)
+    patterns = [checkout.relative(path) for path in paths or ()]
+    flags = options.reading(source_locale, markup, encoding, columns, skip) | job.writing(
+        checkout, out, in_place
+    )
+    values = options.given(project=checkout.project, sources=patterns or None, to=options.locales(to) or None)
+    values |= names | options.given(model=model, pivot=pivot) | flags
+    config = validate(Config, values)
+    found = [
+        job.read(checkout, path, flags, config.to)
+        for path in job.find_sources(checkout, patterns, flags, list(names.values()))
+    ]
+    if found:
+        job.Guides.read(checkout, found[0], names)
+    hints = "".join(
+        f"# {key} = {json.dumps(value)}\n" for key, value in _EXAMPLES.items() if key not in values
+    )
+    disk.write(root / CONFIG, (_HEAD + hints + "\n" + tomli_w.dumps(values)).encode())
+    if as_json:
+        emit({"project": checkout.project, "files": [CONFIG]})
+    else:
+        ready = patterns and config.to
+        say(f"Wrote {CONFIG} for the project {checkout.project}.")
+        say(f"Next: {'' if ready else 'set `sources` and `to` in it, then '}`cotton translate --dry-run`.")

@@ -1,0 +1,74 @@
+"""A project's files as they are now, for a command that names none or only some."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from activities.operations import register
+from cli import job
+from cli.session import actor, require_project
+from cotton.config import Checkout
+from cotton.errors import InputError
+from cotton.plan import Request
+from cotton.sources import Source
+from cotton.workspace import Workspace
+from db import projects
+from db.connection import Connection
+
+
+async def reopen(
+    conn: Connection,
+    checkout: Checkout,
+    patterns: Sequence[str] = (),
+    flags: Mapping[str, Any] | None = None,
+    locales: Sequence[str] = (),
+    names: Mapping[str, str] | None = None,
+) -> tuple[Request, Workspace]:
+    """Without patterns or locales, those of cotton.toml and those that were registered."""
+    config, flags = checkout.config, flags or {}
+    names = job.guidance_names(checkout, None, None) | dict(names or {})
+    if patterns or config.sources:
+        project = await projects.find(conn, checkout.project)
+    else:
+        project = await require_project(conn, checkout.project)
+    files = await projects.files(conn, project.id) if project else ()
+    known = {file.path: file.options for file in files if file.has_content}
+    registered = await projects.locales(conn, project.id) if project and not locales else {}
+    checkout = (
+        job.home_of(checkout, project, list(known))
+        if project and not (patterns or config.sources)
+        else checkout
+    )
+    paths = job.find_sources(checkout, patterns or config.sources, flags, list(names.values()))
+    paths += [
+        path for path in known if not patterns and path not in paths and (checkout.root / path).is_file()
+    ]
+    sources = [job.read(checkout, path, flags, locales, known.get(path)) for path in paths]
+    if project and not sources:
+        sources = await register.stored_sources(conn, project.id, locales)
+    if not sources:
+        raise InputError("the project has no files", "A service gets its translations from its workflow.")
+    if not locales:
+        recorded = Workspace(checkout.root, sources)
+        sources = [
+            _in(one, [*config.to, *registered.get(one.path, ()), *recorded.exported_locales(one)])
+            for one in sources
+        ]
+    guides = job.Guides.read(checkout, sources[0], names).completed(project)
+    workspace = Workspace(checkout.root, sources, patterns or config.sources)
+    request = Request(
+        checkout.project,
+        sources,
+        actor(),
+        guidance=guides.guidance,
+        checkout=guides.remembered,
+        files=workspace,
+        copies=config.copies,
+    )
+    return request, workspace
+
+
+def _in(source: Source, locales: Sequence[str]) -> Source:
+    return replace(
+        source, locales=tuple(one for one in dict.fromkeys(locales) if one != source.source_locale)
+    )
