@@ -2,13 +2,15 @@
 
 import asyncio
 
+from sqlalchemy.exc import NoResultFound
 from temporalio import activity
+from temporalio.exceptions import ApplicationError
 
 from activities.context import ACTOR, Activities, beating
 from activities.operations.batches import finish_or_wait
 from activities.packs.settle import abandon_lapsed
 from activities.pauses import hold_window, replaced_key
-from activities.payloads import Dispatch, Dispatched
+from activities.payloads import INVALID, Dispatch, Dispatched
 from activities.routing import model_queue, start_segment
 from cotton.advice import advise
 from cotton.contracts import BatchStatus
@@ -65,7 +67,12 @@ def status_of(batch: Batch) -> BatchStatus:
 
 
 async def _lock(conn: Connection, dispatch: Dispatch) -> tuple[Batch, Account | None]:
-    batch = await batches.get(conn, dispatch.batch_id, lock=True)
+    try:
+        batch = await batches.get(conn, dispatch.batch_id, lock=True)
+    except NoResultFound:
+        raise ApplicationError(
+            f"There is no batch {dispatch.batch_id}.", type=INVALID, non_retryable=True
+        ) from None
     if dispatch.restart:
         await window.forget_starts(conn, batch.id)
     # A resume may come before the worker with the new key is up.

@@ -12,6 +12,8 @@ from cotton.settings import Timing
 
 # The type of the error that counts against a line's retries.
 TRANSPORT = "Transport"
+# The type of the error with which a workflow turns its input down.
+INVALID = "InvalidRequest"
 # An internal signal: look at Postgres now instead of at the next timer.
 WAKE = "wake"
 

@@ -9,6 +9,7 @@ from temporalio.exceptions import ApplicationError
 
 from activities.context import Activities
 from activities.operations import register, summary
+from activities.payloads import INVALID
 from cotton.contracts import MAX_PAYLOAD_BYTES, BatchRequest, BatchResult, LineResult
 from cotton.entries import Entry
 from cotton.errors import InputError
@@ -17,7 +18,6 @@ from cotton.plan import Request
 from cotton.sources import bare_source
 from db import workers
 
-INVALID = "InvalidRequest"
 # Room in the result for all but its lines.
 SUMMARY_BYTES = 2_000
 

@@ -44,18 +44,16 @@ class _Look:
 
 
 async def follow(env: Environment, servers: Servers, database: Database, batch_ids: Sequence[int]) -> None:
-    async with database.begin() as conn:
-        open_ids = [id for id in batch_ids if not (await batches.get(conn, id)).ended]
-    if not open_ids:
+    if not await _moving(database, batch_ids):
         return
     # Retries that the workflows deal with are not the terminal's business.
     for name in ("temporalio", "activities"):
         logging.getLogger(name).setLevel(logging.ERROR)
     client = await connect(servers.temporal_address)
     control = Control(database, client, env.task_queue)
-    async with worker.running(env, database, client, open_ids):
-        await _watch(control, open_ids)
-        await _let_workflows_catch_up(control, open_ids)
+    async with worker.running(env, database, client, batch_ids):
+        await _watch(control, batch_ids)
+        await _let_workflows_catch_up(control, batch_ids)
 
 
 async def _watch(control: Control, batch_ids: Sequence[int]) -> None:

@@ -14,9 +14,9 @@ from temporalio.exceptions import ActivityError, ApplicationError
 
 from activities.dispatch import Dispatcher
 from activities.economy import Economy
-from activities.payloads import WAKE, BatchInput, Command, Dispatch, Dispatched
+from activities.payloads import INVALID, WAKE, BatchInput, Command, Dispatch, Dispatched
 from activities.routing import LOCALE, PROJECT, REASON, STATE
-from activities.service import INVALID, Service
+from activities.service import Service
 from activities.signals import Signals
 from cotton.contracts import BATCH_WORKFLOW, MAX_PAYLOAD_BYTES, BatchResult, BatchStatus
 from workflows.waiting import LOCAL, UNTIL_DONE, sleep_unless
@@ -39,6 +39,9 @@ class TranslateBatch:
         while True:
             try:
                 return await asyncio.shield(work)
+            except ActivityError as error:
+                # A caller should read the cause, not "activity failed".
+                raise error.cause or error from None
             except asyncio.CancelledError:
                 if work.done():
                     raise
