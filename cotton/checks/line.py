@@ -40,6 +40,7 @@ _ALWAYS: tuple[Check, ...] = (
     syntax.broken,
     syntax.nesting,
     syntax.strays,
+    syntax.emphasis,
     syntax.characters,
     syntax.line_breaks,
     syntax.fluent,

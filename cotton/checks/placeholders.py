@@ -3,18 +3,22 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import reduce
 from operator import and_, or_
+from os.path import commonprefix
 
 from cotton.checks.case import Case, error, quote, warning
 from cotton.checks.plurals import needs_number
 from cotton.findings import Finding
 from cotton.markup import Line, Token
+from cotton.markup.tags import tag_name
 from cotton.markup.tokens import Select, Span
 
 Key = tuple[str, str]
 
 _COUNTED = ("placeholder", "open", "close", "code", "doubtful")
+_STYLES = ("b", "i", "u", "em", "strong", "small", "big", "size", "color", "nobr")
 # Markup of any common engine, and too odd to be prose.
 _LOOKALIKE = re.compile(
     r"\{\{? ?\$?\w++ ?\}\}?|%(?<![0-9]%)(?:\d\$)?[sd](?![^\W\d_])|</?(?:b|i|u|br|em|strong|color|size|span)(?:=[^<>]*+)?>"
@@ -26,48 +30,39 @@ _NUMBER = re.compile(
 
 
 def counts(case: Case) -> Iterator[Finding]:
-    source, translation = case.source, case.translation
-    if not (source.tokens or translation.tokens):
+    if not (case.source_tokens or case.translation.tokens):
         return
-    needed, allowed = _tally(source.root)
-    always, used = _tally(translation.root)
-    if source.selects or translation.selects:
-        # A sentence may move into or out of the branches, so a token is counted along one way through.
-        selectors = {("placeholder", select.variable) for select in source.selects}
-        needed = Counter({key: count for key, count in allowed.items() if key not in selectors}) | needed
-        for key in selectors:
-            allowed[key] = max(allowed[key], used[key])
-            if key in needed:
-                needed[key] = 1
-        everywhere = _tally(source.root)[0]
-        used = Counter(
-            {
-                key: always[key] if everywhere[key] > always[key] and key not in selectors else count
-                for key, count in used.items()
-            }
-        )
-    if case.subject.plural:
-        needed, allowed = _plural_form(case, needed, allowed)
+    needed, allowed = _demands(case)
+    used = _supply(case)
     if needed == used == allowed:
         return
-    ignored = ("printf", "date") if _is_date_pattern(source) else ()
-    lost, added = needed - used, used - allowed
-    for key, token in _first(case.source_tokens, lost, ignored).items():
-        if key[0] != "close" or not any(kind == "open" for kind, _ in lost):
-            yield _lost(case, token, needed[key], used[key])
-    for key, token in _first(translation.tokens[::-1], added, ignored).items():
-        if key[0] != "doubtful" and (key[0] != "close" or not any(kind == "open" for kind, _ in added)):
-            yield _added(case, token, allowed[key], used[key])
+    ignored = ("printf", "date") if _is_date_pattern(case.source) else ()
+    lost = _first(case.source_tokens, needed - used, ignored)
+    for key, token in lost.items():
+        yield _lost(case, token, needed[key], used[key])
+    for key, token in _first(case.translation.tokens[::-1], used - allowed, ignored).items():
+        if token.kind != "doubtful":
+            finding = _added(case, token, allowed[key], used[key])
+            yield replace(finding, severity="warning") if not lost and _is_harmless(case, token) else finding
+
+
+def _is_harmless(case: Case, added: Token) -> bool:
+    """More styling cannot break a line that is styled already. That it nests is checked elsewhere."""
+    if added.kind != "open":
+        return added.family == "portrait"
+    styled = any(token.kind == "open" and token.family == added.family for token in case.source_tokens)
+    closed = any(
+        token.kind == "close" and token.name == tag_name(added.name) for token in case.translation.tokens
+    )
+    return styled and closed and tag_name(added.name) in _STYLES
 
 
 def lookalikes(case: Case) -> Iterator[Finding]:
     """An invented placeholder of a kind that the profile does not have."""
-    for match in _LOOKALIKE.finditer(case.translation.prose):
-        if not _LOOKALIKE.search(case.source.prose):
-            check = "tags" if match[0][0] in "<[" else "placeholders"
-            yield error(check, f"{quote(match[0])} is not in the source. Remove it.", match.span())
-        else:
-            return
+    match = _LOOKALIKE.search(case.translation.prose)
+    if match and not _LOOKALIKE.search(case.source.prose):
+        check = "tags" if match[0][0] in "<[" else "placeholders"
+        yield error(check, f"{quote(match[0])} is not in the source. Remove it.", match.span())
 
 
 def numbering(case: Case) -> Iterator[Finding]:
@@ -97,19 +92,50 @@ def _tally(span: Span) -> tuple[Counter[Key], Counter[Key]]:
     return least, most
 
 
-def _plural_form(
-    case: Case, needed: Counter[Key], allowed: Counter[Key]
-) -> tuple[Counter[Key], Counter[Key]]:
+def _demands(case: Case) -> tuple[Counter[Key], Counter[Key]]:
+    """How often a translation must, and may, use each token."""
+    least, most = _tally(case.source.root)
+    if case.subject.plural:
+        return _plural_form(case, most)
+    needed, allowed = most.copy(), most.copy()
+    # Whether a branch shows its select's own value depends on the branch, so `plurals` checks that.
+    for key in {("placeholder", select.variable) for select in case.source.selects}:
+        needed[key], allowed[key] = min(least[key], 1), len(case.translation.tokens)
+    return needed, allowed
+
+
+def _supply(case: Case) -> Counter[Key]:
+    """A sentence may move into the branches, but what the source always shows, every branch must."""
+    least, most = _tally(case.translation.root)
+    if case.translation.selects:
+        selectors = {("placeholder", select.variable) for select in case.translation.selects}
+        for key, count in _tally(case.source.root)[0].items():
+            if least[key] < count and key not in selectors:
+                most[key] = least[key]
+    return most
+
+
+def _plural_form(case: Case, own: Counter[Key]) -> tuple[Counter[Key], Counter[Key]]:
     """A form may use what either source form has. It shows the number unless it stands for just one."""
-    other = _tally(case.sibling.root)[1] if case.sibling else allowed
-    either = allowed | other
-    numbers = Counter(
-        {key: n for key, n in either.items() if key[0] == "placeholder" and _NUMBER.match(key[1])}
-    )
-    if needs_number(case.subject.locale, case.subject.plural) and not case.subject.pseudo:
-        return (needed & other) | (needed if case.subject.plural == "other" else numbers), either
-    # Without its number, an ordered %s would be handed the number.
-    return (needed & other) - Counter(dict(list(numbers.items())[:1])), either
+    other = _tally(case.sibling.root)[1] if case.sibling else own
+    shared, either = own & other, own | other
+    number = Counter([key] if (key := _number(case, either, either - shared)) else [])
+    if case.subject.pseudo or not needs_number(case.subject.locale, case.subject.plural):
+        return shared - number, either
+    return (own if case.subject.plural == "other" else shared) | number, either
+
+
+def _number(case: Case, either: Counter[Key], unshared: Counter[Key]) -> Key | None:
+    """The placeholder that holds the count: by its name or type, or before the word that the forms differ in."""
+    differ = len(commonprefix([case.source.text, case.subject.sibling]))
+    before = [
+        (token.kind, token.name)
+        for token in case.source.tokens
+        if token.end <= differ < token.end + 30 and case.source.text.count(" ", token.end, differ) == 1
+    ]
+    alone = [key for key in either if len(either) == 1 and key[1] == "%1$s"]
+    candidates = (*(key for key in either if _NUMBER.match(key[1])), *unshared, *before, *alone)
+    return next((key for key in candidates if key[0] == "placeholder"), None)
 
 
 def _is_date_pattern(line: Line) -> bool:
@@ -119,9 +145,11 @@ def _is_date_pattern(line: Line) -> bool:
 
 
 def _first(tokens: tuple[Token, ...], keys: Counter[Key], ignored: tuple[str, ...]) -> dict[Key, Token]:
+    """A token for each key. An opening tag speaks for its pair."""
+    silent = "close" if any(kind == "open" for kind, _ in keys) else None
     found: dict[Key, Token] = {}
     for token in tokens:
-        if (token.kind, token.name) in keys and token.family not in ignored:
+        if (token.kind, token.name) in keys and token.family not in ignored and token.kind != silent:
             found.setdefault((token.kind, token.name), token)
     return found
 

@@ -24,6 +24,10 @@ def _numbers(locale: str, ordinal: bool = False) -> dict[str, set[int]]:
     return numbers
 
 
+def whole_number_categories(locale: str, ordinal: bool = False) -> tuple[str, ...]:
+    return tuple(category for category in CATEGORIES if category in _numbers(locale, ordinal))
+
+
 def needs_number(locale: str, category: str) -> bool:
     """Russian `one` is also for 21, so it cannot say "a coin" as German `one` can."""
     return category in ("many", "other") or len(_numbers(locale).get(category, set()) - {0}) > 1
@@ -135,6 +139,8 @@ def _keys(case: Case, original: Select) -> Iterator[Finding]:
         return dict.fromkeys(branch.label for select in same for branch in select.branches)
 
     kept = labels(case.translation.selects)
+    if original.family == "fluent":
+        kept["other"] = None
     if lost := [label for label in labels(case.source.selects) if label not in kept]:
         message = (
             f"The select on {quote(original.variable)} lacks {', '.join(lost)}. Keep its keys untranslated."

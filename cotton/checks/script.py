@@ -12,6 +12,8 @@ from cotton.findings import Finding
 from cotton.locales import language_name, scripts
 
 _LATIN = regex.compile(r"\p{Latin}{2,}")
+# An address, a handle or a file name.
+_CODED = regex.compile(r"(?<!\S)[^\s\d_@/(]*+[\d_@/(]\S*+")
 _HAN = regex.compile(r"\p{Han}")
 # Japanese and Korean borrow Han, but this much of it with none of their own script is Chinese.
 _HAN_ALONE = {"ja": (regex.compile(r"[\p{Hira}\p{Kana}]"), 16), "ko": (regex.compile(r"\p{Hang}"), 4)}
@@ -68,7 +70,7 @@ def _is_foreign(text: str, source: str, locale: str, has_others: bool) -> bool:
     if "Latn" in codes or _letters(codes).search(text):
         return False
     # Names, abbreviations and file names stay in Latin letters everywhere. A sentence does not.
-    words = _LATIN.findall(text)
+    words = _LATIN.findall(_CODED.sub("", text))
     new = [word for word in words if word not in source]
     return len(words) >= 3 and text.count(" ") >= 2 and any(word.islower() for word in words) and bool(new)
 
@@ -77,7 +79,8 @@ def check_source_script(texts: Iterable[str], locale: str, file: str) -> None:
     """Refuses a source that is plainly not in its locale's script, before money is spent on it."""
     codes = _scripts(locale)
     own, others = _letters(codes), _letters(codes, others=True)
-    lines = [text for text in texts if not text.isascii() or " " in text.strip()]
+    # A lone word may be a label, a name or a file, so it counts only if it is capitalized like prose.
+    lines = [text for text in texts if not text.isascii() or " " in text.strip() or text.istitle()]
     foreign = [text for text in lines if not text.isascii() and _count(others, text) * 2 > _count(own, text)]
     if "Latn" not in codes and not any(map(own.search, lines)):
         foreign += [text for text in lines if sum(map(str.islower, _LATIN.findall(text))) >= 3]

@@ -11,6 +11,7 @@ from cotton.markup.tags import tag_name
 from cotton.markup.tokens import Select, Span
 
 _TAG_FAMILIES = ("unity", "pango", "bbcode", "renpy", "xliff", "yarn", "stardew")
+_NAMELESS_CLOSE = ("unreal", "atcodes")
 _UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffd\ufffe\uffff]")
 _SPEAKER = re.compile(r"[^:\n]{1,40}:")
 
@@ -49,7 +50,9 @@ def _unnested(span: Span) -> Iterator[Token]:
             for branch in item.branches:
                 yield from _unnested(branch)
         elif item.kind == "open":
-            opened.setdefault("" if item.family == "unreal" else tag_name(item.name), []).append(item.start)
+            opened.setdefault("" if item.family in _NAMELESS_CLOSE else tag_name(item.name), []).append(
+                item.start
+            )
             stack[item.start] = item
         elif item.kind == "close":
             start = opened[item.name].pop() if opened.get(item.name) else None
@@ -78,6 +81,17 @@ def strays(case: Case) -> Iterator[Finding]:
             sure, possible = bool(related), sign == "%" and "renpy" in case.profile.names
         if sure or possible:
             yield (error if sure else warning)("escapes", message, token)
+
+
+def emphasis(case: Case) -> Iterator[Finding]:
+    """Some games highlight _these words_ or **these**, and a lone mark highlights all the rest."""
+    for mark in ("_", "**"):
+        count = case.source.prose.count(mark)
+        if count and count % 2 == 0 and case.translation.prose.count(mark) % 2:
+            at = case.translation.prose.rindex(mark)
+            yield warning(
+                "tags", f"The source has {quote(mark)} in pairs. Close each one.", (at, at + len(mark))
+            )
 
 
 def characters(case: Case) -> Iterator[Finding]:

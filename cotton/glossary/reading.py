@@ -9,8 +9,8 @@ from cotton.entries import ReadOptions
 from cotton.errors import InputError
 from cotton.formats.columns import fold
 from cotton.formats.table import Row
+from cotton.glossary.words import source_among
 from cotton.headers import Header, read_records
-from cotton.locales import closest
 from cotton.terms import Kind, Term
 
 _LABELS = {
@@ -69,14 +69,6 @@ def _is_header(header: Header) -> bool:
     if "term" in header.roles:
         return bool(header.locales) or "translation" in header.roles or "kind" in header.roles
     return len(header.locales) > 1
-
-
-def source_among(locales: list[str], source_locale: str, name: str) -> str:
-    same_language = (locale for locale in locales if locale.split("-")[0] == source_locale.split("-")[0])
-    if source := closest(source_locale, locales) or next(same_language, None):
-        return source
-    problem = f"the glossary has no terms in the source locale {source_locale}, only in {', '.join(locales)}"
-    raise InputError(problem, "Add them, or correct --from.", file=name)
 
 
 def _row_terms(header: Header, row: Row, source_locale: str) -> Iterator[Term]:

@@ -4,6 +4,9 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from cotton.errors import InputError
+from cotton.locales import closest
+
 # Thai, Lao, Myanmar, Khmer, kana and Han have no spaces, and Hangul joins particles to a word.
 UNSPACED = (
     "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005-\u3007\u3040-\u30ff\u3400-\u9fff"
@@ -36,3 +39,12 @@ def stem(unit: str) -> str:
 
 def is_unspaced(text: str) -> bool:
     return bool(_UNSPACED.search(text))
+
+
+def source_among(locales: list[str], source_locale: str, name: str) -> str:
+    """Which of a glossary's locales is the script's."""
+    same_language = (locale for locale in locales if locale.split("-")[0] == source_locale.split("-")[0])
+    if source := closest(source_locale, locales) or next(same_language, None):
+        return source
+    problem = f"the glossary has no terms in the source locale {source_locale}, only in {', '.join(locales)}"
+    raise InputError(problem, "Add them, or correct --from.", file=name)

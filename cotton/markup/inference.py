@@ -6,28 +6,29 @@ from collections.abc import Iterable
 from cotton.markup import selects, tags, variables
 from cotton.markup.profiles import SYNTAXES, syntaxes
 
-_COMMON_NAMES = "name|player|count|amount|number|item|value|target|user|hero|level|key"
 # One sighting is enough, so that a script of three lines is protected. Each sign is unlikely in prose.
 _SIGNS = {
     "renpy": r"\{/(?:b|i|u|s|a|color|size|font|cps|alpha)\}|\{(?:w|p)=[\d.]++\}|\{nw\}|\w[.!?…]++\{w\}",
     "yarn": selects.YARN_HEAD,
     "rpgmaker": r"\\[VvNnPpCcIi]\[\d++\]",
     "i18next": r"\{\{-? *+[\w.]++ *+(?:[,:][^{}]*+)?\}\}|\$t\(",
-    "atcodes": r"@[a-z]\{\w|@\[\w++\]\{",
+    "atcodes": r"@[a-z]\{\w|@\[\w++\]\{|[.!?]\n?\$(?:The|This|You|It|I|We|If|But)\b",
     "stardew": r"#\$[beqr][# ]|[.!?]\$[hsula]\b",
     "wesnoth": r"(?m:^(?:fe)?male\^)|\$[a-z_]++(?:\|(?!\w++\$)|\.[a-z_]{2})",
-    "dollar": r"\$\{\w|\$[A-Za-z_]{2}",
+    "dollar": r"\$\{\w|\$(?<!\w\$)[A-Za-z_]|\$[a-z_]{2}",
     "percent": r"%[A-Za-z_][A-Za-z0-9_.]{2,}+%(?![a-z%])|%\{\w|%(?<![0-9]%)[1-9](?![0-9$]|\.?\d*+l*+[dfsiux])",
     "unreal": selects.UNREAL_HEAD + "|</>",
-    "java": selects.CHOICE_HEAD,
+    "java": selects.CHOICE_HEAD + r"|''(?<=[a-z]'')[a-z]",
     "icu": selects.ICU_HEAD + r"|\{\w++, *+(?:number|date|time)\b",
     "smart": r"\{[\w.]++:(?:(?:plural|p|choose|cond|list)[:(]|[^{}|\n]*+\|)",
-    "braces": r"\{(?<!\{\{)(?<!@[a-z]\{)(?<!\]\{)(?<![$%]\{)(?:[\w.$#@\[\]-]*+|\w++[:,!][^{}\n]*+)\}",
+    "braces": r"\{(?<!\{\{)(?<!@[a-z]\{)(?<!\]\{)(?<![$%]\{)(?: ?[\w.$#@\[\]-]*+ ?|\w++[:,!][^{}\n]*+)\}",
     "printf": r"(?=%)" + variables.PRINTF_ARGUMENT + r"(?![A-Za-z]{2,}%)|\d%%",
     "pango": r"<span (?:color|foreground|size|weight|font\w*+)=",
-    "unity": rf"</[\w-]++>|<(?i:{tags.ANGLE_PAIRS}|{tags.ANGLE_CODES}|br)(?: ?/?>|=| \w++=)|<\w++(?:=[^<>]++| ?/)>",
+    "unity": rf"</[\w-]++>|<(?i:{tags.ANGLE_PAIRS}|{tags.ANGLE_CODES}|br)(?: ?/?>|=| \w++=)|<\w++(?:=[^<>]++| ?/)>"
+    rf"|<(?:{variables.COMMON_NAMES}|[a-z]++_[a-z_]++)>",
     "bbcode": rf"\[/[a-z_]++\]|\[(?:{tags.BBCODE_PAIRS})=|\[(?:b|i|br|center|right)\]",
-    "brackets": rf"\[(?:[A-Za-z]++[_.][A-Za-z]\w*+|[a-z]++[A-Z0-9]\w*+|{_COMMON_NAMES})\]",
+    "sections": r"§[A-Za-z!]",
+    "brackets": rf"\[(?:[A-Za-z]++[_.][A-Za-z]\w*+|[a-z]++[A-Z0-9]\w*+|(?i:{variables.COMMON_NAMES}))\]",
 }
 # A syntax that gives some characters its own meaning rules out the others that read them.
 _BRACES = {"braces", "icu", "smart", "i18next", "unreal", "java", "renpy", "yarn"}
@@ -37,33 +38,40 @@ _RULES_OUT = {
     "yarn": _BRACES | {"bbcode", "brackets", "dollar", "wesnoth"},
     "rpgmaker": {"brackets", "percent"},
     "atcodes": {"dollar", "wesnoth", "stardew", "braces", "brackets"},
-    "stardew": {"dollar", "wesnoth"},
-    "wesnoth": {"dollar", "pango", "unity", "brackets"},
+    "stardew": {"dollar", "wesnoth", "brackets"},
+    "wesnoth": {"atcodes", "stardew", "dollar", "pango", "unity", "brackets"},
     "unreal": _BRACES,
     "java": {"printf"},
-    "icu": {"braces", "smart", "i18next"},
+    "icu": {"braces", "smart"},
     "smart": {"braces"},
     "pango": {"unity"},
 }
-# A sign of these is weak beside a file full of Unity or HTML tags.
-_NOT_PANGO = r"<(?:color|size|sprite|font|div|p|br|strong|em)\b"
+# Pango would refuse these, so they show that a file's tags are Unity's or HTML's.
+_NOT_PANGO = re.compile(r"<(?:color|size|sprite|font|div|p|br|strong|em)\b")
+_SPECIAL = re.compile(r"[{<\[%$\\^§]")
 
 
 def infer(texts: Iterable[str], hint: str | None = None) -> str:
     """Profile names joined by "+". `hint` is what the file's format implies."""
-    marked = "\n".join(text for text in texts if re.search(r"[{<\[%$\\^]", text))
-    hinted = {syntax.name for syntax in syntaxes(hint or "")} - {"plain"}
-    if "xliff" in hinted:
-        marked = re.sub(r"</?(?:g|x|bx|ex|ph|bpt|ept|it|pc|sc|ec|mrk|sm|em|cp|sub)\b[^<>]*+>", "", marked)
-    seen = {name for name, sign in _SIGNS.items() if re.search(sign, marked)}
-    if re.search(_NOT_PANGO, marked):
-        seen.discard("pango")
-    chosen = set(hinted)
-    banned = {name for owner in hinted for name in _RULES_OUT.get(owner, ())}
+    chosen = {syntax.name for syntax in syntaxes(hint or "")} - {"plain"}
+    seen = _seen(list(filter(_SPECIAL.search, texts)), chosen)
     for name in SYNTAXES:
-        if name in seen and name not in banned:
+        if name in seen and not any(name in _RULES_OUT.get(other, ()) for other in chosen):
             chosen.add(name)
-            banned |= _RULES_OUT.get(name, set())
     if "wesnoth" in chosen:
         chosen.discard("pango")
     return "+".join(name for name in SYNTAXES if name in chosen) or "plain"
+
+
+def _seen(texts: list[str], hinted: set[str]) -> set[str]:
+    whole = "\n".join(texts)
+    if "xliff" in hinted:
+        whole = re.sub(r'<\w++ id="[^"<]*+"/?>|</(?:g|pc|mrk)>', "", whole)
+    seen = {name for name, sign in _SIGNS.items() if re.search(sign, whole)}
+    if _NOT_PANGO.search(whole):
+        seen -= {"pango", "wesnoth"}
+    # In ICU, `other {{name}}` is a branch that holds a placeholder.
+    outside_selects = (text for text in texts if not re.search(selects.ICU_HEAD, text))
+    if {"icu", "i18next"} <= seen and not re.search(_SIGNS["i18next"], "\n".join(outside_selects)):
+        seen.remove("i18next")
+    return seen

@@ -33,6 +33,7 @@ SYNTAXES = {
         tags.UNITY,
         tags.BBCODE,
         variables.BRACKETS,
+        tags.SECTIONS,
         tags.PLAIN,
     )
 }

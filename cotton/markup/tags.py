@@ -5,7 +5,7 @@ import re
 
 from cotton.markup import selects
 from cotton.markup.scanner import Rule, Syntax
-from cotton.markup.variables import PRINTF_RULES
+from cotton.markup.variables import COMMON_NAMES, PRINTF_RULES
 
 ANGLE_PAIRS = (
     "a|b|i|u|s|p|em|strong|span|div|font|big|small|sub|sup|tt|code|pre|ul|ol|li|h[1-6]|center|color|size|"
@@ -24,6 +24,9 @@ _ENTITY = Rule(r"&(?:[A-Za-z]{2,8}|#\d{1,7}|#x[0-9A-Fa-f]{1,6});", "escape", htm
 _BAD_TAG = "this tag is malformed; copy it from the source, with straight quotes and no added spaces"
 # These attributes hold prose, which is translated.
 _PROSE_ATTRIBUTE = re.compile(r"""\b(title|alt)=("[^"]*"|'[^']*')""")
+_SIZE = re.compile(r"^([<{\[](?:size|font_size|k|cspace)=)[-+*]?[\d.]+%?")
+# Stardew Valley numbers its first portraits and names them too.
+_PORTRAITS = {"neutral": "$0", "h": "$1", "s": "$2", "u": "$3", "l": "$4", "a": "$5"}
 
 
 def tag_name(tag: str) -> str:
@@ -35,9 +38,15 @@ def tag_name(tag: str) -> str:
 
 
 def _tag(text: str) -> str:
-    return re.sub(r" ?(=|/?>) ?", r"\1", " ".join(_PROSE_ATTRIBUTE.sub(r"\1", text).split())).replace(
-        "'", '"'
-    )
+    """Spacing, the kind of quote and a colour's letter case mean nothing. A locale may need another size."""
+    text = " ".join(_PROSE_ATTRIBUTE.sub(r"\1", text).split()).replace("'", '"')
+    text = re.sub(r" ?(=|/?>) ?", r"\1", text)
+    text = re.sub(r"#[0-9A-Fa-f]{3,8}\b", lambda colour: colour[0].lower(), text)
+    return _SIZE.sub(r"\1", text)
+
+
+def _portrait(text: str) -> str:
+    return _PORTRAITS.get(text[1:], text)
 
 
 def _interpolation(text: str) -> str:
@@ -51,6 +60,7 @@ UNITY = Syntax(
     (
         Rule(r"(?i:<br\s*+/?>)", "break"),
         Rule(r"</closeall>", "code"),
+        Rule(rf"<{COMMON_NAMES}>(?![^<]*+</)|<[a-z]++_[a-z_]++>(?![^<]*+</)", "placeholder"),
         Rule(rf"(?i:<(?:{ANGLE_CODES})(?![\w-]){ATTRIBUTES}/?>)|<[\w-]++{ATTRIBUTES}/>", "code", _tag),
         Rule(rf"(?i:<(?:{ANGLE_PAIRS}|\d++|#[0-9a-f]{{3,8}})(?![\w-]){ATTRIBUTES}>)", "open", _tag),
         Rule(rf"<[A-Za-z][A-Za-z0-9_-]*+(?!\s*+>){ATTRIBUTES}>", "open", _tag),
@@ -99,7 +109,7 @@ BBCODE = Syntax(
         Rule(r"\[(?:br|break)\]", "break"),
         Rule(r"\[[lr]b\]", "escape", lambda text: "[" if text == "[lb]" else "]"),
         Rule(r"\[img\b[^\[\]]*+\][^\[\]]*+\[/img\]|\[url\][^\[\]]*+\[/url\]", "code"),
-        Rule(rf"\[(?:{BBCODE_PAIRS})\]|\[[a-z_]++(?:=| \w++=)[^\[\]]*+\]", "open"),
+        Rule(rf"\[(?:{BBCODE_PAIRS})\]|\[[a-z_]++(?:=| \w++=)[^\[\]]*+\]", "open", _tag),
         Rule(r"\[/[a-z_]*+\]", "close", tag_name),
         Rule(rf"\[\s*+/?\s*+(?:{BBCODE_PAIRS})\s*+[\]=]|\[/", "broken", _BAD_TAG),
         Rule(r"\[[a-z0-9]++_[a-z0-9_]*+\](?![^\[]*+\[/[a-z]++_)", "code"),
@@ -133,7 +143,8 @@ RENPY = Syntax(
         Rule(r"\{/?(?:rb|rt|art)\}", "optional"),
         Rule(r"\{(?:w|p|nw|fast|done|clear|space|vspace|image)(?:=[^{}]*+)?\}", "code"),
         Rule(r"\{/[a-z_]\w*+\}", "close", tag_name),
-        Rule(r"\{(?:[A-Za-z_][A-Za-z0-9_:]*+(?:=[^{}]*+)?|=[^{}]++)\}", "open"),
+        Rule(r"\{\d*+(?::[^{}]*+)?\}", "placeholder"),
+        Rule(r"\{(?:[A-Za-z_][A-Za-z0-9_:]*+(?:=[^{}]*+)?|=[^{}]++)\}", "open", _tag),
         Rule(r"\[(?:[^\[\]\n]|\[[^\[\]\n]*+\])++\]", "placeholder", _interpolation),
         Rule(
             r"\{(?:[^{}]{0,30}+\})?", "broken", "copy each tag exactly, with no spaces; write a plain { as {{"
@@ -173,7 +184,7 @@ STARDEW = Syntax(
     (
         Rule(r"#\$[be]#", "break"),
         Rule(r"#?\$(?:[qrpcd1]|query|action) [^#$\n]*+#", "code", lambda text: text.lstrip("#")),
-        Rule(r"\$(?:[hsulak]|neutral|\d++)(?![a-z])", "code"),
+        Rule(r"\$(?:[hsulak]|neutral|\d++)(?![a-z])", "code", _portrait, family="portrait"),
         Rule(r"\$\{|\}\$|\^", "optional"),
         Rule(
             r"@|%(?:adj|noun|place|spouse|name|firstnameletter|time|band|book|pet|farm|favorite|kid[12])",
@@ -187,13 +198,17 @@ STARDEW = Syntax(
 )
 ATCODES = Syntax(
     "atcodes",
-    "@$",
+    "@$}",
     (
         Rule(r"@[a-z]\{[^{}]*+\}", "code"),
-        Rule(r"@\[\w++\]\{", "code"),
+        Rule(r"@\[\w++\]\{", "open"),
+        Rule(r"\}", "close", ""),
         Rule(r"\$(?!t\()", "break"),
     ),
     "Keep commands such as @d{16} exactly. In @[STYLE]{text} translate only the text. $ starts a new page.",
+)
+SECTIONS = Syntax(
+    "sections", "§", (Rule(r"§[A-Za-z0-9!]", "code"),), "Keep colour codes such as §a and §! exactly."
 )
 # Part of every profile.
 PLAIN = Syntax(
@@ -202,7 +217,7 @@ PLAIN = Syntax(
     (
         Rule(r"\r\n?|\n|_x000D_\n?", "break", "\n"),
         Rule(r"(?:\\r)?\\n", "break", "\\n"),
-        Rule(r"""\\(?:[\\"'t]|u[0-9A-Fa-f]{4})""", "escape", lambda text: text[-1]),
+        Rule(r"""\\(?:[\\"'tr]|u[0-9A-Fa-f]{4}|x[0-9A-Fa-f]{2})""", "escape", lambda text: text[-1]),
         Rule(r"\\", "stray", r"this backslash starts no escape; write \n with no space inside"),
     ),
     r"Keep line breaks as the source writes them: a real break stays real, and \n stays \n.",

@@ -5,6 +5,12 @@ import re
 from cotton.markup import selects
 from cotton.markup.scanner import NEXT, Rule, Syntax
 
+# Between brackets, these words are variables and those are stage directions.
+COMMON_NAMES = "(?:name|player|playername|count|amount|number|item|value|target|user|hero|level|key)"
+_DIRECTIONS = (
+    "(?i:(?:sigh|laugh|chuckle|cough|gasp|groan|grunt|whisper|shout|scream|sob|sniff|yawn|nod|shrug|smile|grin)"
+    "(?:s|ing)|sigh|silence|laughter|beat|aside)"
+)
 _STRAY_BRACE = Rule(r"[{}]", "broken", "this brace belongs to no placeholder; copy each placeholder exactly")
 # In "50%ige" or "10%-os" the sign is prose.
 _PERCENT = r"(?:(?<![0-9])%|%(?![-+]?[^\W\d_]{2}))"
@@ -77,7 +83,12 @@ PERCENT = Syntax(
 BRACES = Syntax(
     "braces",
     "{}",
-    (Rule(r"\{\{|\}\}", "escape", lambda text: text[0]), Rule(BRACE_FIELD, "placeholder"), _STRAY_BRACE),
+    (
+        Rule(r"\{\{|\}\}", "escape", lambda text: text[0]),
+        Rule(BRACE_FIELD, "placeholder"),
+        Rule(r"\{ *+[^{}\s|/]++ *+\}", "placeholder"),
+        _STRAY_BRACE,
+    ),
     "Keep {name} and {0} unchanged, including the name inside.",
 )
 I18NEXT = Syntax(
@@ -153,12 +164,17 @@ FLUENT = Syntax(
 DOLLAR = Syntax(
     "dollar",
     "$",
-    (Rule(r"\$\{[^{}$]++\}|\$[A-Za-z_][A-Za-z0-9_]*+(?:(?:\|\w++)?\$(?![A-Za-z_]))?", "placeholder"),),
+    (
+        Rule(
+            r"\$\{[^{}$]++\}|\$[A-Za-z_][A-Za-z0-9_]*+(?:\.[a-z_][a-z0-9_]*+)*+(?:(?:\|\w++)?\$(?![A-Za-z_]))?",
+            "placeholder",
+        ),
+    ),
     "Keep $name, ${name} and $NAME$ unchanged.",
 )
 BRACKETS = Syntax(
     "brackets",
     "[",
-    (Rule(r"\[[A-Za-z0-9_][A-Za-z0-9_.:!]*+\]", "placeholder"),),
+    (Rule(rf"\[(?!{_DIRECTIONS}\])[A-Za-z0-9_][A-Za-z0-9_.:!]*+\]", "placeholder"),),
     "Keep [name] unchanged, including the name inside.",
 )

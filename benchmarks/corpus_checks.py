@@ -1,0 +1,272 @@
+"""Measures the checks on real games' translations: python benchmarks/corpus_checks.py CORPUS
+
+CORPUS is a folder with a manifest.json that lists each file's format, locales and source file.
+"""
+
+import argparse
+import csv
+import gc
+import hashlib
+import json
+import os
+import random
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from itertools import cycle, islice, product
+from pathlib import Path
+
+from cotton.checks import check_line
+from cotton.checks.files import FileChecker, TranslatedFile
+from cotton.config import FileOptions
+from cotton.errors import InputError
+from cotton.findings import Subject
+from cotton.glossary import Glossary, read_glossary
+from cotton.markup.profiles import SYNTAXES
+from cotton.sources import read_source
+from cotton.terms import Term
+
+# Lines whose error is a real fault, by a digest of their texts. The labels are model-labelled.
+REAL_FAULTS = Path(__file__).with_name("corpus_faults.txt")
+LINES = 50_000
+
+
+@dataclass(frozen=True)
+class Line:
+    file: str
+    key: str
+    subject: Subject
+
+    @property
+    def id(self) -> str:
+        texts = "\0".join((self.file, self.key, self.subject.translation))
+        return hashlib.sha256(texts.encode()).hexdigest()[:10]
+
+
+def corpus_lines(
+    corpus: Path, glossary: Glossary | None = None, game: str = "", only: str = ""
+) -> Iterator[Line]:
+    for item in json.loads((corpus / "manifest.json").read_text()):
+        if item["role"] == "glossary" or item.get("malformed"):
+            continue
+        if game and (item["game"], item["locale"]) != (game, only):
+            continue
+        name, path = item["file"], item["source_file"] or item["file"]
+        options = FileOptions(source_locale=item["source_locale"], columns=_columns(item))
+        try:
+            source = read_source((corpus / path).read_bytes(), path, options, ())
+            assert source.document
+            checker, data = FileChecker(source, glossary or Glossary(())), (corpus / name).read_bytes()
+            for locale in [item["locale"]] if item["role"] == "translation" else source.document.locales:
+                texts = source.document.translations(locale, data if item["source_file"] else None, name)
+                file = TranslatedFile(name, data, locale, texts)
+                yield from (Line(name, e.key, checker.subject(e, file)) for e in checker.entries(file))
+        except InputError as error:
+            print(f"left out: {error}", file=sys.stderr)
+
+
+def _columns(item: dict) -> dict[str, str]:
+    """Only a home-made table needs its columns named."""
+    if item["format"] != "csv-other":
+        return {}
+    return {item["source_locale"]: item["source_column"], **item["translation_columns"]}
+
+
+def is_error(subject: Subject) -> bool:
+    return any(finding.severity == "error" for finding in check_line(subject))
+
+
+def error_rates(lines: list[Line], show: bool) -> list[Line]:
+    """Prints the rates, and returns the lines without an error."""
+    real = {row.split()[0] for row in REAL_FAULTS.read_text().splitlines() if row and not row.startswith("#")}
+    flagged = {line.id: line for line in lines if is_error(line.subject)}
+    others = flagged.keys() - real
+    print(f"translations: {len(lines):,}")
+    print(f"with an error: {len(flagged)} ({len(flagged) / len(lines):.2%})")
+    print(f"without the model-labelled real faults: {len(others)} ({len(others) / len(lines):.2%})")
+    for line in flagged.values() if show else ():
+        print(line.id, line.id in real, line.file, repr(line.key[:40]), check_line(line.subject)[0].message)
+    return [line for line in lines if line.id not in flagged]
+
+
+# Faults are placed with these patterns and not with Cotton's tokenizer, so that its blind spots count.
+PLACEHOLDER = (
+    r"\{\{\w+\}\}|(?<![{@\w])\{ ?\$?\w+ ?\}(?!\})|%(?:\d\$)?(?:,|\.\d)?[sdf]\b|%[a-zA-Z_]{3,}%"
+    r"|\$[a-z]+[_.][a-z_]+|\[[a-z]+_[a-z_]+\]|<(?:x|ph) id=[^<>]+/>"
+)
+CLOSING = r"</\w+>|\[/\w+\]|\{/\w+\}"
+Seed = Callable[[Subject, random.Random], Subject | None]
+
+
+def edit(pattern: str, change: Callable[[re.Match[str]], str], *, shared: bool = True) -> Seed:
+    """Changes one match in the translation, by default one that the source has too."""
+
+    def seed(subject: Subject, chance: random.Random) -> Subject | None:
+        text = subject.translation
+        found = [match for match in re.finditer(pattern, text) if not shared or match[0] in subject.source]
+        if not found:
+            return None
+        match = chance.choice(found)
+        return replace(subject, translation=text[: match.start()] + change(match) + text[match.end() :])
+
+    return seed
+
+
+def wrong_script(subject: Subject, _: random.Random) -> Subject | None:
+    word = "Привет" if subject.locale[:2] in ("ja", "zh", "ko") else "こんにちは"
+    if re.search(r"[{<\[%$@\\]", subject.source + subject.translation):
+        return None
+    return replace(subject, translation=f"{word} {word}")
+
+
+MARKUP_SEEDS: dict[str, Seed] = {
+    "placeholder dropped": edit(PLACEHOLDER, lambda m: ""),
+    "placeholder doubled": edit(PLACEHOLDER, lambda m: f"{m[0]} {m[0]}"),
+    "placeholder renamed": edit(PLACEHOLDER, lambda m: re.sub(r"\w+(?=\W*$)", "wert", m[0])),
+    "placeholder cut short": edit(PLACEHOLDER, lambda m: m[0][:-1]),
+    "placeholder retyped": edit(r"%(?:\d\$)?[sd]\b", lambda m: m[0][:-1] + "sd"[m[0][-1] == "s"]),
+    "closing tag dropped": edit(CLOSING, lambda m: ""),
+    "space in a tag": edit(CLOSING, lambda m: f"{m[0][:2]} {m[0][2:]}"),
+    "pair reversed": edit(r"(<(\w+)[^<>]*>)([^<>]*)(</\2>)", lambda m: m[4] + m[3] + m[1], shared=False),
+    "pair dropped": edit(r"<(\w+)[^<>]*>([^<>]*)</\1>", lambda m: m[2], shared=False),
+    "curly quotes in a tag": edit(r"<\w+ \w+=['\"][^<>]*>", lambda m: re.sub("['\"]", "’", m[0])),
+    "percent undoubled": edit("%%", lambda m: "%"),
+    "plural keyword translated": edit(r"(?<=[ \[,])(?:one|other)(?= ?\{|\])", lambda m: "andere"),
+}
+OTHER_SEEDS: dict[str, Seed] = {
+    "placeholder invented": edit(r"\Z", lambda m: " {spieler}"),
+    "chatter": edit(r"\A", lambda m: "Here is the translation: "),
+    "formula": edit(r"\A", lambda m: "=SUM(A1) "),
+    "wrong script": wrong_script,
+    "emptied": lambda subject, _: replace(subject, translation=" "),
+}
+
+
+def seeded_faults(lines: list[Line], show: bool) -> None:
+    """Markup faults go into every line that can take them, the others into a sample."""
+    chance = random.Random(1)
+    sample = chance.sample(lines, min(len(lines), 2_000))
+    for title, seeds, pool in (("markup", MARKUP_SEEDS, lines), ("other", OTHER_SEEDS, sample)):
+        total: Counter[bool] = Counter()
+        for name, seed in seeds.items():
+            faulty = list(filter(None, (seed(line.subject, chance) for line in pool)))
+            missed = [subject for subject in faulty if not is_error(subject)]
+            total.update({True: len(faulty) - len(missed), False: len(missed)})
+            print(f"  {name}: {len(faulty) - len(missed):,} of {len(faulty):,}")
+            for subject in missed[:6] if show else ():
+                print(
+                    f"    missed ({subject.markup}): {subject.source[:90]!r} -> {subject.translation[:90]!r}"
+                )
+        print(
+            f"seeded {title} faults caught: {total[True]:,} of {total.total():,} ({total[True] / total.total():.2%})"
+        )
+
+
+def timed(title: str, work: Callable[[], object]) -> None:
+    started, used = time.perf_counter(), sum(os.times()[:4])
+    work()
+    print(f"{title}: {time.perf_counter() - started:.2f} s ({sum(os.times()[:4]) - used:.2f} s of CPU)")
+
+
+def speed(lines: list[Line]) -> None:
+    many = list(islice(cycle(lines), LINES))
+    timed(f"{LINES:,} lines, each with its own profile", lambda: [check_line(line.subject) for line in many])
+    with tempfile.TemporaryDirectory() as folder:
+        for count in (LINES, 3):
+            with Path(folder, "script.csv").open("w", encoding="utf-8", newline="") as file:
+                rows = (
+                    (n, line.subject.source, line.subject.translation) for n, line in enumerate(many[:count])
+                )
+                csv.writer(file).writerows([("key", "text", "de"), *rows])
+            timed(f"cotton check, a CSV of {count:,} of them", lambda: run_check(folder))
+    words = sorted({word for line in many for word in re.findall(r"[A-Za-z]{4,}", line.subject.source)})
+    chance = random.Random(1)
+    terms = [Term(" ".join(chance.sample(words, 1 + n % 3)), "de", ("x",)) for n in range(20_000)]
+    texts = [line.subject.source for line in many]
+    timed(f"20,000 terms found in {LINES:,} segments", lambda: list(map(Glossary(terms).find, texts)))
+
+
+def run_check(folder: str) -> None:
+    command = [sys.executable, "-m", "cli.main", "check", "script.csv", "--json"]
+    done = subprocess.run(command, cwd=folder, capture_output=True, env={}, check=False)
+    assert done.returncode in (0, 3), done.stderr.decode()
+
+
+def linearity() -> None:
+    """Texts made to be slow, in every profile. Eight times the length should take about eight times as long."""
+    pieces = [
+        *"{[<%$\\a1 \n-=",
+        "<b>",
+        "</b>",
+        "<a b=",
+        "{a} ",
+        "{a:",
+        "[a[",
+        "%1",
+        "$(",
+        "$a.",
+        "@d{",
+        "#$q ",
+        '{"',
+        "a ",
+    ]
+    pieces += [
+        "{n, plural, other {",
+        "{n, plural, other {#}}",
+        "{ $n ->\n*[a] ",
+        "{N}|plural(",
+        "translate ",
+        "<b>a</b>",
+    ]
+    worst = []
+    for markup, piece in product(SYNTAXES, pieces):
+        short, long = (_seconds(markup, piece * (length // len(piece))) for length in (1_000, 8_000))
+        worst.append((long / max(short, 0.001), long, markup, piece))
+    print("8,000 characters against 1,000, the worst ratio: {:.1f} ({:.3f} s, {}, {!r})".format(*max(worst)))
+    print(f"the slowest line of 8,000 characters: {max(item[1] for item in worst):.3f} s")
+
+
+def _seconds(markup: str, text: str) -> float:
+    subject = Subject(text + ".", text + "!", "en", "ru", markup, ("(a+)+b",), max_length=10)
+    check_line(replace(subject, source="a", translation="{a}"))
+    gc.collect(0)
+    started = time.process_time()
+    check_line(subject)
+    return time.process_time() - started
+
+
+def glossary_doubts(corpus: Path) -> None:
+    """How often a game's own translations draw a warning from its own glossary."""
+    for item in json.loads((corpus / "manifest.json").read_text()):
+        if item["role"] != "glossary" or not item["file"].endswith(".po"):
+            continue
+        terms = read_glossary((corpus / item["file"]).read_bytes(), item["file"], item["source_locale"])
+        lines = corpus_lines(corpus, Glossary(terms), item["game"], item["locale"])
+        subjects = [line.subject for line in lines]
+        uses = sum(len({term.term for term in subject.terms}) for subject in subjects)
+        doubts = sum(f.check == "required_term" for subject in subjects for f in check_line(subject))
+        if uses:
+            print(
+                f"  {item['game']} {item['locale']}: a warning on {doubts / uses:.0%} of {uses:,} term uses"
+            )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus", type=Path)
+    parser.add_argument("--show", action="store_true", help="list the errors and the missed faults")
+    arguments = parser.parse_args()
+    lines = list(corpus_lines(arguments.corpus))
+    seeded_faults(error_rates(lines, arguments.show), arguments.show)
+    glossary_doubts(arguments.corpus)
+    speed(lines)
+    linearity()
+
+
+if __name__ == "__main__":
+    main()
