@@ -8,6 +8,7 @@ CORPUS has a manifest.json: a list of `file`, `format`, `role`, `locale`, `sourc
 
 import argparse
 import ast
+import contextlib
 import csv
 import io
 import json
@@ -183,6 +184,19 @@ def is_merged(source: Document, data: bytes, locale: str, family: str) -> bool:
     return found == expected and source.render({locale: texts}, export) == export
 
 
+def template_beside(corpus: Path, record: Record) -> str | None:
+    """The well-formed POT or English XLIFF file next to a translation that could also stand alone."""
+    path = corpus / record["file"]
+    pattern = (
+        {".po": "*.pot", ".xlf": "en-US.xlf"}.get(path.suffix) if record["role"] == "translation" else None
+    )
+    for template in path.parent.glob(pattern) if pattern else ():
+        with contextlib.suppress(InputError):
+            read(template.read_bytes(), template.name)
+            return template.relative_to(corpus).as_posix()
+    return None
+
+
 def try_file(corpus: Path, record: Record) -> Iterator[tuple[str, bool]]:
     name, family = record["file"], record["format"].split("-")[0]
     data, options = (corpus / name).read_bytes(), options_for(record)
@@ -199,8 +213,8 @@ def try_file(corpus: Path, record: Record) -> Iterator[tuple[str, bool]]:
     yield "rewritten", is_rewritten(document, data, locale, family)
     if record["role"] == "translation":
         yield "locale", closest(record["locale"], [locale_of(data, name, options) or "und"]) is not None
-    if record["source_file"]:
-        source = read((corpus / record["source_file"]).read_bytes(), record["source_file"], options)
+    if origin := record["source_file"] or template_beside(corpus, record):
+        source = read((corpus / origin).read_bytes(), origin, options)
         yield "merged", is_merged(source, data, record["locale"], family)
 
 

@@ -63,7 +63,10 @@ def fold(header: str) -> str:
 
 def find_layout(rows: Sequence[Row], name: str, options: ReadOptions) -> Layout | None:
     """The layout of the first row that is a header, or None if the sheet has none."""
-    for header in rows[:_TITLE_ROWS]:
+    # A title such as `Language, English` could pass for a header, so a plain script's own goes first.
+    for header in sorted(
+        rows[:_TITLE_ROWS], key=lambda row: not {"key", "text"} <= set(map(fold, row.cells))
+    ):
         layout = _mapped(header, options) if options.columns else None
         # One mapping serves a whole project, so a file that it does not fit may still be a plain script.
         layout = layout or _named(header, name, options)
@@ -101,9 +104,10 @@ def _roles(header: Row) -> dict[str, int]:
 
 def _locales(header: Row, taken: set[int], options: ReadOptions) -> list[tuple[str, int]]:
     found: list[tuple[str, int]] = []
+    text = _roles(header).get("text")
     for column, cell in enumerate(header.cells):
         # `id` and `no` number the rows, unless they are spelled as codes and follow a text.
-        follows_text = bool(found) or column > _roles(header).get("text", column)
+        follows_text = bool(found) or (text is not None and column > text)
         numbering = fold(cell) in ("id", "no") and not (follows_text and cell.strip() in ("id", "no"))
         # Godot skips a column whose header begins with an underscore.
         if column in taken or numbering or cell.startswith("_"):
@@ -119,7 +123,13 @@ def _named(header: Row, name: str, options: ReadOptions) -> Layout | None:
         # Godot takes the first column for the key, whatever its header, and `id` for Indonesian.
         roles["key"] = 0 if from_label(header.cells[roles["key"] - 1], {}) else roles["key"]
     locales = _locales(header, set(roles.values()), options)
-    if "key" not in roles and locales and "text" not in roles and locales[0][1] > 0:
+    if (
+        "key" not in roles
+        and locales
+        and "text" not in roles
+        and locales[0][1] > 0
+        and 0 not in roles.values()
+    ):
         roles["key"] = 0
     if "key" not in roles or not ("text" in roles or locales):
         return None

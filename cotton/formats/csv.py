@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from itertools import islice
 
 from cotton.errors import InputError
-from cotton.formats.limits import MAX_TEXT
+from cotton.formats.limits import MAX_COLUMNS, MAX_TEXT
 from cotton.formats.table import Cells, Row
 from cotton.formats.text import TextFile
 
@@ -26,29 +26,39 @@ class CsvTable:
         self.file = TextFile(data, name, encoding)
         lines = io.StringIO(self.file.text, newline="").readlines()
         self._separator = max(_SEPARATORS, key=lambda separator: _fit(lines, separator))
-        self._cell = re.compile(f'{self._separator}("(?:[^"]+|"")*+"|[^{self._separator}]*)')
+        self._space = " " if _is_spaced(lines, self._separator) else ""
+        # Hand-edited files have stray spaces after a closing quote, and engines accept them.
+        cell = f'(?:{self._space and " *+"}"(?:[^"]++|"")*+" *+|(?!{self._space and " *"}")[^{self._separator}]*+)'
+        self._cell = re.compile(f"{self._separator}({cell})")
+        self._record = re.compile(f"{cell}(?:{self._separator}{cell})*+[\r\n]*+")
         # Each row as the file spells it, blank ones too.
         self.records: list[str] = []
         self.rows: list[Row] = []
         self._parse(lines)
 
     def _parse(self, lines: list[str]) -> None:
-        reader = csv.reader(lines, delimiter=self._separator, strict=True)
+        reader = csv.reader(lines, delimiter=self._separator, skipinitialspace=bool(self._space))
         done = 0
+
+        def refuse(problem: str, remedy: str) -> InputError:
+            place = f"row {len(self.records) + 1} (line {done + 1})"
+            return InputError(problem, remedy, file=self.file.name, place=place)
+
         try:
             for number, cells in enumerate(reader, 1):
-                self.records.append("".join(lines[done : reader.line_num]))
+                record = "".join(lines[done : reader.line_num])
+                if '"' in record and not self._record.fullmatch(record):
+                    remedy = 'Put the whole cell in quotes, and double each quote inside it ("").'
+                    raise refuse("a quoted cell is not closed, or text follows its closing quote", remedy)
+                if len(cells) > MAX_COLUMNS:
+                    raise refuse(f"the row has more than {MAX_COLUMNS:,} columns", "Remove the stray cells.")
+                self.records.append(record)
                 done = reader.line_num
                 if "".join(cells).strip():
                     self.rows.append(Row(number, cells))
-        except csv.Error as error:
-            problem = "a quoted cell is not closed, or text follows its closing quote"
-            remedy = 'Put the whole cell in quotes, and double each quote inside it ("").'
-            if "field limit" in str(error):
-                problem = "a cell is too long, or its quote is never closed"
-                remedy = f"Close the quote, or split the text into lines of at most {MAX_TEXT:,} characters."
-            place = f"row {len(self.records) + 1} (line {done + 1})"
-            raise InputError(problem, remedy, file=self.file.name, place=place) from None
+        except csv.Error:
+            remedy = f"Close the quote, or split the text into lines of at most {MAX_TEXT:,} characters."
+            raise refuse("a cell is too long, or its quote is never closed", remedy) from None
 
     def write(self, cells: Cells) -> bytes:
         records = list(self.records)
@@ -71,7 +81,8 @@ class CsvTable:
         spelled += [""] * (max(changes, default=0) + 1 - len(spelled))
         for column, text in changes.items():
             quoted = always or (text and spelled[column].startswith('"')) or _SPECIAL.search(text)
-            spelled[column] = '"' + text.replace('"', '""') + '"' if quoted else text
+            cell = '"' + text.replace('"', '""') + '"' if quoted else text
+            spelled[column] = self._space + cell if column else cell
         return self._separator.join(spelled) + record[len(body) :]
 
     def encode(self, text: str) -> bytes:
@@ -79,11 +90,17 @@ class CsvTable:
         return self.file.encode(text) if self.file.can_hold(text) else text.encode("utf-8-sig")
 
 
+def _is_spaced(lines: list[str], separator: str) -> bool:
+    """Whether a space follows every separator, as in a file typed by hand."""
+    sample = re.sub(r'"[^"]*"', '""', "".join(lines[:_SAMPLE_ROWS]))
+    return f"{separator} " in sample and not re.search(rf"{separator}[^\s{separator}]", sample)
+
+
 def _fit(lines: list[str], separator: str) -> tuple[int, int]:
     """How many of the first rows the separator splits, and how many of those to one width."""
     widths: Counter[int] = Counter()
     try:
-        for cells in islice(filter(None, csv.reader(lines, delimiter=separator, strict=True)), _SAMPLE_ROWS):
+        for cells in islice(filter(None, csv.reader(lines, delimiter=separator)), _SAMPLE_ROWS):
             if len(cells) > 1:
                 widths[len(cells)] += 1
     except csv.Error:

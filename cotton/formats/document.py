@@ -79,7 +79,8 @@ class Document(ABC):
         """
         if not self.multilingual and len(texts) != 1:
             raise ValueError(f"a {self.format} file holds one locale")
-        base = base if base and base.strip() else None
+        blank = base if base and not base.strip() else None
+        base = None if blank else base or None
         wanted = {locale: self._changes(locale, texts[locale], base) for locale in sorted(texts)}
         data = self._write(wanted, base)
         for locale, changes in wanted.items():
@@ -87,7 +88,7 @@ class Document(ABC):
             for key, text in changes.items():
                 if text is not None and (key not in found or found[key].text != text):
                     raise self.refusal(key, "the format would not give the same text back")
-        return data
+        return data if data.strip() else blank or data
 
     def refusal(self, key: str, cause: str) -> InputError:
         problem = f"the translation of {key!r} cannot be written: {cause}"

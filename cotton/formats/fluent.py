@@ -170,8 +170,9 @@ class Fluent(Document):
             # A locale may have terms of its own.
             return file.text[old.start : old.end] if is_term else ""
         spelled = {}
-        for key, part in (old.parts | source.parts | old.parts).items():
+        for key in old.parts | source.parts:
             own = key in old.parts
+            part = (old if own else source).parts[key]
             text = changes.get(key, part.text if own and (key in source.parts or is_term) else None)
             if text and own and text == part.text:
                 spelled[key] = part.head + part.tail

@@ -22,7 +22,8 @@ _REMEDY = 'Correct the JSON; look for a missing comma, or a quote that should be
 class Node:
     """A value. In the file it is `lead + head + spelled + gap + "," + remark`."""
 
-    name: str = ""
+    # In an array, its position.
+    name: str | int = ""
     # Space and comments, then the name and colon.
     lead: str = ""
     head: str = ""
@@ -38,7 +39,7 @@ class Node:
     trailing_comma: bool = False
     closing: str = ""
 
-    def by_name(self) -> dict[str, "Node"]:
+    def by_name(self) -> dict[str | int, "Node"]:
         """The last of a repeated name counts."""
         return {member.name: member for member in self.members}
 
@@ -114,7 +115,7 @@ def _members(file: TextFile, node: Node, depth: int) -> int:
             raise file.error(start - 1, f"the file ends before a closing {closer}", _REMEDY)
         if node.members and not node.trailing_comma:
             raise file.error(start, f"expected a comma or {closer}", _REMEDY)
-        member = Node(str(len(node.members)), text[at:start], start=start)
+        member = Node(len(node.members), text[at:start], start=start)
         if closer == "}":
             if not (name := _NAME.match(text, start)):
                 raise file.error(start, "expected a name in double quotes and a colon", _REMEDY)

@@ -1,6 +1,7 @@
 """The sizes past which a file is refused."""
 
 from collections.abc import Iterable
+from operator import attrgetter
 
 from cotton.entries import Entry
 from cotton.errors import InputError
@@ -11,6 +12,8 @@ MAX_UNPACKED_BYTES = 300 * MEGABYTE
 MAX_TEXT = 20_000
 MAX_DEPTH = 64
 MAX_COLUMNS = 1_000
+
+_STRINGS = attrgetter("key", "text", "speaker", "listener", "scene", "note", "context")
 
 
 def check_size(data: bytes, name: str) -> None:
@@ -24,7 +27,7 @@ def check_entries(entries: Iterable[Entry], name: str) -> None:
         if len(entry.text) > MAX_TEXT:
             problem = f"the text of {entry.key[:60]!r} is too long: {len(entry.text):,} characters"
             remedy = f"Split it into lines of at most {MAX_TEXT:,}."
-        elif not is_storable(entry.key + entry.text + entry.note + entry.speaker + entry.context):
+        elif not is_storable("".join(_STRINGS(entry))):
             problem = f"{entry.key[:60]!r} has an escape for NUL or for half a surrogate pair"
             remedy = "Remove it."
         else:

@@ -1,5 +1,6 @@
 """gettext PO and POT, with the dialects of Unreal and Wesnoth."""
 
+import codecs
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -51,6 +52,14 @@ class _Catalogue:
         template = self.file.name.lower().endswith(".pot")
         stated = from_label(self.field("Language"), names)
         return stated or (None if template else locale_in_path(self.file.name, names))
+
+    def misstates_charset(self) -> bool:
+        """True of a copied template, which says `CHARSET`, and of an ASCII file that claims to be Latin-1."""
+        stated = self.field("Content-Type").partition("charset=")[2]
+        try:
+            return bool(stated) and codecs.lookup(stated).name != self.file.encoding
+        except LookupError:
+            return True
 
     def categories(self, locale: str) -> tuple[str, ...]:
         return po_plurals.categories(self.field("Plural-Forms"), locale) or _usual_categories(locale)
@@ -227,8 +236,11 @@ class Po(Document):
         """A header is touched only where the new texts would not load without it."""
         fields = self._fields(locale, old.file)
         needed = {}
-        if any(changes.values()) and old.field("Content-Type").upper().endswith("CHARSET"):
-            needed = {name: fields[name] for name in ("Content-Type", "Language")}
+        if old.misstates_charset() and not all(text.isascii() for text in changes.values() if text):
+            needed = {
+                "Content-Type": fields["Content-Type"],
+                "Language": old.field("Language") or fields["Language"],
+            }
         if not po_plurals.categories(old.field("Plural-Forms"), locale) and any(
             entry.plural and changes.get(entry.key) for entry in self.entries
         ):
@@ -258,10 +270,6 @@ def _spell(message: Message, text: str, forms: list[str], fuzzy: bool) -> str:
         comments = [line for line in comments if line[1:2] not in (",", "|")]
         comments += [f"#, {', '.join(flags)}"] if flags else []
     lead = "".join(f"{line}\n" for line in comments)
-    if comments == message.comments and text[message.start : message.keywords_start].count("#") == lead.count(
-        "#"
-    ):
-        lead = text[message.start : message.keywords_start]
     keywords = text[message.keywords_start : message.forms_start]
     return lead + keywords + spell_forms(forms, plural=message.plural is not None)
 

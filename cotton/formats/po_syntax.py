@@ -90,7 +90,7 @@ def _message(match: re.Match[str]) -> Message:
         _string(msgid),
         plural and _string(plural),
         [forms.get(index, "") for index in range(max(forms) + 1)],
-        [line.strip() for line in lead.split("\n") if line.strip()],
+        [line.lstrip().rstrip("\r") for line in lead.split("\n") if line.strip()],
         match.end("comments") - len(lead),
         match.end("comments"),
         match.start("forms"),

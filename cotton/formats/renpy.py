@@ -18,7 +18,8 @@ _LINE = re.compile(rf"""([ \t]*+)((?:[^"'#\n]++|{_STRING})*+(?:#.*)?)(?:\n|\Z)""
 _HEADER = re.compile(r"translate\s+(\w+)\s+([\w.]+)\s*:\s*(?:#.*)?")
 _SAY = re.compile(
     r"(?!(?:voice|play|queue|show|scene|hide|call|old|new|if|elif)\s)"
-    rf"(?P<who>{_STRING}\s*+(?=[\"'])|[\w.@ -]*+)(?P<what>{_STRING})\s*+(?:(?:[(#]|with\b|nointeract\b|id\b).*)?"
+    rf"(?P<who>{_STRING}\s*+(?=[\"'])|[\w.@ -]*+)(?P<what>{_STRING})"
+    r"\s*+(?:(?:[(#]|with\b|nointeract\b|id\b).*)?"
 )
 _PAIRED = re.compile(rf"(?:old|new)\s*+(?P<what>{_STRING})\s*+(?:#.*)?")
 _SAY_ESCAPES = {"n": "\n", "{": "{{", "[": "[[", "%": "%%"}
@@ -100,7 +101,7 @@ class _Script:
                 self.language = self.language or match[1]
                 units = self._pairs(header, body) if match[2] == "strings" else []
                 if match[2] not in ("strings", "python"):
-                    units = self._dialogue(match[2], lead, header, body)
+                    units = [self._dialogue(match[2], lead, header, body)]
                 self.units |= {keys.unique(unit.id or unit.source): unit for unit in units}
 
     def _blocks(self) -> list[tuple[list[_Line], _Line, list[_Line]]]:
@@ -112,23 +113,21 @@ class _Script:
                 blocks[-1][2].extend([*lead, line])
                 lead = []
             elif line.code.startswith("#"):
-                lead = [*lead[-9:], line]
+                lead.append(line)
             else:
                 blocks.append(([above for above in lead if above.end == line.start], line, []))
                 lead = []
         return blocks
 
-    def _dialogue(self, id: str, lead: list[_Line], header: _Line, body: list[_Line]) -> list[_Unit]:
+    def _dialogue(self, id: str, lead: list[_Line], header: _Line, body: list[_Line]) -> _Unit:
         quoted = (_SAY.fullmatch(line.code[1:].strip()) for line in body if line.code.startswith("#"))
         source = next(filter(None, quoted), None)
         targets = [(line, match) for line in body if (match := _SAY.fullmatch(line.code))]
         for line in () if targets else body:
             if re.match(r'[\w ]*".*".*"', line.code) and not line.code.startswith(("voice", "show", "play")):
                 raise self.file.error(line.start, "a string has an unescaped quote", 'Write it as \\".')
-        if not (source or targets):
-            return []
         who, what = (source["who"].strip(), _decode(source["what"], say=True)) if source else ("", "")
-        return [_Unit(header, id, what, who, lead, body, targets)]
+        return _Unit(header, id, what, who, lead, body or [header], targets)
 
     def _pairs(self, header: _Line, body: list[_Line]) -> list[_Unit]:
         units: list[_Unit] = []
@@ -235,7 +234,7 @@ class RenPy(Document):
 
     def _replace(self, unit: _Unit, source: _Unit, text: str, language: str) -> Iterator[Edit]:
         if not unit.targets:
-            yield unit.start, unit.end, _spell(source, text, language, unit.lines[0].indent)
+            yield unit.start, unit.end, _spell(source, text, language, unit.lines[0].indent or "    ")
             return
         (line, match), *others = unit.targets
         start = line.start + len(line.indent)

@@ -42,7 +42,7 @@ def _keyed(body: list[Row], layout: Layout, keys: Keys, name: str) -> Iterator[t
     strict = layout.dialect in ("plain", "yarn")
     key_column, text_column = layout.roles["key"], layout.roles["text"]
     first: dict[str, Row] = {}
-    key = ""
+    key = "(no key)"
     for row in body:
         label, text = row.cell(key_column).strip(), row.cell(text_column).strip()
         remark = label.startswith(("#", "?pluralrule")) and not (strict and text)

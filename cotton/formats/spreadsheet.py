@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from cotton.entries import Existing, ReadOptions
+from cotton.errors import InputError
 from cotton.formats.columns import fold
 from cotton.formats.csv import CsvTable
 from cotton.formats.document import Changes, Document, Texts
@@ -57,18 +58,17 @@ class Spreadsheet(Document):
     def _load(self, data: bytes, name: str) -> tuple[Table, list[Sheet]]:
         if data != self._last[0].data:
             table = read_table(data, name, self.options.encoding)
-            self._last = (
-                table,
-                read_sheets(table, name, replace(self.options, source_locale=self._source(name))),
-            )
+            source = self.source_locale or self.options.source_locale
+            try:
+                sheets = read_sheets(table, name, replace(self.options, source_locale=source))
+            except InputError:
+                # A translator's own table need not have the source column.
+                sheets = read_sheets(table, name, replace(self.options, source_locale=None))
+            self._last = table, sheets
         return self._last
 
-    def _source(self, name: str) -> str | None:
-        # A translator's own table need not have the source column.
-        return self.options.source_locale if name == self.destination("") else None
-
     def _read(self, locale: str, data: bytes | None, name: str) -> Mapping[str, Existing]:
-        found = {}
+        found: dict[str, Existing] = {}
         for sheet in self._sheets if data is None else self._load(data, name)[1]:
             column = sheet.layout.column(locale)
             if column is None and data is not None and not sheet.layout.locales:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from cotton.entries import Existing, ReadOptions
+from cotton.errors import InputError
 from cotton.formats import xml
 from cotton.formats.document import Changes, Document, Keys, Texts
 from cotton.formats.paths import Place, locale_in_path, localized
@@ -51,9 +52,12 @@ class Xliff(Document):
         [(locale, changes)] = texts.items()
         source = self._source
         old = self._load(base, self.destination(locale)) if base else source if self._holds(locale) else None
+        if old and (old.is_version_2 != source.is_version_2 or not old.root.child("file")):
+            problem = "it has no <file>, or is of another XLIFF version than its source"
+            raise InputError(problem, "Convert it, or move it away.", file=old.file.name)
         writer = _Writer(self, source, old, changes, self.options.locale_names.get(locale, locale))
         file = (old or source).file
-        return file.encode(splice(file.text, writer.edits()), "xmlcharrefreplace")
+        return xml.encode(file, splice(file.text, writer.edits()))
 
 
 class _Writer:

@@ -48,6 +48,8 @@ class Workbook:
         try:
             self._zip = zipfile.ZipFile(io.BytesIO(data))
             self._refuse_bomb()
+            if self._zip.testzip():
+                raise zipfile.BadZipFile
             self._paths, strings = self._contents()
             self.rows = [row for sheet in self._paths for row in self._rows(sheet, strings)]
         except _DAMAGE:
@@ -98,11 +100,12 @@ class Workbook:
             number = int(element.get("r", number + 1))
             row = Row(number, [], sheet)
             for column, cell in _cells(element):
-                if text := _value(cell, strings):
+                # A formula without a stored result is empty, but its place is taken.
+                if len(cell):
                     if column >= MAX_COLUMNS:
                         problem = f"the sheet has more than {MAX_COLUMNS:,} columns"
                         raise InputError(problem, "Remove the stray cells.", file=self._name, place=row.place)
-                    row.cells += [""] * (column - len(row.cells)) + [text]
+                    row.cells += [""] * (column - len(row.cells)) + [_value(cell, strings)]
             if any(map(str.strip, row.cells)):
                 yield row
 
@@ -134,16 +137,16 @@ def _cells(row: Element) -> Iterator[tuple[int, Element]]:
 
 def _value(cell: Element, strings: list[str]) -> str:
     for child in cell:
-        if child.tag[-2:] == "}v" and child.text:
+        if str(child.tag).endswith("}v") and child.text:
             return strings[int(child.text)] if cell.get("t") == "s" else _unescape(child.text)
-        if child.tag[-3:] == "}is":
+        if str(child.tag).endswith("}is"):
             return _string(child)
     return ""
 
 
 def _string(item: Element) -> str:
     """Plain or rich text, without the readings that Japanese Excel stores beside it."""
-    if len(item) == 1 and item[0].tag[-2:] == "}t":
+    if len(item) == 1 and str(item[0].tag).endswith("}t"):
         return _unescape(item[0].text or "")
     return "".join(_unescape(run.text or "") for run in (*item.iterfind("{*}t"), *item.iterfind("{*}r/{*}t")))
 

@@ -89,6 +89,14 @@ def parse(file: TextFile) -> Node:
     return stack[0].children[0]
 
 
+def encode(file: TextFile, text: str) -> bytes:
+    """With references for the characters that the encoding the file claims may not have."""
+    claimed = re.match(r"""<\?xml[^>]*encoding\s*=\s*["'](?!utf)""", text, re.IGNORECASE)
+    if claimed and file.text.isascii():
+        text = text.encode("ascii", "xmlcharrefreplace").decode()
+    return file.encode(text, "xmlcharrefreplace")
+
+
 def start_tag(text: str, node: Node) -> str:
     match = _START_TAG.match(text, node.start)
     assert match

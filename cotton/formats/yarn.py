@@ -77,7 +77,8 @@ class Yarn(Document):
         records = list(file.table.records)
         added: dict[int, list[str]] = {}
         for key, row in file.rows.items():
-            if key not in source.rows or not changes.get(key, base):
+            translated = changes.get(key, base is not None)
+            if key not in source.rows or not translated:
                 records[row.number - 1] = ""
         previous = file.header
         for key, row in source.rows.items():

@@ -1,0 +1,124 @@
+"""Which strings of a JSON file are text, and what each is called."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from cotton.formats.document import Keys
+from cotton.formats.json_syntax import Node
+from cotton.locales import CATEGORIES, recognize
+
+# Names of members and, in an array, positions.
+Path = tuple[str | int, ...]
+
+_LOCALE_FIELDS = ("@@locale", "localeCode", "locale", "culture", "language", "lang")
+_WRAPPERS = ("messages", "texts", "translations", "strings")
+_MESSAGE_FIELDS = ("message", "defaultMessage")
+# In a list of records these say which line it is, and are no text.
+_RECORD_FIELDS = {"id", "key", "speaker", "listener", "scene", "note", "comment", "context"}
+_PLURAL = re.compile(rf"(.+)_({'|'.join(CATEGORIES)})", re.DOTALL)
+
+
+@dataclass(slots=True)
+class Slot:
+    """A place for a translation."""
+
+    key: str
+    # For a plural form that the source lacks, its `_other`.
+    node: Node
+    # The object that describes the string, if there is one.
+    record: Node | None
+    plural: str = ""
+    sibling: str = ""
+
+
+class Outline:
+    def __init__(self, root: Node, name: str) -> None:
+        top = root.by_name()
+        self.root = root
+        self.locale_field = next((field for field in _LOCALE_FIELDS if _is_code(root.string(field))), "")
+        objects = [member.name for member in root.members if member.bracket == "{"]
+        wrapped = self.locale_field and len(objects) == 1 and objects[0] in _WRAPPERS
+        self._wrapper = objects[0] if wrapped else None
+        self._described = _has_descriptions(top, name)
+        # Each container's members, with all plural forms.
+        self.members: dict[Path, dict[str | int, Node]] = {}
+        self.slots = dict(self._slots(root, (), Keys()))
+
+    def is_metadata(self, path: Path) -> bool:
+        if len(path) == 1 and self._wrapper:
+            return path[0] != self._wrapper
+        if len(path) == 1:
+            return str(path[0]).startswith("@") or path[0] in ("$schema", self.locale_field or None)
+        if self._described:
+            return path[1] not in _MESSAGE_FIELDS
+        return isinstance(path[-2], int) and path[-1] in _RECORD_FIELDS
+
+    def names(self, path: Path) -> list[str]:
+        """The parts of a path that make its key."""
+        return list(map(str, path[:1] if self._described else path[1:] if self._wrapper else path))
+
+    def strings(self, node: Node, path: Path = ()) -> Iterator[tuple[Path, Node]]:
+        """The texts in a translated file."""
+        for name, member in node.by_name().items():
+            if not self.is_metadata(place := (*path, name)):
+                if member.bracket:
+                    yield from self.strings(member, place)
+                elif member.text:
+                    yield place, member
+
+    def _slots(self, node: Node, path: Path, keys: Keys) -> Iterator[tuple[Path, Slot]]:
+        members, plurals = _with_plural_forms(node.by_name())
+        self.members[path] = members
+        is_record = self._described or (node.bracket == "{" and path and isinstance(path[-1], int))
+        for name, member in members.items():
+            if self.is_metadata(place := (*path, name)):
+                continue
+            if member.bracket:
+                yield from self._slots(member, place, keys)
+            elif member.text and member.text.strip():
+                record = node if is_record else members.get(f"@{name}")
+                key = keys.unique(".".join(self.names(place)))
+                yield place, Slot(key, member, record, *plurals.get(name, ()))
+
+
+def _is_code(text: str) -> bool:
+    return bool(re.fullmatch(r"[a-z]{2,3}([-_]\w+)*", text) and recognize(text))
+
+
+def _has_descriptions(top: Mapping[str | int, Node], name: str) -> bool:
+    """Whether each message is an object, as in a browser extension's messages.json or FormatJS."""
+    field = "message" if PurePosixPath(name).name == "messages.json" else "defaultMessage"
+    allowed = {field, "description", "placeholders"}
+    return bool(top) and all(node.string(field) and node.by_name().keys() <= allowed for node in top.values())
+
+
+def _with_plural_forms(
+    members: dict[str | int, Node],
+) -> tuple[dict[str | int, Node], dict[str | int, tuple[str, str]]]:
+    """The members with all six keys of each i18next plural, and for those their category and sibling."""
+    stems = {str(name).removesuffix("_other") for name in members if str(name).endswith("_other")}
+    stems = {stem for stem in stems if _is_plural(stem, members)}
+    expanded: dict[str | int, Node] = {}
+    plurals: dict[str | int, tuple[str, str]] = {}
+    for name, member in members.items():
+        form = _PLURAL.fullmatch(str(name)) if stems else None
+        if not form or form[1] not in stems:
+            expanded[name] = member
+            continue
+        other = members[f"{form[1]}_other"]
+        one = members.get(f"{form[1]}_one", other)
+        for category in CATEGORIES:
+            key = f"{form[1]}_{category}"
+            expanded[key] = members.get(key, other)
+            plurals[key] = category, (other if category == "one" else one).text or ""
+    return expanded, plurals
+
+
+def _is_plural(stem: str, members: Mapping[str | int, Node]) -> bool:
+    """`gender_other` alone is no plural, nor is `choice_one` beside `choice_three`."""
+    other = members[f"{stem}_other"].text
+    if not other or f"{stem}_three" in members:
+        return False
+    return f"{stem}_one" in members or bool(re.search(r"\{\{\s*count\b", other))

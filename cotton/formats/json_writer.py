@@ -1,0 +1,116 @@
+"""Writes one locale's JSON by walking the source and the base together."""
+
+import json
+import re
+from dataclasses import replace
+
+from cotton.formats.document import Changes
+from cotton.formats.json_outline import Outline, Path
+from cotton.formats.json_syntax import Node, assemble
+from cotton.formats.text import TextFile
+from cotton.locales import CATEGORIES
+
+# A member and its value as spelled, or None to leave it out.
+_Members = list[tuple[Node, str | None]]
+# Forms that a translation may have though the source does not.
+_VARIANT = re.compile(rf"(?:_(?:{'|'.join(CATEGORIES)}|ordinal|plural|male|female|neutral)){{1,3}}$")
+
+
+class Writer:
+    def __init__(self, source: Outline, file: TextFile, language: str, changes: Changes) -> None:
+        self._source, self._file, self._language, self._changes = source, file, language, changes
+        self._translated = 0
+
+    def container(self, old: Node | None, shape: Node, path: Path) -> str | None:
+        """The base's object or array `old`, or a new one like `shape`. None if it is left without text."""
+        before = self._translated
+        present = old.by_name() if old else {}
+        added = self._additions(old, path)
+        members = added.get(None, [])
+        for member in old.members if old else ():
+            counts = member is present[member.name]
+            members.append((member, self._kept(member, (*path, member.name), counts=counts)))
+            members += added.get(member.name, []) if counts else []
+        if old is None:
+            empty = self._translated == before
+        else:
+            empty = bool(members) and all(value is None for _, value in members)
+        if empty and path and not _in_array(path):
+            return None
+        return assemble(shape, members, self._file.newline)
+
+    def _additions(self, old: Node | None, path: Path) -> dict[str | int | None, _Members]:
+        """The members that only the source has, by the nearest one before them that the base has."""
+        present = old.by_name() if old else {}
+        comments = {line.strip() for member in present.values() for line in member.lead.splitlines()}
+        added: dict[str | int | None, _Members] = {}
+        previous = None
+        for name, member in self._source.members.get(path, {}).items():
+            if name in present:
+                previous = name
+            elif value := self._new(member, (*path, name), only_text=old is not None):
+                added.setdefault(previous, []).append((self._dressed(member, name, old, comments), value))
+        return added
+
+    def _new(self, member: Node, path: Path, *, only_text: bool) -> str | None:
+        source = self._source
+        if path in source.slots:
+            return self._spell(self._changes.get(source.slots[path].key), path)
+        if path in source.members:
+            return self.container(None, member, path)
+        # ARB's `@key` describes a message to its translator, and belongs in the source alone.
+        if (only_text and not _in_array(path)) or re.match("@[^@]", str(path[0])):
+            return None
+        return json.dumps(self._language) if path == (source.locale_field,) else member.spelled
+
+    def _kept(self, old: Node, path: Path, *, counts: bool) -> str | None:
+        """A member of the base. Of a repeated name, the last one counts."""
+        source = self._source
+        wanted = source.members.get(path[:-1], {})
+        member = wanted.get(old.name)
+        if source.is_metadata(path):
+            return member.spelled if member and _in_array(path) else old.spelled
+        if path in source.slots:
+            text = self._changes.get(source.slots[path].key, old.text or "")
+            unchanged = text is not None and (text == (old.text or "") or not counts)
+            return old.spelled if unchanged else self._spell(text, path)
+        if member and member.bracket != old.bracket:
+            return self._new(member, path, only_text=True)
+        if member is None and isinstance(old.name, int):
+            return None
+        if old.bracket:
+            return self.container(old, old, path)
+        stem = _VARIANT.sub("", str(old.name))
+        is_variant = stem != old.name and (stem in wanted or f"{stem}_other" in wanted)
+        return old.spelled if member or is_variant or old.text is None else None
+
+    def _spell(self, text: str | None, path: Path) -> str | None:
+        if not text:
+            # An array cannot leave a line out without moving the rest.
+            return '""' if _in_array(path) else None
+        self._translated += 1
+        return json.dumps(text, ensure_ascii=not self._file.can_hold(text))
+
+    def _dressed(self, member: Node, name: str | int, old: Node | None, comments: set[str]) -> Node:
+        """The source's member under `name`, indented like its new neighbours."""
+        head, lead = member.head, member.lead
+        if name != member.name:
+            head = json.dumps(name, ensure_ascii=False) + head[head.rindex(":") :]
+        if name != member.name or (lead.strip() and comments.issuperset(map(str.strip, lead.splitlines()))):
+            lead = _indentation(lead)
+        if old and old.members and not lead.strip():
+            lead = _indentation(old.members[-1].lead)
+        if head == member.head and lead == member.lead and not old:
+            return member
+        return replace(member, head=head, lead=self._file.adopt(lead))
+
+
+def _in_array(path: Path) -> bool:
+    return any(isinstance(name, int) for name in path)
+
+
+def _indentation(lead: str) -> str:
+    """The last line break before a member, and the space after it."""
+    space = lead[len(lead.rstrip()) :]
+    before, newline, indent = space.rpartition("\n")
+    return "\r" * before.endswith("\r") + newline + indent
