@@ -4,12 +4,11 @@ import asyncio
 import logging
 import signal
 import sys
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from datetime import timedelta
 from uuid import uuid4
 
-from sqlalchemy.exc import OperationalError
 from temporalio.api.enums.v1 import IndexedValueType
 from temporalio.api.operatorservice.v1 import AddSearchAttributesRequest
 from temporalio.client import Client
@@ -32,7 +31,7 @@ from cotton.environment import Environment
 from cotton.errors import CottonError, InputError
 from cotton.temporal import SEARCH_ATTRIBUTES, connect
 from db import workers
-from db.connection import Database, open_database
+from db.connection import UNREACHABLE, Database, open_database
 from workflows.batch import TranslateBatch
 from workflows.reconcile import ReconcileDrafts, ensure_schedule
 from workflows.segment import TranslateSegment
@@ -43,6 +42,7 @@ WORKFLOWS = [TranslateSegment, TranslateBatch, ReconcileDrafts]
 # How long calls in flight may take to finish once the worker is told to stop.
 DRAIN = timedelta(minutes=2)
 FOREGROUND_DRAIN = timedelta(seconds=5)
+SET_UP_SECONDS = 15
 
 
 def workflow_worker(context: Context, drain: timedelta) -> Worker:
@@ -94,6 +94,7 @@ async def running(
         searchable = await _ensure_search_attributes(client)
         context = Context(database, client, env.task_queue, env.account, claude, searchable)
         await ensure_schedule(client, env.task_queue)
+        await stack.enter_async_context(_every(SET_UP_SECONDS, lambda: _set_up_again(client, env.task_queue)))
         presence = await stack.enter_async_context(AsyncExitStack())
         await presence.enter_async_context(_present(database, env.account, batch_ids))
         # Entered first and so stopped last, since it takes the results of the calls that drain.
@@ -123,6 +124,13 @@ async def _ensure_search_attributes(client: Client) -> bool:
     return True
 
 
+async def _set_up_again(client: Client, task_queue: str) -> None:
+    """If Temporal has lost its data, the sweep's Schedule is what brings the work back."""
+    with suppress(RPCError):
+        await ensure_schedule(client, task_queue)
+        await _ensure_search_attributes(client)
+
+
 @asynccontextmanager
 async def _present(
     database: Database, account: str | None, batch_ids: Sequence[int] | None
@@ -131,24 +139,33 @@ async def _present(
     worker_id = str(uuid4())
 
     async def beat() -> None:
-        with suppress(OperationalError):
+        with suppress(*UNREACHABLE):
             async with database.begin() as conn:
                 await workers.beat(conn, worker_id, account, batch_ids)
 
-    async def keep_beating() -> None:
-        while True:
-            await asyncio.sleep(workers.BEAT_SECONDS)
-            await beat()
-
     await beat()
-    task = asyncio.create_task(keep_beating())
+    try:
+        async with _every(workers.BEAT_SECONDS, beat):
+            yield
+    finally:
+        with suppress(*UNREACHABLE):
+            async with database.begin() as conn:
+                await workers.leave(conn, worker_id)
+
+
+@asynccontextmanager
+async def _every(seconds: float, chore: Callable[[], Awaitable[None]]) -> AsyncIterator[None]:
+    async def repeat() -> None:
+        while True:
+            await asyncio.sleep(seconds)
+            await chore()
+
+    task = asyncio.create_task(repeat())
     try:
         yield
     finally:
         task.cancel()
-        with suppress(OperationalError):
-            async with database.begin() as conn:
-                await workers.leave(conn, worker_id)
+        await asyncio.wait([task])
 
 
 def metrics_runtime(env: Environment) -> Runtime | None:

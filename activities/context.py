@@ -5,11 +5,10 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeVar
 
-from sqlalchemy.exc import OperationalError
 from temporalio import activity
 from temporalio.client import Client
 
-from db.connection import Database
+from db.connection import UNREACHABLE, Database
 
 if TYPE_CHECKING:
     from activities.model.claude import Claude
@@ -50,7 +49,7 @@ async def beating(
             await asyncio.sleep(seconds)
             try:
                 await renew()
-            except OperationalError:
+            except UNREACHABLE:
                 activity.logger.warning("lease not renewed: Postgres is unreachable")
 
     tasks = [asyncio.create_task(beat()), asyncio.create_task(keep_lease())]

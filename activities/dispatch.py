@@ -16,7 +16,7 @@ from cotton.advice import advise
 from cotton.contracts import BatchStatus
 from cotton.states import AccountState, BatchState, Reason
 from cotton.window import MAX_READY, Slot, finishers, leaders, room_for_packs
-from db import accounts, batches, window
+from db import accounts, batches, submissions, window
 from db.accounts import Account
 from db.batches import Batch
 from db.connection import Connection
@@ -41,7 +41,7 @@ class Dispatcher(Activities):
             )
             batch = await _conclude(conn, batch, slots)
             quiet = batch.state is not BatchState.RUNNING and await window.is_quiet(conn, batch.id)
-            submitted = await window.has_submission(conn, batch.id)
+            submitted = bool(await submissions.awaited(conn, batch.id))
         await asyncio.gather(*(start_segment(context, batch, start) for start in starts))
         return Dispatched(
             status=status_of(batch),

@@ -8,7 +8,6 @@ import asyncio
 import logging
 import time
 
-from sqlalchemy.exc import OperationalError
 from temporalio import activity
 from temporalio.exceptions import ApplicationError
 
@@ -23,7 +22,7 @@ from cotton.settings import Timing
 from cotton.states import LineState, Reason, Step
 from db import batches, calls, packs, runs
 from db.batches import Batch
-from db.connection import Connection
+from db.connection import UNREACHABLE, Connection
 from db.runs import Run, Standing
 
 log = logging.getLogger(__name__)
@@ -55,7 +54,7 @@ class Turns(Activities):
                 return answer
             async with self.context.database.begin() as conn:
                 return _stored(await runs.standing(conn, turn.run_id, turn.turn), step) or LOOK_AGAIN
-        except OperationalError:
+        except UNREACHABLE:
             # Postgres being away is no fault of the line's, so it uses no retry.
             log.warning("Postgres is unreachable", extra={"run": turn.run_id})
             return Answer("wait", seconds=DATABASE_RETRY_SECONDS)
@@ -124,7 +123,7 @@ class Turns(Activities):
             try:
                 async with self.context.database.begin() as conn:
                     return await settle(conn, call_id, answer)
-            except OperationalError:
+            except UNREACHABLE:
                 if time.monotonic() > deadline:
                     raise
                 await asyncio.sleep(DATABASE_RETRY_SECONDS)

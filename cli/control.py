@@ -10,9 +10,9 @@ from pydantic import ValidationError
 from temporalio.client import WorkflowFailureError
 
 import worker as workers
+from activities.economy_collect import recall
 from activities.operations import summary
 from activities.operations.control import Control
-from activities.routing import is_attended
 from cli.follow import follow
 from cli.options import Json, Project
 from cli.outcome import conclude, describe
@@ -24,7 +24,7 @@ from cotton.environment import Environment
 from cotton.errors import CottonError, InputError
 from cotton.states import Reason
 from cotton.temporal import connect
-from db import batches, window
+from db import batches, submissions
 from db.batches import Batch
 from db.workers import holders
 
@@ -133,8 +133,7 @@ async def _stop(project: str | None, as_json: bool, *, cancelling: bool) -> None
         control = await _control(s)
         for batch in unfinished:
             await (control.cancel if cancelling else control.pause)(batch.id, actor=actor())
-        if cancelling:
-            await follow(s.env, s.servers, s.database, await _to_withdraw(s, unfinished))
+        await _recall(s, unfinished)
         async with s.database.begin() as conn:
             result = await summary.of_project(conn, found)
     if as_json:
@@ -144,13 +143,16 @@ async def _stop(project: str | None, as_json: bool, *, cancelling: bool) -> None
     say(advise(result.state, result.reason, result.error) if unfinished else "No batch was running.")
 
 
-async def _to_withdraw(s: Session, cancelled: list[Batch]) -> list[int]:
-    """Batches with work at the provider that only this command is there to call back."""
-    async with s.database.begin() as conn:
-        return [
-            batch.id
-            for batch in cancelled
-            if batch.account == s.env.account
-            and await window.has_submission(conn, batch.id)
-            and not await is_attended(conn, batch)
-        ]
+async def _recall(s: Session, stopped: list[Batch]) -> None:
+    """With no worker up, only this command can tell the provider to stop on --economy work."""
+    for batch in stopped:
+        async with s.database.begin() as conn:
+            submitted = await submissions.awaited(conn, batch.id)
+        if submitted and s.env.api_key:
+            from activities.model.claude import Claude
+
+            claude = Claude(s.env.api_key.get_secret_value(), s.env.base_url)
+            try:
+                await recall(s.database, claude, batch.id)
+            finally:
+                await claude.close()

@@ -23,7 +23,7 @@ from cotton.environment import Environment
 from cotton.errors import CottonError
 from cotton.states import BatchState
 from cotton.temporal import connect
-from db import batches, window
+from db import batches, submissions, window
 from db.batches import Batch
 from db.connection import Database
 from stack import Servers
@@ -85,7 +85,7 @@ async def _moving(database: Database, batch_ids: Sequence[int]) -> list[Batch]:
             for batch in found
             if batch.state is BatchState.RUNNING
             or not await window.is_quiet(conn, batch.id)
-            or (batch.ended and await window.has_submission(conn, batch.id))
+            or (batch.ended and await submissions.awaited(conn, batch.id))
         ]
 
 

@@ -51,7 +51,7 @@ class Timing(Frozen):
     poll: float = Field(1, gt=0)
     retry: float = Field(2, gt=0)
     parked_poll: float = Field(60, gt=0)
-    economy_poll: float = Field(30, gt=0)
+    economy_poll: float = Field(10, gt=0)
 
 
 class BatchSettings(Frozen):

@@ -1,5 +1,7 @@
 """Connecting to Postgres and running statements."""
 
+import asyncio
+import sys
 from collections.abc import AsyncIterator, Iterable, Sequence
 from contextlib import asynccontextmanager
 from functools import lru_cache
@@ -14,6 +16,12 @@ from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_en
 Connection = AsyncConnection
 Database = AsyncEngine
 Row = sa.Row[*tuple[Any, ...]]
+# Errors after which the same work may well succeed: Postgres is away, busy, or chose it in a deadlock.
+UNREACHABLE = (sa.exc.OperationalError, sa.exc.TimeoutError)
+
+if sys.platform == "win32":
+    # psycopg cannot work on Windows' default event loop.
+    asyncio.set_event_loop_policy(asyncio.WindowsSelectorEventLoopPolicy())
 
 _statement = lru_cache(maxsize=1024)(sa.text)
 

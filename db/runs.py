@@ -237,7 +237,8 @@ async def standing(conn: Connection, run_id: int, turn: int) -> Standing:
         conn,
         f"""SELECT {COLUMNS}, c.turn IS NOT NULL AS generated, j.passed,
                    coalesce(j.spent_usd, r.cost_usd) AS spent_usd,
-                   EXISTS (SELECT FROM calls WHERE id = r.call_id AND lease_until > now()) AS claimed
+                   EXISTS (SELECT FROM calls WHERE id = r.call_id AND coalesce(lease_until > now(), true))
+                   AS claimed
             FROM runs r LEFT JOIN candidates c ON c.run_id = r.id AND c.turn = :turn
                         LEFT JOIN judgments j ON j.run_id = r.id AND j.turn = :turn
             WHERE r.id = :id""",

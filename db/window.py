@@ -120,12 +120,6 @@ async def is_quiet(conn: Connection, batch_id: int) -> bool:
     return bool(row.quiet)
 
 
-async def has_submission(conn: Connection, batch_id: int) -> bool:
-    """Whether the Message Batches API still has some of the batch's calls."""
-    statement = "SELECT 1 FROM submissions WHERE batch_id = :batch AND ended_at IS NULL LIMIT 1"
-    return bool(await fetch_all(conn, statement, batch=batch_id))
-
-
 async def held_elsewhere(conn: Connection, batch_id: int) -> dict[int, list[int]]:
     """By owning batch, the open runs of other batches on this batch's lines."""
     rows = await fetch_all(
