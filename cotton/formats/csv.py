@@ -28,7 +28,8 @@ class CsvTable:
         self._separator = max(_SEPARATORS, key=lambda separator: _fit(lines, separator))
         self._space = " " if _is_spaced(lines, self._separator) else ""
         # Hand-edited files have stray spaces after a closing quote, and engines accept them.
-        cell = f'(?:{self._space and " *+"}"(?:[^"]++|"")*+" *+|(?!{self._space and " *"}")[^{self._separator}]*+)'
+        indent = " *+" if self._space else ""
+        cell = f'(?:{indent}"(?:[^"]++|"")*+" *+|(?!{indent}")[^{self._separator}]*+)'
         self._cell = re.compile(f"{self._separator}({cell})")
         self._record = re.compile(f"{cell}(?:{self._separator}{cell})*+[\r\n]*+")
         # Each row as the file spells it, blank ones too.
@@ -93,7 +94,7 @@ class CsvTable:
 def _is_spaced(lines: list[str], separator: str) -> bool:
     """Whether a space follows every separator, as in a file typed by hand."""
     sample = re.sub(r'"[^"]*"', '""', "".join(lines[:_SAMPLE_ROWS]))
-    return f"{separator} " in sample and not re.search(rf"{separator}[^\s{separator}]", sample)
+    return f"{separator} " in sample and not re.search(rf'{separator}[^\s"{separator}]', sample)
 
 
 def _fit(lines: list[str], separator: str) -> tuple[int, int]:

@@ -57,6 +57,7 @@ class _Message:
 
 
 def _messages(file: TextFile) -> Iterator[_Message]:
+    file.require_line_feeds()
     group = ""
     for block in _BLOCK.finditer(file.text):
         if block["body"]:

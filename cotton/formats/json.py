@@ -5,12 +5,14 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from cotton.entries import Entry, Existing, ReadOptions
+from cotton.errors import InputError
 from cotton.formats import json_syntax
 from cotton.formats.document import Document, Texts
 from cotton.formats.json_outline import Outline, Path, Slot
 from cotton.formats.json_syntax import Node
 from cotton.formats.json_writer import Writer
 from cotton.formats.paths import Place, locale_in_path, localized
+from cotton.formats.text import TextFile
 from cotton.locales import ordinal_categories, plural_categories, recognize
 
 
@@ -22,7 +24,12 @@ class Json(Document):
         self._file = self._open(data, name)
         self._outline = outline = Outline(json_syntax.parse(self._file), name)
         self._is_arb = name.lower().endswith(".arb") or outline.locale_field == "@@locale"
-        self._stated = recognize(outline.root.string(outline.locale_field)) if outline.locale_field else None
+        if outline.holds_several_locales():
+            problem = "the file holds several locales"
+            raise InputError(problem, "Give each a JSON file of its own, or use a CSV table.", file=name)
+        self._stated = recognize(
+            outline.locale_root or (outline.locale_field and outline.root.string(outline.locale_field))
+        )
         self.source_locale = self._stated or locale_in_path(name, options.locale_names)
         self.entries = [self._entry(path, slot) for path, slot in outline.slots.items()]
         self._spelled = {slot.key for path, slot in outline.slots.items() if slot.node.name == path[-1]}
@@ -78,10 +85,16 @@ class Json(Document):
         underscore = self._is_arb or "_locales" in path.parts
         return localized(self.name, locale, self.options.locale_names, fallback, underscore=underscore)
 
+    def _translated(self, file: TextFile) -> Node:
+        root = json_syntax.parse(file)
+        if self._outline.locale_root and len(root.members) == 1 and recognize(str(root.members[0].name)):
+            root.members[0].name = self._outline.locale_root
+        return root
+
     def _read(self, locale: str, data: bytes | None, name: str) -> Mapping[str, Existing]:
         file, outline = self._open(data or b"", name), self._outline
         found: dict[str, Existing] = {}
-        for path, node in outline.strings(json_syntax.parse(file)):
+        for path, node in outline.strings(self._translated(file)):
             existing = Existing(node.text or "", row=file.line(node.start))
             if path in outline.slots:
                 found[outline.slots[path].key] = existing
@@ -94,7 +107,7 @@ class Json(Document):
         file, root, old = self._file, self._outline.root, None
         if base:
             theirs = self._open(base, self.destination(locale))
-            parsed = json_syntax.parse(theirs)
+            parsed = self._translated(theirs)
             if not parsed.members and not any(changes.values()):
                 return base
             if parsed.members and parsed.bracket == root.bracket:

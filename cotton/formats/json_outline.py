@@ -40,7 +40,9 @@ class Outline:
         self.locale_field = next((field for field in _LOCALE_FIELDS if _is_code(root.string(field))), "")
         objects = [member.name for member in root.members if member.bracket == "{"]
         wrapped = self.locale_field and len(objects) == 1 and objects[0] in _WRAPPERS
-        self._wrapper = objects[0] if wrapped else None
+        # As in {"en": {...}}.
+        self.locale_root = str(objects[0]) if len(top) == 1 and objects and _are_locales(root) else ""
+        self._wrapper = objects[0] if wrapped or self.locale_root else None
         self._described = _has_descriptions(top, name)
         # Each container's members, with all plural forms.
         self.members: dict[Path, dict[str | int, Node]] = {}
@@ -54,6 +56,14 @@ class Outline:
         if self._described:
             return path[1] not in _MESSAGE_FIELDS
         return isinstance(path[-2], int) and path[-1] in _RECORD_FIELDS
+
+    def holds_several_locales(self) -> bool:
+        """As in {"en": {...}, "de": {...}} or {"key": {"en": "...", "de": "..."}}."""
+        members = self.root.members
+        if not members or not all(member.bracket == "{" for member in members):
+            return False
+        by_key = all(member.members[1:] and _are_locales(member) for member in members)
+        return by_key or (len(members) > 1 and _are_locales(self.root))
 
     def names(self, path: Path) -> list[str]:
         """The parts of a path that make its key."""
@@ -85,6 +95,10 @@ class Outline:
 
 def _is_code(text: str) -> bool:
     return bool(re.fullmatch(r"[a-z]{2,3}([-_]\w+)*", text) and recognize(text))
+
+
+def _are_locales(node: Node) -> bool:
+    return all(_is_code(str(member.name)) for member in node.members)
 
 
 def _has_descriptions(top: Mapping[str | int, Node], name: str) -> bool:

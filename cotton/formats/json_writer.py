@@ -94,8 +94,12 @@ class Writer:
     def _dressed(self, member: Node, name: str | int, old: Node | None, comments: set[str]) -> Node:
         """The source's member under `name`, indented like its new neighbours."""
         head, lead = member.head, member.lead
-        if name != member.name:
-            head = json.dumps(name, ensure_ascii=False) + head[head.rindex(":") :]
+        is_locale_root = name == self._source.locale_root and member is self._source.root.members[0]
+        if name != member.name or (is_locale_root and name):
+            head = (
+                json.dumps(self._language if is_locale_root else name, ensure_ascii=False)
+                + head[head.rindex(":") :]
+            )
         if name != member.name or (lead.strip() and comments.issuperset(map(str.strip, lead.splitlines()))):
             lead = _indentation(lead)
         if old and old.members and not lead.strip():

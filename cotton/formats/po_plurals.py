@@ -39,7 +39,7 @@ def usual_forms(locale: str) -> str:
     for count, rule in filter(None, (*known, (2, "(n != 1)"), (2, "(n > 1)"))):
         header = f"nplurals={count}; plural={rule};"
         forms = _numbers_by_form(header) or []
-        found = [{plural_category(locale, number) for number in form if number} for form in forms]
+        found = [{plural_category(locale, number) for number in form} for form in forms]
         if found and all(len(names) == 1 and found.count(names) == 1 for names in found):
             return header
     return to_gettext(plural_rule(locale))

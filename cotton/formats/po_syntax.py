@@ -52,6 +52,7 @@ class Message:
 
 
 def read_messages(file: TextFile) -> Iterator[Message]:
+    file.require_line_feeds()
     text, at = file.text, 0
     while match := _MESSAGE.match(text, at):
         yield _message(match)

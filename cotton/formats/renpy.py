@@ -80,6 +80,7 @@ def _encode(text: str, *, say: bool) -> str:
 
 
 def _lines(file: TextFile) -> Iterator[_Line]:
+    file.require_line_feeds()
     at = 0
     while at < len(file.text):
         match = _LINE.match(file.text, at)

@@ -49,6 +49,11 @@ class TextFile:
     def error(self, offset: int, problem: str, remedy: str) -> InputError:
         return InputError(problem, remedy, file=self.name, place=f"line {self.line(offset)}")
 
+    def require_line_feeds(self) -> None:
+        """For the formats in which a carriage return alone ends no line."""
+        if self.newline == "\r":
+            raise self.error(0, "lines end in a carriage return alone", "Save the file with LF or CRLF.")
+
     def can_hold(self, text: str) -> bool:
         try:
             return text.encode(self.encoding).decode(self.encoding) == text

@@ -80,6 +80,12 @@ def test_metadata_is_no_text():
     }
 
 
+def test_a_locale_as_the_root():
+    document = document_of({"en": {"a": "A", "b": "B"}}, "game.json")
+    assert exported(document, "de", {"a": "Ah"}) == {"de": {"a": "Ah"}}
+    assert exported(document, "de", {"b": "Be"}, {"de": {"a": "Ah"}}) == {"de": {"a": "Ah", "b": "Be"}}
+
+
 def test_messages_with_descriptions():
     document = document_of({"hi": {"message": "Hi", "description": "Greets"}}, "_locales/en/messages.json")
     assert [(entry.key, entry.note) for entry in document.entries] == [("hi", "Greets")]
@@ -109,6 +115,8 @@ def test_the_last_of_a_repeated_key_counts():
     [
         ('{\n"a": "b"\n"c": "d"}', "line 3: expected a comma"),
         ('{"a":\n"\\q"}', "line 2: .*invalid escape"),
+        ('{"en": {"a": "A"}, "de": {"a": "Ah"}}', "several locales"),
+        ('{"a": {"en": "A", "de": "Ah"}}', "several locales"),
         ('{"a": "b"', "ends before"),
         ('{"a": "b"} x', "not one JSON object"),
         ('{"a": "\\ud800"}', "surrogate"),

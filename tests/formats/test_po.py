@@ -94,7 +94,7 @@ def test_the_written_rule_agrees_with_cldr(locale):
     header = po_plurals.usual_forms(locale)
     form_of = gettext.c2py(header.split("plural=")[1].rstrip(";"))
     categories = po_plurals.categories(header, locale)
-    assert all(categories[form_of(n)] == plural_category(locale, n) for n in range(1, 300))
+    assert all(categories[form_of(n)] == plural_category(locale, n) for n in range(300))
 
 
 def test_the_bases_own_rule_decides():

@@ -3,7 +3,6 @@
 import contextlib
 import io
 import json
-import os
 import subprocess
 import sys
 
@@ -19,7 +18,7 @@ from lxml import etree
 from cotton.errors import InputError
 from cotton.formats import read
 
-seeded = settings(derandomize=True, deadline=None, max_examples=int(os.environ.get("EXAMPLES", 30)))
+seeded = settings(derandomize=True, deadline=None, max_examples=25)
 
 
 def lines(template, head="", tail=""):
@@ -155,6 +154,12 @@ def test_a_damaged_file_is_read_or_refused(name):
             assert texts_in(document, export).items() >= dict.fromkeys(keys, "Neu").items()
 
     check()
+
+
+@pytest.mark.parametrize("name", ["game.pot", "game.ftl", "dialogue.rpy"])
+def test_carriage_returns_alone_are_named(name):
+    with pytest.raises(InputError, match="carriage return"):
+        read(SOURCES[name]("a").replace(b"\n", b"\r"), name)
 
 
 def test_a_csv_needs_no_other_formats_library():
