@@ -10,6 +10,7 @@ from fluent.syntax import FluentParser, ast
 from cotton.entries import Entry, Existing, ReadOptions
 from cotton.errors import InputError
 from cotton.formats.document import Changes, Document, Texts
+from cotton.formats.limits import MAX_TEXT
 from cotton.formats.paths import locale_in_path
 from cotton.formats.text import Edit, TextFile, insertions
 
@@ -21,6 +22,8 @@ _BLOCK = re.compile(
     re.MULTILINE,
 )
 _COMMENT = re.compile(r"#{1,3}(?: (.*))?")
+# With its attributes and indentation.
+_MAX_MESSAGE = 5 * MAX_TEXT
 _REMEDY = 'Correct the Fluent syntax; a literal brace is written {"{"}.'
 
 
@@ -94,6 +97,8 @@ def _offset(node: ast.SyntaxNode) -> int:
 
 
 def _parse(file: TextFile, body: str, start: int) -> ast.Message | ast.Term:
+    if len(body) > _MAX_MESSAGE:
+        raise file.error(start, f"a message has over {_MAX_MESSAGE:,} characters", "Split it.")
     try:
         entries = FluentParser().parse(body).body
     except RecursionError:

@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 
 from cotton.formats.document import Keys
 from cotton.formats.json_syntax import Node
+from cotton.formats.paths import WORDS
 from cotton.locales import CATEGORIES, recognize
 
 # Names of members and, in an array, positions.
@@ -98,7 +99,8 @@ def _is_code(text: str) -> bool:
 
 
 def _are_locales(node: Node) -> bool:
-    return all(_is_code(str(member.name)) for member in node.members)
+    names = [str(member.name) for member in node.members]
+    return all(map(_is_code, names)) and not WORDS.issuperset(names)
 
 
 def _has_descriptions(top: Mapping[str | int, Node], name: str) -> bool:

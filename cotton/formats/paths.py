@@ -13,7 +13,7 @@ Place = tuple[PurePosixPath, str]
 # A name's tail after a separator: `menu_pt_BR`, `Intro - de`, `Space (de)`.
 _TAIL = re.compile(r"(?<=[-_. (])(?=([^()]+)\)?$)")
 # In a source file's name, as in `take_it.json`, these are words rather than Italian, Norwegian and so on.
-_WORDS = {"am", "be", "bg", "hi", "id", "is", "it", "my", "no"}
+WORDS = {"am", "be", "bg", "hi", "id", "is", "it", "my", "no"}
 _FOLDERS_SEARCHED = 3
 
 
@@ -62,7 +62,7 @@ def _find(path: PurePosixPath, names: Mapping[str, str], *, translated: bool) ->
         _Label(part, start, text, locale)
         for part, start, text in [(last, 0, path.stem), *tails, *folders]
         if text == text.strip()
-        and (translated or not start or text.lower() not in _WORDS)
+        and (translated or not start or text.lower() not in WORDS)
         and (locale := from_label(text, names))
     ]
     # In `en/take_it.json` and `de/french.json` the folder is the label; in `ml/de.json` the name is.
@@ -70,4 +70,4 @@ def _find(path: PurePosixPath, names: Mapping[str, str], *, translated: bool) ->
 
 
 def _is_wordy(text: str) -> bool:
-    return text.lower() in _WORDS or (text.isalpha() and len(text) > 3)
+    return text.lower() in WORDS or (text.isalpha() and len(text) > 3)

@@ -54,6 +54,7 @@ def test_a_text_that_would_break_the_file_is_refused(text):
         ("a = b\nstray words\n", "line 2"),
         ("stray words\n", "line 1"),
         pytest.param("a = " + "{" * 5000, "nested too deeply", id="deep"),
+        pytest.param("a = " + "{$n}" * 30_000, "over 100,000 characters", id="long"),
     ],
 )
 def test_malformed(text, message):
