@@ -1,14 +1,13 @@
 """Reserves waiting calls in Postgres, and only then hands them to the Message Batches API."""
 
 import logging
-import secrets
 from collections.abc import AsyncIterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from activities.context import ACTOR
 from activities.model.exchange import Failure, Fault, Request
-from activities.packs.claim import plan_call, ready_members, reserve
+from activities.packs.claim import Planned, plan_call, ready_members, reserve
 from activities.packs.settle import settle
 from activities.pauses import hold_window, pause_batch
 from cotton.policy import Progress
@@ -46,11 +45,11 @@ async def submit(database: Database, claude: "Claude", fingerprint: str, batch_i
         batch = await batches.get(conn, batch_id, lock=True)
         if not await _may_submit(conn, batch, account):
             return False
-        submission_id, requests = await _reserve_calls(conn, batch, fingerprint)
-        if submission_id is None:
-            return False
-        submission = await submissions.seal(conn, submission_id, len(requests))
+        reserved = await _reserve_calls(conn, batch, fingerprint)
+    if reserved is None:
+        return False
 
+    submission, requests = reserved
     items = {submission.custom_id(call_id): request for call_id, request in requests.items()}
     answer = await claude.submit(items, send_seconds(batch.settings.timing))
     outcome = answer.fault.value if isinstance(answer, Failure) else "taken"
@@ -82,39 +81,50 @@ async def _may_submit(conn: Connection, batch: Batch, account: Account) -> bool:
 
 async def _reserve_calls(
     conn: Connection, batch: Batch, account: str
-) -> tuple[int | None, dict[int, Request]]:
-    """A new submission and its requests by call, for as many as the budget has room for."""
+) -> tuple[Submission, dict[int, Request]] | None:
+    """A new submission and its requests by call, if any call is due."""
     submission_id = None
     requests: dict[int, Request] = {}
+    # Each is reserved before the next is planned, so that other locales see a pivot coming.
+    async for planned in _plans(conn, batch):
+        submission_id = submission_id or await submissions.create(conn, batch.id, account)
+        requests[await reserve(conn, batch, account, planned, submission_id)] = planned.request
+        if len(requests) == MAX_CALLS:
+            break
+    return (await submissions.seal(conn, submission_id, len(requests)), requests) if submission_id else None
+
+
+async def _plans(conn: Connection, batch: Batch) -> AsyncIterator[Planned]:
+    """The calls that are due, for as long as the budget has room."""
+    warm = await submissions.prefixes_tried(conn, batch.id)
     async for members in _waiting(conn, batch):
-        while members and len(requests) < MAX_CALLS:
+        while members:
             planned = await plan_call(conn, batch, members)
             if planned is None:
                 if not batch.reserved_usd:
                     await pause_batch(conn, batch.id, Reason.BUDGET, actor=ACTOR)
-                return submission_id, requests
-            submission_id = submission_id or await submissions.create(
-                conn, batch.id, account, secrets.token_hex(8)
-            )
-            requests[await reserve(conn, batch, account, planned, submission_id)] = planned.request
+                return
+            # A prefix's first call goes a round ahead, to fill the cache. A hotfix is spared the wait.
+            if not (warm.get(planned.request.prefix, True) or batch.urgent):
+                break
+            warm.setdefault(planned.request.prefix, False)
+            yield planned
             batch = replace(batch, reserved_usd=batch.reserved_usd + planned.worst_usd)
             members = [member for member in members if member.run_id not in planned.run_ids]
-        if len(requests) == MAX_CALLS:
-            break
-    return submission_id, requests
 
 
 async def _waiting(conn: Connection, batch: Batch) -> AsyncIterator[list[Member]]:
     """Groups of runs that may share a call. Earlier packs come first, so that lines finish as money lasts."""
-    for pack, first in await submissions.waiting_steps(conn, batch.id, MAX_CALLS):
-        # Runs whose pivot is there by now move on to their own locale at once.
-        for step in (Step.PIVOT, Step.GENERATE) if first is Step.PIVOT else (first,):
-            members = await ready_members(conn, batch, pack, step)
-            # An outage is no line's fault.
-            blamed = batch.reason is not Reason.OUTAGE
-            spent = [member for member in members if blamed and member.progress.failures >= MAX_FAILURES]
-            await _give_up(conn, spent)
-            yield [member for member in members if member not in spent]
+    waiting = await submissions.waiting_steps(conn, batch.id, MAX_CALLS)
+    # Runs whose pivot turns out to be there move on to their own locale at once.
+    onward = [(pack, Step.GENERATE) for pack, step in waiting if step is Step.PIVOT]
+    for pack, step in dict.fromkeys(waiting + onward):
+        members = await ready_members(conn, batch, pack, step)
+        # An outage is no line's fault.
+        blamed = batch.reason is not Reason.OUTAGE
+        spent = [member for member in members if blamed and member.progress.failures >= MAX_FAILURES]
+        await _give_up(conn, spent)
+        yield [member for member in members if member not in spent]
 
 
 async def _give_up(conn: Connection, members: Sequence[Member]) -> None:

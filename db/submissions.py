@@ -1,5 +1,6 @@
 """Submissions: calls that the Message Batches API holds for a batch."""
 
+import secrets
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -46,14 +47,22 @@ async def waiting_steps(conn: Connection, batch_id: int, limit: int) -> list[tup
     return [(row.pack, Step(row.step)) for row in rows]
 
 
-async def create(conn: Connection, batch_id: int, account: str, nonce: str) -> int:
+async def prefixes_tried(conn: Connection, batch_id: int) -> dict[str, bool]:
+    """The prefixes of the batch's calls, and whether a call with each has come back."""
+    statement = (
+        "SELECT prefix, bool_or(outcome IS NOT NULL) FROM calls WHERE batch_id = :batch GROUP BY prefix"
+    )
+    return {row.prefix: row[1] for row in await fetch_all(conn, statement, batch=batch_id)}
+
+
+async def create(conn: Connection, batch_id: int, account: str) -> int:
     row = await fetch_one(
         conn,
         """INSERT INTO submissions (batch_id, account, nonce, requests)
            VALUES (:batch, :account, :nonce, 0) RETURNING id""",
         batch=batch_id,
         account=account,
-        nonce=nonce,
+        nonce=secrets.token_hex(8),
     )
     return int(row.id)
 

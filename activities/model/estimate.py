@@ -139,7 +139,8 @@ def _seconds(lines: int, loads: list[_Load], settings: BatchSettings) -> float:
     """The slowest of this machine, the limits and one pack's calls in a row."""
     own = lines / _LINES_A_SECOND
     if settings.economy:
-        return own + _ECONOMY_ROUND_SECONDS * len(loads) * min(settings.max_turns, 2)
+        # A round to warm the cache, then one for each step of two turns.
+        return own + _ECONOMY_ROUND_SECONDS * (1 + len(loads) * min(settings.max_turns, 2))
     limits = settings.limits
     return max(
         own,

@@ -90,6 +90,15 @@ async def test_every_turn_goes_through_message_batches_before_a_line_workflow_st
     assert batch.spent_usd == standin.billed_usd == await engine.value("SELECT sum(cost_usd) FROM runs")
 
 
+async def test_one_call_fills_the_cache_before_a_large_batch_fans_out(exchange, standin):
+    exchange.batch = await exchange.engine.register(script(120), file="large", **ECONOMY)
+    await exchange.finish()
+
+    assert [len(held.items) for held in standin.batches.created] == [1, 6, 11]
+    writers = [request.kind for request in standin.requests if not request.usage["cache_read_input_tokens"]]
+    assert writers == ["translate", "judge"]
+
+
 @pytest.mark.parametrize("fault", ["reset", "html"])
 async def test_a_lost_reply_is_found_among_other_peoples_batches(exchange, standin, fault):
     standin.batches.hold = True

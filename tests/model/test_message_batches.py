@@ -26,7 +26,7 @@ async def test_each_item_has_its_own_outcome_at_half_price(standin, claude):
         Fault.TRANSPORT,
     ]
     assert not any(failure.maybe_billed for failure in failures)
-    assert replies[0].usage.cache_write_1h_tokens == replies[1].usage.cache_read_tokens > 0
+    assert replies[0].usage.cache_write_1h_tokens > 0
     costs = [cost(reply.usage, PRICE, economy=True) for reply in replies]
     assert sum(costs) == standin.billed_usd and max(costs) < worst_case(ASK, PRICE, economy=True)
 

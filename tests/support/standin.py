@@ -127,7 +127,10 @@ class StandIn:
         if self.latency and not request.batch:
             self.closed.wait(self.latency)
         message = self._message(request, usage, fault if isinstance(fault, Spoiled) else Spoiled())
-        begin_response()
+        if request.batch:
+            self.batches.cache_writes.append(begin_response)
+        else:
+            begin_response()
         if isinstance(fault, Raw):
             return fault, None
         return Raw(200, json.dumps(message).encode()), fault if isinstance(fault, Lost) else None

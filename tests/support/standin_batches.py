@@ -44,6 +44,8 @@ class Batches:
         self.read_faults = deque()
         # Runs once a batch exists and before the reply is sent, so it may block.
         self.on_create = lambda batch: None
+        # A batch's items run at the same time, so none reads what another of them wrote.
+        self.cache_writes = []
         self._standin, self._received = standin, received
         self._lock = threading.RLock()
         self._random = random.Random(0)
@@ -110,6 +112,8 @@ class Batches:
                 name: self._result(request) if place < done else {"type": "canceled"}
                 for place, (name, request) in enumerate(batch.items.items())
             }
+            while self.cache_writes:
+                self.cache_writes.pop()()
         return batch
 
     def _result(self, request):
