@@ -1,5 +1,6 @@
 """The `cotton` command."""
 
+import gc
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -62,6 +63,8 @@ def _application(arguments: Sequence[str]) -> typer.Typer:
 
 def main(arguments: Sequence[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
+    # A large script makes millions of small objects, which the default would keep searching for cycles.
+    gc.set_threshold(100_000)
     try:
         # Passing the arguments keeps Windows from expanding a --skip or --key pattern into file names.
         _application(arguments)(list(arguments), prog_name="cotton")

@@ -118,7 +118,7 @@ def _row(segment: Segment, line: Line, written: Existing | None) -> Row:
         return Row(LineState.PENDING, "", line.inputs, seen, record.more(locked=locked, source=source))
     origin, proposal = line.origin if written and written.text == line.text else None, line.proposal
     if line.reason == Why.CONFLICT and written and written.text == proposal:
-        origin, proposal = Origin.HUMAN, line.text
+        origin, proposal = Origin.HUMAN, line.text if line.origin == Origin.HUMAN else None
     more = record.more(
         reason=line.reason,
         by=line.approved_by if line.state == LineState.APPROVED else None,

@@ -150,7 +150,8 @@ async def undecided(
     return await fetch_all(
         conn,
         f"""SELECT l.id, (SELECT j.critique FROM runs r JOIN candidates c ON c.run_id = r.id
-                          JOIN judgments j USING (run_id, turn) WHERE r.line_id = l.id AND c.text = l.text
+                          JOIN judgments j ON j.run_id = r.id AND j.turn = c.turn
+                          WHERE r.line_id = l.id AND c.text = l.text
                           ORDER BY r.id DESC, c.turn DESC LIMIT 1) AS critique
             FROM {_LINES}
             WHERE {_OF_PROJECT} AND f.path = ANY(:paths) AND l.locale = ANY(:locales)
