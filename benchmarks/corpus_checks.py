@@ -5,7 +5,6 @@ CORPUS is a folder with a manifest.json that lists each file's format, locales a
 
 import argparse
 import csv
-import gc
 import hashlib
 import json
 import os
@@ -27,6 +26,7 @@ from cotton.config import FileOptions
 from cotton.errors import InputError
 from cotton.findings import Subject
 from cotton.glossary import Glossary, read_glossary
+from cotton.markup import parse
 from cotton.markup.profiles import SYNTAXES
 from cotton.sources import read_source
 from cotton.terms import Term
@@ -162,9 +162,8 @@ def seeded_faults(lines: list[Line], show: bool) -> None:
                 print(
                     f"    missed ({subject.markup}): {subject.source[:90]!r} -> {subject.translation[:90]!r}"
                 )
-        print(
-            f"seeded {title} faults caught: {total[True]:,} of {total.total():,} ({total[True] / total.total():.2%})"
-        )
+        caught, count = total[True], total.total()
+        print(f"seeded {title} faults caught: {caught:,} of {count:,} ({caught / count:.2%})")
 
 
 def timed(title: str, work: Callable[[], object]) -> None:
@@ -197,44 +196,36 @@ def run_check(folder: str) -> None:
     assert done.returncode in (0, 3), done.stderr.decode()
 
 
+# Repeated, each of these would make a careless tokenizer go back over the line.
+SLOW = (
+    *"{[<%$\\a1 \n-=", "<b>", "</b>", "<a b=", "{a} ", "{a:", "[a[", "%1", "$(", "$a.", "@d{", "#$q ", '{"',
+    "a ", "{n, plural, other {", "{n, plural, other {#}}", "{ $n ->\n*[a] ", "{N}|plural(", "translate ",
+    "<b>a</b>",
+)  # fmt: skip
+
+
 def linearity() -> None:
-    """Texts made to be slow, in every profile. Eight times the length should take about eight times as long."""
-    pieces = [
-        *"{[<%$\\a1 \n-=",
-        "<b>",
-        "</b>",
-        "<a b=",
-        "{a} ",
-        "{a:",
-        "[a[",
-        "%1",
-        "$(",
-        "$a.",
-        "@d{",
-        "#$q ",
-        '{"',
-        "a ",
+    """Eight times the length should take about eight times as long, in every profile."""
+    first = sorted((_growth(markup, piece), markup, piece) for markup, piece in product(SYNTAXES, SLOW))
+    # One pause of the machine looks like growth, so the worst are measured again.
+    again = [
+        (min(_growth(markup, piece) for _ in range(3)), markup, piece) for _, markup, piece in first[-20:]
     ]
-    pieces += [
-        "{n, plural, other {",
-        "{n, plural, other {#}}",
-        "{ $n ->\n*[a] ",
-        "{N}|plural(",
-        "translate ",
-        "<b>a</b>",
-    ]
-    worst = []
-    for markup, piece in product(SYNTAXES, pieces):
-        short, long = (_seconds(markup, piece * (length // len(piece))) for length in (1_000, 8_000))
-        worst.append((long / max(short, 0.001), long, markup, piece))
-    print("8,000 characters against 1,000, the worst ratio: {:.1f} ({:.3f} s, {}, {!r})".format(*max(worst)))
-    print(f"the slowest line of 8,000 characters: {max(item[1] for item in worst):.3f} s")
+    (ratio, seconds), markup, piece = max(again)
+    print(
+        f"8,000 characters against 1,000, the worst ratio: {ratio:.1f} ({seconds:.3f} s, {markup}, {piece!r})"
+    )
+
+
+def _growth(markup: str, piece: str) -> tuple[float, float]:
+    short, long = (_seconds(markup, piece * (length // len(piece))) for length in (1_000, 8_000))
+    return long / max(short, 0.001), long
 
 
 def _seconds(markup: str, text: str) -> float:
     subject = Subject(text + ".", text + "!", "en", "ru", markup, ("(a+)+b",), max_length=10)
     check_line(replace(subject, source="a", translation="{a}"))
-    gc.collect(0)
+    parse.cache_clear()
     started = time.process_time()
     check_line(subject)
     return time.process_time() - started

@@ -116,7 +116,6 @@ def _print(report: dict[str, Any]) -> None:
         line = f"{one_line(found['key'])} ({found['locale']})"
         say(f"{place}: {found['severity']} [{found['check']}] {line}: {found['message']}")
     errors = sum(found["severity"] == "error" for found in findings)
-    say(
-        f"Checked {counted(report['checked'], 'translation')} of {counted(report['segments'], 'segment')} "
-        f"with markup {report['markup']}: {counted(errors, 'error')}, {counted(len(findings) - errors, 'warning')}."
-    )
+    checked = f"{counted(report['checked'], 'translation')} of {counted(report['segments'], 'segment')}"
+    found = f"{counted(errors, 'error')}, {counted(len(findings) - errors, 'warning')}"
+    say(f"Checked {checked} with markup {report['markup']}: {found}.")

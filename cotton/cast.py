@@ -7,6 +7,7 @@ from pathlib import PurePath
 from cotton.errors import InputError
 from cotton.formats.table import Row
 from cotton.glossary.matching import locale_chain
+from cotton.glossary.words import fold
 from cotton.headers import Header, read_records
 
 _LABELS = {
@@ -85,7 +86,7 @@ def read_cast(data: bytes, name: str, encoding: str = "utf-8-sig") -> list[CastE
 
 
 def _name(name: str) -> str:
-    return name.strip().casefold()
+    return " ".join(fold(name).split())
 
 
 def _is_header(header: Header) -> bool:
@@ -104,7 +105,7 @@ def _entries(header: Header, row: Row) -> Iterator[CastEntry]:
         if column not in known and label.strip() and row.cell(column).strip()
     )
     entry = CastEntry(**values | {"note": "; ".join(filter(None, (values["note"], *others)))})
-    if entry.gender or entry.voice or entry.address or entry.note or not entry.listener:
+    if entry.gender or entry.voice or entry.address or entry.note:
         yield entry
     for locale, column in header.locales.items():
         if address := row.cell(column).strip():

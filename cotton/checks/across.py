@@ -54,8 +54,8 @@ def _inconsistent(lines: dict[int, Translated]) -> Iterator[tuple[int, Finding]]
         variant = re.search(r"(?i)[._-](?:fe)?male$", line.key)
         other = first.setdefault((line.source, line.context + (variant[0] if variant else "")), line)
         if other.translation.strip() != line.translation.strip():
-            message = f"The same source is {quote(other.translation)} in {quote(other.key)}. Use one wording if both mean the same."
-            yield _about(index, line, "inconsistent", message)
+            message = f"The same source is {quote(other.translation)} in {quote(other.key)}."
+            yield _about(index, line, "inconsistent", f"{message} Use one wording if both mean the same.")
 
 
 def _stems(name: str) -> list[str]:
@@ -96,5 +96,8 @@ def _term_drift(names: dict[int, Translated]) -> Iterator[tuple[int, Finding]]:
         model = next((names[index] for index, own in pieces.items() if commonest in own), None)
         for index, own in pieces.items():
             if model and model is not names[index] and all(shared[piece] == 1 for piece in own):
-                message = f"{quote(head)} is translated another way in {quote(model.translation)} for {quote(model.source)}. Use one word, and add it to the glossary."
+                message = (
+                    f"{quote(head)} is translated another way in {quote(model.translation)} for "
+                    f"{quote(model.source)}. Use one word, and add it to the glossary."
+                )
                 yield _about(index, names[index], "term_drift", message)

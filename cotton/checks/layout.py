@@ -15,8 +15,8 @@ def limits(case: Case) -> Iterator[Finding]:
     length = sum(map(width, lines))
     if max_length and length > max_length:
         wide = " (a wide character counts as 2)" if length > sum(map(len, lines)) else ""
-        message = f"The text is {length} long{wide} and the limit is {max_length}. Cut {length - max_length} or more."
-        yield error("max_length", message, case.whole)
+        message = f"The text is {length} long{wide} and the limit is {max_length}."
+        yield error("max_length", f"{message} Cut {length - max_length} or more.", case.whole)
     if max_lines and len(lines) > max_lines:
         message = f"The text has {len(lines)} lines and the limit is {max_lines}. Use fewer line breaks."
         yield error("max_lines", message, case.whole)
@@ -25,14 +25,17 @@ def limits(case: Case) -> Iterator[Finding]:
 def whitespace(case: Case) -> Iterator[Finding]:
     """Games join strings, so a space at the edge can matter."""
     source, translation = case.source.text, case.translation.text
-    for edge, index, place in (("start", 0, (0, 1)), ("end", -1, (len(translation) - 1, len(translation)))):
-        if source and translation and source[index].isspace() != translation[index].isspace():
-            # Full-width punctuation brings its own space, and French puts one before a colon.
-            if translation[index] in "：，。！？、（）" or translation[:2].lstrip() in (":", "!", "?", ";"):
-                continue
-            advice = (
-                "has whitespace at its {}. Keep it."
-                if source[index].isspace()
-                else "has no whitespace at its {}. Remove it."
-            )
-            yield warning("whitespace", "The source " + advice.format(edge), place)
+    if not (source and translation):
+        return
+    last = len(translation) - 1
+    for edge, wanted, sign, at in (
+        ("start", source[0], translation[0], 0),
+        ("end", source[-1], translation[-1], last),
+    ):
+        # Full-width punctuation brings its own space, and French puts one before a colon.
+        if sign in "：，。！？、（）" or (at == 0 and translation[1:2] in (":", "!", "?", ";")):
+            continue
+        if wanted.isspace() and not sign.isspace():
+            yield warning("whitespace", f"The source has whitespace at its {edge}. Keep it.", (at, at + 1))
+        elif sign.isspace() and not wanted.isspace():
+            yield warning("whitespace", f"Remove the whitespace at the {edge}.", (at, at + 1))

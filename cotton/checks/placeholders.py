@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import reduce
+from itertools import takewhile
 from operator import and_, or_
-from os.path import commonprefix
 
 from cotton.checks.case import Case, error, quote, warning
 from cotton.checks.plurals import needs_number
@@ -21,7 +21,8 @@ _COUNTED = ("placeholder", "open", "close", "code", "doubtful")
 _STYLES = ("b", "i", "u", "em", "strong", "small", "big", "size", "color", "nobr")
 # Markup of any common engine, and too odd to be prose.
 _LOOKALIKE = re.compile(
-    r"\{\{? ?\$?\w++ ?\}\}?|%(?<![0-9]%)(?:\d\$)?[sd](?![^\W\d_])|</?(?:b|i|u|br|em|strong|color|size|span)(?:=[^<>]*+)?>"
+    r"\{\{? ?\$?\w++ ?\}\}?|%(?<![0-9]%)(?:\d\$)?[sd](?![^\W\d_])"
+    r"|</?(?:b|i|u|br|em|strong|color|size|span)(?:=[^<>]*+)?>"
     r"|\[/(?:b|i|u|color|url)\]|\$[a-z]++_[a-z_]++"
 )
 _NUMBER = re.compile(
@@ -32,6 +33,9 @@ _NUMBER = re.compile(
 def counts(case: Case) -> Iterator[Finding]:
     if not (case.source_tokens or case.translation.tokens):
         return
+    # A malformed select swallows the rest of the line, and is reported as such.
+    if case.source.selects and _ends_broken(case.translation) and not _ends_broken(case.source):
+        return
     needed, allowed = _demands(case)
     used = _supply(case)
     if needed == used == allowed:
@@ -41,9 +45,14 @@ def counts(case: Case) -> Iterator[Finding]:
     for key, token in lost.items():
         yield _lost(case, token, needed[key], used[key])
     for key, token in _first(case.translation.tokens[::-1], used - allowed, ignored).items():
-        if token.kind != "doubtful":
+        # Where the source has prose in brackets, a bracketed word may be its translation.
+        if token.kind != "doubtful" and not (token.family == "brackets" and "[" in case.source.prose):
             finding = _added(case, token, allowed[key], used[key])
             yield replace(finding, severity="warning") if not lost and _is_harmless(case, token) else finding
+
+
+def _ends_broken(line: Line) -> bool:
+    return any(token.kind == "broken" and token.end == len(line.text) for token in line.tokens[-1:])
 
 
 def _is_harmless(case: Case, added: Token) -> bool:
@@ -100,7 +109,7 @@ def _demands(case: Case) -> tuple[Counter[Key], Counter[Key]]:
     needed, allowed = most.copy(), most.copy()
     # Whether a branch shows its select's own value depends on the branch, so `plurals` checks that.
     for key in {("placeholder", select.variable) for select in case.source.selects}:
-        needed[key], allowed[key] = min(least[key], 1), len(case.translation.tokens)
+        needed[key], allowed[key] = min(least[key], 1), max(most[key], 1)
     return needed, allowed
 
 
@@ -126,8 +135,9 @@ def _plural_form(case: Case, own: Counter[Key]) -> tuple[Counter[Key], Counter[K
 
 
 def _number(case: Case, either: Counter[Key], unshared: Counter[Key]) -> Key | None:
-    """The placeholder that holds the count: by its name or type, or before the word that the forms differ in."""
-    differ = len(commonprefix([case.source.text, case.subject.sibling]))
+    """The placeholder of the count: by its name or type, or before the word that the forms differ in."""
+    pairs = zip(case.source.text, case.subject.sibling, strict=False)
+    differ = sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
     before = [
         (token.kind, token.name)
         for token in case.source.tokens
@@ -162,20 +172,20 @@ def _times(count: int) -> str:
     return {1: "once", 2: "twice"}.get(count, f"{count} times")
 
 
+def _miscounted(text: str, wanted: int, used: int) -> str:
+    return f"The source has {text} {_times(wanted)}, the translation {_times(used)}. Use it {_times(wanted)}."
+
+
 def _lost(case: Case, token: Token, needed: int, used: int) -> Finding:
     own = token in case.source.tokens
-    text = quote(case.source.text if own or not case.sibling else case.sibling.text, token)
+    text = quote(case.source.text if own else case.subject.sibling, token)
     place = token if own else (0, len(case.source.text))
     if token.kind == "doubtful":
-        return warning(
-            "tags", f"{text} is missing. If it is markup and not prose, copy it unchanged.", place, "source"
-        )
+        return warning("tags", f"{text} is missing. If it is markup, copy it unchanged.", place, "source")
+    where = ", at least from one branch" if case.translation.selects else ""
+    message = f"{text} is missing{where}. Copy it from the source unchanged."
     if used:
-        message = f"The source has {text} {_times(needed)}, the translation {_times(used)}. Use it {_times(needed)}."
-    elif case.translation.selects:
-        message = f"{text} is missing, at least from one branch. Copy it from the source unchanged."
-    else:
-        message = f"{text} is missing. Copy it from the source unchanged."
+        message = _miscounted(text, needed, used)
     if token.family == "printf" and sum(other.family == "printf" for other in case.source.tokens) > 1:
         message += " Keep the order of the % placeholders, or number them all, as in %2$d %1$s."
     return error(_check(token), message, place, "source")
@@ -183,8 +193,6 @@ def _lost(case: Case, token: Token, needed: int, used: int) -> Finding:
 
 def _added(case: Case, token: Token, allowed: int, used: int) -> Finding:
     text = quote(case.translation.text, token)
-    if allowed:
-        message = f"The source has {text} {_times(allowed)}, the translation {_times(used)}. Use it {_times(allowed)}."
-    else:
-        message = f"{text} is not in the source{' at this position' * (token.family == 'printf')}. Remove it, or restore the source's spelling."
-    return error(_check(token), message, token)
+    where = " at this position" if token.family == "printf" else ""
+    message = f"{text} is not in the source{where}. Remove it, or restore the source's spelling."
+    return error(_check(token), _miscounted(text, allowed, used) if allowed else message, token)

@@ -139,7 +139,8 @@ def _keys(case: Case, original: Select) -> Iterator[Finding]:
         return dict.fromkeys(branch.label for select in same for branch in select.branches)
 
     kept = labels(case.translation.selects)
-    if original.family == "fluent":
+    # In Fluent any variant may be the default, so `other` may go unless a new key has taken its place.
+    if original.family == "fluent" and kept.keys() <= labels(case.source.selects).keys():
         kept["other"] = None
     if lost := [label for label in labels(case.source.selects) if label not in kept]:
         message = (

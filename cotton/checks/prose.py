@@ -11,13 +11,14 @@ _TRANSLATION = (
     "translat|übersetz|tradu[ciktz]|tłumacz|перев[оеі]д|переклад|vertal|översätt|překlad|çeviri|"
     "翻訳|翻译|翻譯|译文|譯文|번역|ترجم"
 )
-_MENTION = re.compile(_TRANSLATION, re.IGNORECASE)
+_MENTION = re.compile(_TRANSLATION)
 _INTRODUCTIONS = (
     "here(?:'s|’s| is| are)|below is|the following is|hier ist|voici|aquí (?:está|tienes)|esta es|ecco|"
     "aqui está|oto|вот|ось|hier is|以下[はが是为為]|这是|這是|다음은"
 )
 _CHATTER = re.compile(
-    rf"^\W{{0,3}}(?:\w{{1,12}}(?: \w{{1,8}})?[,.!] )?(?:{_INTRODUCTIONS})[^\n.!?]{{0,40}}?(?:{_TRANSLATION})\w*"
+    rf"^\W{{0,3}}(?:\w{{1,12}}(?: \w{{1,8}})?[,.!] )?(?:{_INTRODUCTIONS})"
+    rf"[^\n.!?]{{0,40}}?(?:{_TRANSLATION})\w*"
     rf"|^\W{{0,3}}(?:\w{{1,12}} ){{0,2}}(?:{_TRANSLATION})\w*(?: [\w()-]{{1,12}}){{0,3}}\** ?[:：]"
     rf"|\b(?:I (?:cannot|can['’]t|am unable to|won['’]t)|I['’]m unable to) [\w ]{{0,30}}translat\w*"
     rf"|[(\[\n] ?(?:translator['’]s note|(?:note|tn):[^\n]{{0,80}}?translat\w*)"
@@ -26,9 +27,9 @@ _CHATTER = re.compile(
 )
 # A character may well say these, but not in English in the middle of another language.
 _ENGLISH_CHATTER = re.compile(
-    r"as an ai\b|(?:sure|certainly|of course)[,!.] here|let me know if you|I hope this helps|"
-    r"I(?:['’]m| am) sorry, but I can|I can(?:not|['’]t) (?:help|assist) with|\nnote: ",
-    re.IGNORECASE,
+    r"As an AI\b|Sure[,!.] [Hh]ere|Certainly[,!.] [Hh]ere|Of course[,!.] [Hh]ere|Let me know if you|"
+    r"Here(?: is|['’]s) [\w ]{0,30}translation|I hope this helps|I(?:['’]m| am) sorry, but I can|"
+    r"I can(?:not|['’]t) (?:help|assist) with|\nNote: "
 )
 _WRAPPER = re.compile(r'```|^\s*\{\s*"(?:translation|lines)"\s*:')
 # "- Hello" and "+5 HP" are prose; a function call, a cell, a sum or a DDE link is not.
@@ -43,15 +44,19 @@ _WORD = re.compile(r"[^\W\d_]{2}")
 
 def chatter(case: Case) -> Iterator[Finding]:
     source, translation = case.source.text, case.translation.text
-    match = None if _WRAPPER.search(source) else _WRAPPER.search(translation)
-    lowered = translation.lower()
-    if not match and _MENTION.search(lowered) and not _MENTION.search(source):
+    match = _new(_WRAPPER, case)
+    if not match and _MENTION.search(translation.lower()) and not _MENTION.search(source.lower()):
         match = _CHATTER.search(translation)
-    if not match and not case.subject.locale.startswith("en") and not _ENGLISH_CHATTER.search(source):
-        match = _ENGLISH_CHATTER.search(translation)
+    if not match and not case.subject.locale.startswith("en"):
+        match = _new(_ENGLISH_CHATTER, case)
     if match:
         message = f"{quote(match[0])} is a remark, not part of the line. Give the translation alone."
         yield error("chatter", message, match.span())
+
+
+def _new(pattern: re.Pattern[str], case: Case) -> re.Match[str] | None:
+    match = pattern.search(case.translation.text)
+    return match if match and not pattern.search(case.source.text) else None
 
 
 def formula(case: Case) -> Iterator[Finding]:
@@ -90,19 +95,11 @@ def numbers(case: Case) -> Iterator[Finding]:
         return
     translation = _numbers(case.translation.prose)
     added = [span for digits, span in translation.items() if digits not in source]
+    instead = quote(case.translation.text, added[0]) if added else "none"
     for digits, span in source.items():
         if digits not in translation and (added or len(digits) > 1):
-            found = (
-                f", the translation {quote(case.translation.text, added[0])}"
-                if added
-                else " and the translation does not"
-            )
-            yield warning(
-                "numbers",
-                f"The source has {quote(case.source.text, span)}{found}. Keep the number.",
-                span,
-                "source",
-            )
+            message = f"The source has the number {quote(case.source.text, span)}, the translation {instead}."
+            yield warning("numbers", f"{message} Keep the number.", span, "source")
 
 
 def _numbers(text: str) -> dict[str, tuple[int, int]]:

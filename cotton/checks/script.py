@@ -19,7 +19,10 @@ _HAN = regex.compile(r"\p{Han}")
 _HAN_ALONE = {"ja": (regex.compile(r"[\p{Hira}\p{Kana}]"), 16), "ko": (regex.compile(r"\p{Hang}"), 4)}
 # Written in either script, unless the locale says which.
 _ALSO = {"sr": ("Latn",), "bs": ("Cyrl",), "uz": ("Cyrl",), "kk": ("Latn",)}
-_GUESSES = {"Hira": "ja", "Hang": "ko", "Hani": "zh-Hans", "Cyrl": "ru", "Arab": "ar", "Hebr": "he", "Thai": "th", "Grek": "el", "Latn": "en"}  # fmt: skip
+_GUESSES = {
+    "Hira": "ja", "Hang": "ko", "Hani": "zh-Hans", "Cyrl": "ru", "Arab": "ar",
+    "Hebr": "he", "Thai": "th", "Grek": "el", "Latn": "en",
+}  # fmt: skip
 
 
 def _scripts(locale: str) -> tuple[str, ...]:

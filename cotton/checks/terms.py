@@ -114,7 +114,8 @@ def required(case: Case) -> Iterator[Finding]:
     for headword, rules in senses.items():
         words = [word for rule in rules for word in rule.translations]
         if not any(has_form(word, text) for word in words) and (use := _use(rules[0], case.source.prose)):
-            message = f"The glossary gives {' or '.join(map(quote, words))} for {quote(headword)}. Use it, inflected as needed."
+            wanted = " or ".join(map(quote, words))
+            message = f"The glossary gives {wanted} for {quote(headword)}. Use it, inflected as needed."
             yield warning("required_term", message, use, "source")
 
 

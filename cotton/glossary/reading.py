@@ -8,6 +8,7 @@ from cotton import formats
 from cotton.entries import ReadOptions
 from cotton.errors import InputError
 from cotton.formats.columns import fold
+from cotton.formats.paths import locale_in_path
 from cotton.formats.table import Row
 from cotton.glossary.words import source_among
 from cotton.headers import Header, read_records
@@ -85,7 +86,7 @@ def _row_terms(header: Header, row: Row, source_locale: str) -> Iterator[Term]:
     cells = {locale: row.cell(column).strip() for locale, column in columns.items()}
     cells = {locale: cell for locale, cell in cells.items() if cell}
     if header.value(row, "translation") or not cells:
-        cells[header.locale(row)] = header.value(row, "translation")
+        cells[_row_locale(header, row)] = header.value(row, "translation")
     note = ": ".join(filter(None, (header.value(row, "sense"), header.value(row, "note"))))
     if kind == "keep" and columns:
         cells = {header.locale(row): ""}
@@ -95,6 +96,16 @@ def _row_terms(header: Header, row: Row, source_locale: str) -> Iterator[Term]:
         # A term that nobody has translated yet still tells the model what it means.
         if cell or (source and (note or kind != "required")):
             yield _term(source, locale, cell, kind, note, header.value(row, "variants"))
+
+
+def _row_locale(header: Header, row: Row) -> str:
+    if "locale" in header.roles or not header.value(row, "translation"):
+        return header.locale(row)
+    if locale := locale_in_path(header.file, {}):
+        return locale
+    raise header.error(
+        header.row, "missing column 'locale'", "Add it, or head the translations with their locale."
+    )
 
 
 def _po_terms(data: bytes, name: str, encoding: str) -> Iterator[Term]:

@@ -16,7 +16,8 @@ _SIGNS = {
     "stardew": r"#\$[beqr][# ]|[.!?]\$[hsula]\b",
     "wesnoth": r"(?m:^(?:fe)?male\^)|\$[a-z_]++(?:\|(?!\w++\$)|\.[a-z_]{2})",
     "dollar": r"\$\{\w|\$(?<!\w\$)[A-Za-z_]|\$[a-z_]{2}",
-    "percent": r"%[A-Za-z_][A-Za-z0-9_.]{2,}+%(?![a-z%])|%\{\w|%(?<![0-9]%)[1-9](?![0-9$]|\.?\d*+l*+[dfsiux])",
+    "percent": r"%[A-Za-z_][A-Za-z0-9_.]{2,}+%(?![a-z%])|%\{\w"
+    r"|%(?<![0-9]%)[1-9](?![0-9$]|\.?\d*+l*+[dfsiux])",
     "unreal": selects.UNREAL_HEAD + "|</>",
     "java": selects.CHOICE_HEAD + r"|''(?<=[a-z]'')[a-z]",
     "icu": selects.ICU_HEAD + r"|\{\w++, *+(?:number|date|time)\b",
@@ -24,8 +25,8 @@ _SIGNS = {
     "braces": r"\{(?<!\{\{)(?<!@[a-z]\{)(?<!\]\{)(?<![$%]\{)(?: ?[\w.$#@\[\]-]*+ ?|\w++[:,!][^{}\n]*+)\}",
     "printf": r"(?=%)" + variables.PRINTF_ARGUMENT + r"(?![A-Za-z]{2,}%)|\d%%",
     "pango": r"<span (?:color|foreground|size|weight|font\w*+)=",
-    "unity": rf"</[\w-]++>|<(?i:{tags.ANGLE_PAIRS}|{tags.ANGLE_CODES}|br)(?: ?/?>|=| \w++=)|<\w++(?:=[^<>]++| ?/)>"
-    rf"|<(?:{variables.COMMON_NAMES}|[a-z]++_[a-z_]++)>",
+    "unity": rf"</[\w-]++>|<(?i:{tags.ANGLE_PAIRS}|{tags.ANGLE_CODES}|br)(?: ?/?>|=| \w++=)"
+    rf"|<\w++(?:=[^<>]++| ?/)>|<(?:{variables.COMMON_NAMES}|[a-z]++_[a-z_]++)>",
     "bbcode": rf"\[/[a-z_]++\]|\[(?:{tags.BBCODE_PAIRS})=|\[(?:b|i|br|center|right)\]",
     "sections": r"§[A-Za-z!]",
     "brackets": rf"\[(?:[A-Za-z]++[_.][A-Za-z]\w*+|[a-z]++[A-Z0-9]\w*+|(?i:{variables.COMMON_NAMES}))\]",

@@ -63,7 +63,7 @@ class Syntax:
 
 
 class Profile:
-    """Several syntaxes and the user's own patterns. Where two rules match, a sure one wins, then the earlier."""
+    """Several syntaxes and the user's patterns. Where two rules match, a sure one wins, then the first."""
 
     def __init__(self, syntaxes: Sequence[Syntax], patterns: Sequence[Any] = ()) -> None:
         self.names = frozenset(syntax.name for syntax in syntaxes)

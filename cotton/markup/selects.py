@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from cotton.markup.scanner import Branch, Malformed, Outline
 from cotton.markup.tokens import Form
@@ -106,7 +107,7 @@ def fluent(text: str, start: int, limit: int) -> Outline:
     if sum("*" in mark[0] for mark in marks) != 1:
         raise Malformed("mark exactly one variant as the default, as in *[other]")
     branches = []
-    for mark, following in zip(marks, marks[1:], strict=False):
+    for mark, following in pairwise(marks):
         key = mark[0].strip("\n *[]")
         if not _FLUENT_KEY.fullmatch(key):
             raise Malformed("keep the keys of variants, such as [one], in English")

@@ -129,7 +129,7 @@ YARN = Syntax(
         Rule(r"\[\s*+\w[^\[\]]*+\]", "open"),
         Rule(r"[\[{}]", "broken", "write a bracket or brace that is text with a backslash before it"),
     ),
-    "Yarn: keep {0} and markup such as [wave]...[/wave]. Keep the ASCII colon after a leading speaker's name. "
+    "Yarn: keep {0} and markup such as [wave]...[/wave]. Keep the ASCII colon after a speaker's name. "
     'In [plural value={0} one="..." other="..." /] and select, translate only the quoted texts, keep %, '
     "and give a plural the target's CLDR categories.",
     own_value="%",

@@ -14,7 +14,15 @@ from cotton.terms import Term
 
 SWORD = Term("sword", "de", ("Schwert", "Klinge"))
 PLAIN = "term,locale,translation,kind,note\nsword,de,Schwert / Klinge,required,\n"
-PO = 'msgid ""\nmsgstr "Language: de\\n"\n\nmsgid "sword"\nmsgstr "Schwert / Klinge"\n\nmsgid "axe"\nmsgstr ""\n'
+PO = r"""msgid ""
+msgstr "Language: de\n"
+
+msgid "sword"
+msgstr "Schwert / Klinge"
+
+msgid "axe"
+msgstr ""
+"""
 TBX = """<?xml version="1.0"?><!DOCTYPE martif SYSTEM "TBXcdv04.dtd"><martif><text><body><termEntry>
 <langSet xml:lang="en"><tig><term>sword</term></tig></langSet>
 <langSet xml:lang="de"><tig><term>Schwert</term></tig><tig><term>Klinge</term></tig>{}</langSet>
@@ -35,6 +43,7 @@ def read(text, name="terms.csv"):
         ),
         ("terms.csv", "English,German,fr\nsword,Schwert/Klinge,\n"),
         ("terms.csv", "term,de\nsword,Schwert / Klinge\n"),
+        ("terms_de.csv", "term,translation\nsword,Schwert / Klinge\n"),
         ("de.po", PO),
         ("terms.tbx", TBX.format("")),
         (
@@ -61,7 +70,7 @@ def test_a_workbook_is_read_on_every_sheet_with_a_header():
 
 
 def test_a_deprecated_tbx_term_is_forbidden():
-    old = '<tig><term>Degen</term><termNote type="administrativeStatus">deprecatedTerm-admn-sts</termNote></tig>'
+    old = '<tig><term>Degen</term><termNote type="administrativeStatus">deprecatedTerm</termNote></tig>'
     assert read(TBX.format(old), "terms.tbx") == [SWORD, Term("sword", "de", ("Degen",), "forbidden")]
 
 
@@ -75,6 +84,7 @@ def test_a_deprecated_tbx_term_is_forbidden():
         ("terms.csv", "de,fr\nAxt,hache\n", "no terms in the source locale"),
         ("terms.tbx", '<!DOCTYPE m [<!ENTITY a "b">]><martif>&a;</martif>', "(?i)entit"),
         ("terms.tbx", "<html/>", "no TBX"),
+        ("terms.csv", "term,translation\naxe,Axt\n", "missing column 'locale'"),
         ("terms.doc", "", "unknown glossary type"),
     ],
 )
