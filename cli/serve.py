@@ -4,7 +4,7 @@ import asyncio
 import signal
 import socket
 import sys
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Coroutine
 from contextlib import asynccontextmanager, suppress
 from typing import Annotated
 
@@ -36,32 +36,28 @@ def serve(
     """Run the review app and a worker until stopped, and print a sign-in link."""
     # First, so that a port in use is reported before any server starts.
     with listen(host, port) as listener:
-        asyncio.run(_serve(listener, Grant(actor(), Role.OPERATOR, project), as_json))
+        asyncio.run(_until_signalled(_serve(listener, Grant(actor(), Role.OPERATOR, project), as_json)))
+
+
+async def _until_signalled(work: Coroutine[None, None, None]) -> None:
+    """SIGTERM and Ctrl-C cancel whatever the work is waiting for: its start, its serving, or its draining."""
+    task, loop = asyncio.create_task(work), asyncio.get_running_loop()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, lambda *_: loop.call_soon_threadsafe(task.cancel))
+    with suppress(asyncio.CancelledError):
+        await task
 
 
 async def _serve(listener: socket.socket, grant: Grant, as_json: bool) -> None:
-    stop = _stop_on_signals()
     async with session() as s, _sign_in_token(s.database, grant) as token:
         log_json_lines()
         client = await connect(s.servers.temporal_address, runtime=worker.metrics_runtime(s.env))
         app = create_app(s.database, Control(s.database, client, s.env.task_queue))
         async with worker.running(s.env, s.database, client), serving(app, listener):
             _announce(s, address_of(listener), token, as_json)
-            await stop.wait()
-            note("Stopping. Calls in flight finish first; a second Ctrl-C stops without them.")
-
-
-def _stop_on_signals() -> asyncio.Event:
-    """The first signal asks for an orderly stop, and the next gives up waiting."""
-    stop, loop = asyncio.Event(), asyncio.get_running_loop()
-
-    def asked(*_: object) -> None:
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-        loop.call_soon_threadsafe(stop.set)
-
-    for number in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(number, asked)
-    return stop
+            with suppress(asyncio.CancelledError):
+                await asyncio.Future()
+            note("Stopping. Calls in flight finish first.")
 
 
 @asynccontextmanager

@@ -181,6 +181,4 @@ async def last_real_batch(conn: Connection, project_id: int, locale: str) -> Row
 
 
 async def project_guides(conn: Connection, project_id: int) -> Row:
-    return await fetch_one(
-        conn, "SELECT glossary, cast_sheet, styles FROM projects WHERE id = :id", id=project_id
-    )
+    return await fetch_one(conn, "SELECT cast_sheet, styles FROM projects WHERE id = :id", id=project_id)

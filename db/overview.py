@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from typing import Any
 
+from cotton.cast import CastEntry
 from cotton.states import BatchState
 from db.connection import Connection, Row, fetch_all, fetch_one, fetch_optional
 from db.views import Amount, View
@@ -111,6 +113,16 @@ async def sweeps(conn: Connection) -> list[Sweep]:
     statement = f"""SELECT *, to_needs_review + to_needs_credential AS transitioned FROM sweeps
                     ORDER BY id DESC LIMIT {RECENT // 2}"""
     return Sweep.each(await fetch_all(conn, statement))
+
+
+async def glossary(conn: Connection, project_id: int) -> list[dict[str, Any]]:
+    row = await fetch_one(conn, "SELECT glossary FROM projects WHERE id = :id", id=project_id)
+    return list(row.glossary)
+
+
+async def cast_sheet(conn: Connection, project_id: int) -> list[CastEntry]:
+    row = await fetch_one(conn, "SELECT cast_sheet FROM projects WHERE id = :id", id=project_id)
+    return [CastEntry(**entry) for entry in row.cast_sheet]
 
 
 async def term_uses(conn: Connection, project_id: int, terms: Sequence[str]) -> dict[str, int]:

@@ -1,15 +1,16 @@
 """The glossary and the cast as last registered, searchable, with how much of the script uses each entry."""
 
 from collections import Counter, defaultdict
+from dataclasses import astuple
 
 from pydantic import BaseModel, Field
 
-from cotton.cast import CastEntry
+from cotton.cast import Cast, CastEntry
 from cotton.config import Locale
 from cotton.terms import Kind
 from db import overview
 from db.connection import Connection
-from db.decisions import project_guides
+from db.reading import Line
 
 
 class GlossaryQuery(BaseModel):
@@ -47,7 +48,7 @@ class Character(BaseModel):
 async def glossary(conn: Connection, project_id: int, query: GlossaryQuery) -> GlossaryPage:
     found = [
         term
-        for term in (await project_guides(conn, project_id)).glossary
+        for term in await overview.glossary(conn, project_id)
         if _applies(term["locale"], query.locale)
         and _mentions(query.q, term["term"], term["note"], *term["translations"], *term["variants"])
     ]
@@ -66,14 +67,19 @@ async def cast(conn: Connection, project_id: int, q: str) -> list[Character]:
         spelling.setdefault(speaker.casefold(), speaker)
         uses[speaker.casefold()] += count
     entries = defaultdict(list)
-    for entry in (await project_guides(conn, project_id)).cast_sheet:
-        spelling.setdefault(entry["speaker"].casefold(), entry["speaker"])
-        entries[entry["speaker"].casefold()].append(entry)
+    for entry in await overview.cast_sheet(conn, project_id):
+        spelling.setdefault(entry.speaker.casefold(), entry.speaker)
+        entries[entry.speaker.casefold()].append(entry)
     return [
         Character(speaker=spelling[name], segments=uses[name], entries=entries[name])
         for name in sorted(spelling, key=lambda name: (-uses[name], name))
-        if _mentions(q, name, *(value for entry in entries[name] for value in entry.values()))
+        if _mentions(q, name, *(value for entry in entries[name] for value in astuple(entry)))
     ]
+
+
+async def bearing_on(conn: Connection, project_id: int, line: Line) -> tuple[CastEntry, ...]:
+    """What the cast sheet says about a line's speaker and listener."""
+    return Cast(await overview.cast_sheet(conn, project_id)).used_by(line.speaker, line.listener, line.locale)
 
 
 def _applies(rule_locale: str, locale: str | None) -> bool:

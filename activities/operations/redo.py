@@ -2,8 +2,6 @@
 
 from dataclasses import fields
 
-from pydantic import TypeAdapter
-
 from activities.operations.batches import open_batch
 from cotton.cast import Cast, CastEntry
 from cotton.entries import Entry
@@ -24,7 +22,7 @@ async def open_redo(
     if line.text is None or line.origin == Origin.PSEUDO:
         raise InputError("The line has no translation to send back", "Start a batch for it instead.")
     project = await decisions.project_guides(conn, line.project_id)
-    cast = Cast(TypeAdapter(list[CastEntry]).validate_python(project.cast_sheet))
+    cast = Cast(CastEntry(**entry) for entry in project.cast_sheet)
     order = Order(
         project_id=line.project_id,
         file_ids=(line.file_id,),

@@ -11,6 +11,7 @@ from cotton.lines import Why
 from cotton.states import Reason
 from db import overview, queue, reading
 from db.decisions import load_line
+from review import guidance
 from review.access import InProject, LineId, Visitor
 from review.api import lines
 from review.rendering import render
@@ -51,7 +52,6 @@ async def queue_page(
         )
 
 
-# The queue's filters include `locale`, so the path's own is read by the dependency alone.
 @router.get("/projects/{project}/lines/{id}/{locale}")
 async def line_page(
     request: Request,
@@ -74,6 +74,7 @@ async def line_page(
             # Checked afresh, since the glossary or a limit may have changed since the text was made.
             findings=[] if text is None else check_text(await load_line(conn, line_id), text),
             pivot=await reading.pivot_text(conn, line_id),
+            cast=await guidance.bearing_on(conn, project.id, told.line),
             before=before,
             after=after,
             following=next_id and await reading.get_line(conn, next_id),
