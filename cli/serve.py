@@ -18,7 +18,6 @@ from cli.options import Json
 from cli.output import emit, note, say
 from cli.session import Session, actor, session
 from cotton.reviewing import Grant, Role
-from cotton.temporal import connect
 from db import tokens
 from db.connection import Database
 from review.app import create_app
@@ -51,7 +50,7 @@ async def _until_signalled(work: Coroutine[None, None, None]) -> None:
 async def _serve(listener: socket.socket, grant: Grant, as_json: bool) -> None:
     async with session() as s, _sign_in_token(s.database, grant) as token:
         log_json_lines()
-        client = await connect(s.servers.temporal_address, runtime=worker.metrics_runtime(s.env))
+        client = await worker.connect_worker(s.env, s.servers.temporal_address)
         app = create_app(s.database, Control(s.database, client, s.env.task_queue))
         async with worker.running(s.env, s.database, client), serving(app, listener):
             _announce(s, address_of(listener), token, as_json)

@@ -38,8 +38,8 @@ async def load_line(conn: Connection, line_id: int) -> Row:
     )
 
 
-async def origin_of(conn: Connection, line_id: int, text: str) -> Origin:
-    """Who wrote a text that a person submits: picking one of the line's candidates is not writing it."""
+async def candidate_origin(conn: Connection, line_id: int, text: str) -> Origin | None:
+    """None if no run of the line has made this text."""
     row = await fetch_one(
         conn,
         """SELECT bool_and(b.account IS NULL) AS pseudo
@@ -49,7 +49,7 @@ async def origin_of(conn: Connection, line_id: int, text: str) -> Origin:
         text=text,
     )
     if row.pseudo is None:
-        return Origin.HUMAN
+        return None
     return Origin.PSEUDO if row.pseudo else Origin.MACHINE
 
 

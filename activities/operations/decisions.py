@@ -190,7 +190,7 @@ async def _approve(
     if "\0" in text:
         raise InputError("The text holds a NUL character", "Remove it.")
     _require_known(waivers)
-    origin = Origin(line.origin) if text == line.text else await decisions.origin_of(conn, line.id, text)
+    origin = await _origin(conn, line, text)
     if origin is Origin.PSEUDO:
         raise InputError("Pseudo-localized text cannot be approved", "Write a translation in its place.")
     findings = check_text(line, text, list(waivers))
@@ -204,6 +204,16 @@ async def _approve(
     await pivots.text_changed(conn, [(line.segment_id, line.locale, text)])
     row = await decisions.record(conn, line, action, actor=actor, comment=comment, waivers=waivers)
     return _decided(row, findings)
+
+
+async def _origin(conn: Connection, line: Row, text: str) -> Origin:
+    """Who wrote the text. Picking a proposal or an earlier candidate is not writing it."""
+    if text == line.text:
+        return Origin(line.origin)
+    # After a conflict with a file, the proposal is what a person typed there.
+    if text == line.proposal and line.reason != Why.CONFLICT:
+        return Origin.MACHINE
+    return await decisions.candidate_origin(conn, line.id, text) or Origin.HUMAN
 
 
 async def _close_run(conn: Connection, line: Row, action: Action, actor: str) -> Row:
