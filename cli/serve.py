@@ -4,11 +4,10 @@ import asyncio
 import signal
 import socket
 import sys
-from collections.abc import AsyncIterator, Coroutine
-from contextlib import asynccontextmanager, suppress
+from collections.abc import Coroutine
+from contextlib import suppress
 from typing import Annotated
 
-from sqlalchemy.exc import OperationalError
 from typer import Option
 
 import worker
@@ -18,8 +17,6 @@ from cli.options import Json
 from cli.output import emit, note, say
 from cli.session import Session, actor, session
 from cotton.reviewing import Grant, Role
-from db import tokens
-from db.connection import Database
 from review.app import create_app
 from review.server import address_of, listen, serving
 
@@ -48,28 +45,15 @@ async def _until_signalled(work: Coroutine[None, None, None]) -> None:
 
 
 async def _serve(listener: socket.socket, grant: Grant, as_json: bool) -> None:
-    async with session() as s, _sign_in_token(s.database, grant) as token:
+    async with session() as s:
         log_json_lines()
         client = await worker.connect_worker(s.env, s.servers.temporal_address)
         app = create_app(s.database, Control(s.database, client, s.env.task_queue))
         async with worker.running(s.env, s.database, client), serving(app, listener):
-            _announce(s, address_of(listener), token, as_json)
+            _announce(s, address_of(listener), app.state.keyring.lend(grant), as_json)
             with suppress(asyncio.CancelledError):
                 await asyncio.Future()
             note("Stopping. Calls in flight finish first.")
-
-
-@asynccontextmanager
-async def _sign_in_token(database: Database, grant: Grant) -> AsyncIterator[str]:
-    """The link stays in terminals and logs, so its token ends with the server."""
-    async with database.begin() as conn:
-        token = await tokens.create(conn, grant, temporary=True)
-    try:
-        yield token
-    finally:
-        with suppress(OperationalError):
-            async with database.begin() as conn:
-                await tokens.discard(conn, token)
 
 
 def _announce(s: Session, address: str, token: str, as_json: bool) -> None:

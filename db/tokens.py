@@ -8,23 +8,26 @@ from cotton.reviewing import Grant, Role
 from db.connection import Connection, execute, fetch_optional
 
 
-def _digest(token: str) -> str:
+def mint() -> str:
+    return f"cotton_{secrets.token_urlsafe(32)}"
+
+
+def digest(token: str) -> str:
     # A token is 256 random bits, so a slow hash would add nothing.
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()
 
 
-async def create(conn: Connection, grant: Grant, *, temporary: bool = False) -> str:
-    token = f"cotton_{secrets.token_urlsafe(32)}"
+async def create(conn: Connection, grant: Grant) -> str:
+    token = mint()
     created = await execute(
         conn,
-        """INSERT INTO tokens (name, digest, role, project, locales, temporary)
-           VALUES (:name, :digest, :role, :project, :locales, :temporary) ON CONFLICT DO NOTHING""",
+        """INSERT INTO tokens (name, digest, role, project, locales)
+           VALUES (:name, :digest, :role, :project, :locales) ON CONFLICT DO NOTHING""",
         name=grant.name,
-        digest=_digest(token),
+        digest=digest(token),
         role=grant.role.value,
         project=grant.project,
         locales=list(grant.locales),
-        temporary=temporary,
     )
     if not created:
         raise InputError(f"a token called {grant.name!r} exists", "Revoke it first, or choose another name.")
@@ -33,7 +36,7 @@ async def create(conn: Connection, grant: Grant, *, temporary: bool = False) -> 
 
 async def grant_of(conn: Connection, token: str) -> Grant | None:
     statement = "SELECT * FROM tokens WHERE digest = :digest AND revoked_at IS NULL"
-    row = await fetch_optional(conn, statement, digest=_digest(token))
+    row = await fetch_optional(conn, statement, digest=digest(token))
     return None if row is None else Grant(row.name, Role(row.role), row.project, tuple(row.locales))
 
 
@@ -41,7 +44,3 @@ async def revoke(conn: Connection, name: str) -> None:
     statement = "UPDATE tokens SET revoked_at = now() WHERE name = :name AND revoked_at IS NULL"
     if not await execute(conn, statement, name=name):
         raise InputError(f"no token is called {name!r}", "Give the name that it was created with.")
-
-
-async def discard(conn: Connection, token: str) -> None:
-    await execute(conn, "DELETE FROM tokens WHERE digest = :digest", digest=_digest(token))

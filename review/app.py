@@ -10,6 +10,7 @@ from db.connection import Database
 from review import api, pages
 from review.errors import HANDLED, respond
 from review.guard import Guard
+from review.keyring import Keyring
 
 
 def create_app(database: Database, control: Control) -> FastAPI:
@@ -26,7 +27,8 @@ def create_app(database: Database, control: Control) -> FastAPI:
         exception_handlers=dict.fromkeys(HANDLED, respond),
     )
     app.state.database, app.state.control = database, control
-    app.add_middleware(Guard, database=database)
+    app.state.keyring = Keyring(database)
+    app.add_middleware(Guard, keyring=app.state.keyring)
     app.include_router(api.router)
     app.include_router(pages.router)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))

@@ -7,9 +7,8 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from db import tokens
-from db.connection import Database
 from review.errors import UNAVAILABLE, respond
+from review.keyring import Keyring
 
 MAX_UPLOAD_BYTES = 50_000_000
 MAX_BODY_BYTES = 2_000_000
@@ -40,8 +39,8 @@ def too_large(limit: int) -> HTTPException:
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, database: Database) -> None:
-        self._app, self._database = app, database
+    def __init__(self, app: ASGIApp, keyring: Keyring) -> None:
+        self._app, self._keyring = app, keyring
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -68,8 +67,7 @@ class Guard:
         bearer = bearer.strip() if scheme.lower() == "bearer" else ""
         path = request.scope["path"]
         if path not in PUBLIC:
-            async with self._database.connect() as conn:
-                grant = await tokens.grant_of(conn, bearer or request.cookies.get(cookie_name(request), ""))
+            grant = await self._keyring.grant_of(bearer or request.cookies.get(cookie_name(request), ""))
             if grant is None:
                 advice = "Send `Authorization: Bearer TOKEN`. `cotton token create` makes a token."
                 raise HTTPException(401, advice, {"WWW-Authenticate": "Bearer"})

@@ -57,13 +57,11 @@ tokens = sa.Table(
     optional("project", sa.Text),
     # Where a reviewer may decide. Empty means every locale.
     required("locales", ARRAY(sa.Text), "'{}'"),
-    # Made by `cotton serve` for its sign-in link. Any number of servers may use one name.
-    flag("temporary"),
     stamp(),
     optional("revoked_at", Moment),
     one_of("role", Role),
     sa.UniqueConstraint("digest"),
-    partial_index("tokens_name", "name", where="revoked_at IS NULL AND NOT temporary", unique=True),
+    partial_index("tokens_name", "name", where="revoked_at IS NULL", unique=True),
 )
 
 decisions = sa.Table(

@@ -3,7 +3,6 @@
 from fastapi import APIRouter, HTTPException, Request, Response
 from pydantic import BaseModel
 
-from db import tokens
 from db.connection import execute
 from review.guard import cookie_name
 from review.rendering import render
@@ -33,9 +32,8 @@ async def sign_in_page(request: Request) -> Response:
 @router.post("/sign-in", status_code=204)
 async def sign_in(request: Request, response: Response, credentials: Credentials) -> None:
     token = credentials.token.strip()
-    async with request.app.state.database.connect() as conn:
-        if await tokens.grant_of(conn, token) is None:
-            raise HTTPException(401, "That token is unknown or revoked.")
+    if await request.app.state.keyring.grant_of(token) is None:
+        raise HTTPException(401, "That token is unknown or revoked.")
     secure = request.headers.get("origin", "").startswith("https:")
     response.set_cookie(cookie_name(request), token, _COOKIE_SECONDS, httponly=True, secure=secure)
 

@@ -1,4 +1,4 @@
-import { $, exclusively, go, post } from "./common.js";
+import { $, $$, exclusively, go, post } from "./common.js";
 
 const form = $("#batch");
 // One key for one estimate, so that a second click or a lost answer starts nothing twice.
@@ -55,6 +55,11 @@ async function start() {
   go(`/projects/${encodeURIComponent(form.elements.project.value)}`);
 }
 
+// A script that is named like one of the project's files is most likely that file's next version.
+form.elements.script.addEventListener("change", ({ target }) => {
+  const known = $$("#files option").filter(({ value }) => value.split("/").at(-1) === target.files[0]?.name);
+  form.elements.file.value = known.length === 1 ? known[0].value : "";
+});
 form.addEventListener("input", ({ target }) => target.name !== "budget_usd" && offer(null));
 form.addEventListener("submit", reporting(async () => offer((await request(true)).estimate)));
 $("#start").addEventListener("click", reporting(start));

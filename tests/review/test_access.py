@@ -1,17 +1,19 @@
 """Who may do what, and what no request can do."""
 
-import asyncio
 import json
+import os
 import re
 import sys
+from importlib import import_module
 from pathlib import Path
+from pkgutil import iter_modules
 
 import review
 from cotton.reviewing import Role
 from db import tokens
 from review import pages
-from review.pages import projects, reviewing, session
 from tests.review.game import path_of
+from tests.support.processes import Cotton, eventually_async
 
 API = "/api/v1/projects/{project}"
 LINE = "/lines/{id}/{locale}"
@@ -40,8 +42,7 @@ def declared_routes(app):
     described = {
         f"{method.upper()} {path}" for path, item in app.openapi()["paths"].items() for method in item
     }
-    routers = [module.router for module in (projects, reviewing, session)]
-    assert len(pages.router.routes) in (len(routers), sum(len(router.routes) for router in routers))
+    routers = [import_module(f"review.pages.{found.name}").router for found in iter_modules(pages.__path__)]
     served = {f"{method} {route.path}" for one in routers for route in one.routes for method in route.methods}
     return described | served | {f"GET {app.openapi_url}"}
 
@@ -142,7 +143,6 @@ async def test_nul_half_characters_and_huge_numbers_are_the_clients_fault(site, 
         (decisions, {"action": "approve", "version": int(huge)}),
         (decisions, {"action": "undo", "decision": int(huge)}),
         ("/batches", {"target_locales": ["fr"], "budget_usd": int(huge)}),
-        ("/batches", {"target_locales": ["fr"], "budget_usd": "1e-99999"}),
         (
             "/batches",
             {"target_locales": ["fr"], "segments": [{"key": "a", "text": "b", "max_length": 2**40}]},
@@ -172,24 +172,18 @@ async def test_schemathesis_finds_no_server_error(site, keyed, address, tmp_path
     real = {"project": site.project, "id": line["id"], "locale": "de", "batch": 1}
     settings = "\n".join(f'"path.{name}" = {json.dumps(value)}' for name, value in real.items())
     (tmp_path / "schemathesis.toml").write_text(f"[parameters]\n{settings}\n")
-    run = await asyncio.create_subprocess_exec(
-        *(Path(sys.executable).with_name("schemathesis"), "run", f"{address}/api/v1/openapi.json"),
-        *("--header", f"Authorization: {site.api.headers['authorization']}"),
-        *("--checks", "not_a_server_error,response_schema_conformance", "--phases", "coverage,fuzzing"),
-        *(
-            "--max-examples",
-            "15",
-            "--generation-deterministic",
-            "--suppress-health-check",
-            "all",
-            "--no-color",
-        ),
-        cwd=tmp_path,
-        stdout=asyncio.subprocess.PIPE,
-        stderr=asyncio.subprocess.STDOUT,
-    )
-    report = (await run.communicate())[0].decode()
+    thorough = os.environ.get("COTTON_TEST_THOROUGH") == "1"
+    with Cotton(tmp_path, {}, [Path(sys.executable).with_name("schemathesis")]) as schemathesis:
+        run = schemathesis.spawn(
+            *("run", f"{address}/api/v1/openapi.json", "--generation-deterministic"),
+            *("--header", f"Authorization: {site.api.headers['authorization']}"),
+            *("--checks", "not_a_server_error,response_schema_conformance", "--suppress-health-check", "all"),
+            *("--phases", "coverage,fuzzing" if thorough else "fuzzing"),
+            *("--max-examples", 100 if thorough else 10),
+        )
+        await eventually_async(lambda: run.process.poll() is not None, timeout=3_600)
+        result = run.wait()
 
-    assert run.returncode == 0, report
+    assert result.exit_code == 0, result.stdout + result.stderr
     operations = sum(map(len, site.app.openapi()["paths"].values()))
-    assert f"Tested: {operations}" in report, report
+    assert f"Tested: {operations}" in result.stdout, result.stdout

@@ -74,6 +74,8 @@ async def test_a_batch_is_paused_resumed_with_a_new_budget_and_cancelled(site, k
     assert paused["state"] == "paused" and "resume" in paused["advice"]
     resumed = (await site.api.post(f"{path}/resume", json={"budget_usd": 2.5})).json()["batch"]
     assert (resumed["state"], resumed["budget_usd"]) == ("running", 2.5)
+    nothing = (await site.api.post(f"{path}/resume", json={"budget_usd": "1e-99999"})).json()["batch"]
+    assert nothing["budget_usd"] == 0
     assert (await site.api.post(f"{path}/cancel")).json()["state"] == "cancelled"
     assert (await site.api.post(f"{path}/resume")).status_code == 409
 

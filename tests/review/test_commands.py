@@ -25,7 +25,7 @@ def test_serve_needs_no_key_logs_no_secret_and_stops_cleanly(cotton, stop):
     assert result.exit_code == 0, result.stderr
     assert not any(word in result.stderr for word in (token, "Leuchtfeuer", "Traceback"))
     with psycopg.connect(cotton.env["COTTON_DATABASE_URL"]) as conn:
-        assert conn.execute("SELECT id FROM workers UNION ALL SELECT name FROM tokens").fetchall() == []
+        assert conn.execute("SELECT id FROM workers").fetchall() == []
 
 
 def test_a_port_in_use_is_bad_usage(cotton):

@@ -17,7 +17,6 @@ def upgrade() -> None:
         sa.Column("role", sa.Text(), nullable=False),
         sa.Column("project", sa.Text(), nullable=True),
         sa.Column("locales", postgresql.ARRAY(sa.Text()), server_default=sa.text("'{}'"), nullable=False),
-        sa.Column("temporary", sa.Boolean(), server_default=sa.text("false"), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
         sa.Column("revoked_at", sa.DateTime(timezone=True), nullable=True),
         sa.CheckConstraint("role IN ('viewer', 'reviewer', 'operator')", name=op.f("tokens_role_known")),
@@ -25,11 +24,7 @@ def upgrade() -> None:
         sa.UniqueConstraint("digest", name=op.f("tokens_digest_key")),
     )
     op.create_index(
-        "tokens_name",
-        "tokens",
-        ["name"],
-        unique=True,
-        postgresql_where=sa.text("revoked_at IS NULL AND NOT temporary"),
+        "tokens_name", "tokens", ["name"], unique=True, postgresql_where=sa.text("revoked_at IS NULL")
     )
     op.create_table(
         "decisions",
