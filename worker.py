@@ -12,7 +12,14 @@ from uuid import uuid4
 from temporalio.api.enums.v1 import IndexedValueType
 from temporalio.api.operatorservice.v1 import AddSearchAttributesRequest
 from temporalio.client import Client
-from temporalio.runtime import PrometheusConfig, Runtime, TelemetryConfig
+from temporalio.runtime import (
+    LogForwardingConfig,
+    LoggingConfig,
+    PrometheusConfig,
+    Runtime,
+    TelemetryConfig,
+    TelemetryFilter,
+)
 from temporalio.service import RPCError
 from temporalio.worker import UnsandboxedWorkflowRunner, Worker
 
@@ -58,6 +65,8 @@ def workflow_worker(context: Context, drain: timedelta) -> Worker:
         ],
         # The sandbox costs about a third of a line's time. Replay tests guard determinism instead.
         workflow_runner=UnsandboxedWorkflowRunner(),
+        # On a busy machine more would only outlast their task timeout; they wait at the server instead.
+        max_concurrent_workflow_tasks=32,
         sticky_queue_schedule_to_start_timeout=timedelta(seconds=2),
         graceful_shutdown_timeout=drain,
         interceptors=[RedactErrors()],
@@ -168,10 +177,20 @@ async def _every(seconds: float, chore: Callable[[], Awaitable[None]]) -> AsyncI
         await asyncio.wait([task])
 
 
-def metrics_runtime(env: Environment) -> Runtime | None:
-    if env.metrics_address is None:
-        return None
-    return Runtime(telemetry=TelemetryConfig(metrics=PrometheusConfig(bind_address=env.metrics_address)))
+async def connect_worker(env: Environment, address: str, *, metrics: bool = True) -> Client:
+    """A client for `running`. The SDK's core logs through `logging` instead of to the terminal."""
+    forwarding = LogForwardingConfig(logger=logging.getLogger("temporalio.core"))
+    listen = env.metrics_address if metrics else None
+    telemetry = TelemetryConfig(
+        logging=LoggingConfig(filter=TelemetryFilter("WARN", "ERROR"), forwarding=forwarding),
+        metrics=PrometheusConfig(bind_address=listen) if listen else None,
+    )
+    try:
+        runtime = Runtime(telemetry=telemetry)
+    except (ValueError, RuntimeError) as error:
+        remedy = "Set COTTON_METRICS_ADDRESS to a free address such as 127.0.0.1:9090."
+        raise InputError(f"cannot serve metrics at {listen} ({error})", remedy) from None
+    return await connect(address, runtime=runtime)
 
 
 async def serve(env: Environment) -> None:
@@ -185,7 +204,7 @@ async def serve(env: Environment) -> None:
     stop, loop = asyncio.Event(), asyncio.get_running_loop()
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
-    client = await connect(env.temporal_address, runtime=metrics_runtime(env))
+    client = await connect_worker(env, env.temporal_address)
     async with open_database(env.database_url.get_secret_value()) as database, running(env, database, client):
         log.info("worker started", extra={"task_queue": env.task_queue, "account": env.account})
         await stop.wait()

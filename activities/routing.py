@@ -56,6 +56,7 @@ async def start_batch(client: Client, task_queue: str, batch: Batch) -> None:
         id=batch.workflow_id,
         task_queue=task_queue,
         start_signal=WAKE,
+        static_summary=f"Batch {batch.id}, into {', '.join(batch.locales)}"[:200],
         priority=_priority(batch),
     )
 

@@ -55,7 +55,7 @@ def sweep(
 
     async def run() -> SweepResult:
         async with session() as s:
-            client = await connect(s.servers.temporal_address)
+            client = await workers.connect_worker(s.env, s.servers.temporal_address, metrics=False)
             async with workers.running(s.env, s.database, client, batch_ids=()):
                 result: SweepResult = await client.execute_workflow(
                     SWEEP_WORKFLOW,

@@ -22,7 +22,6 @@ from cotton.advice import advise
 from cotton.environment import Environment
 from cotton.errors import CottonError
 from cotton.states import BatchState
-from cotton.temporal import connect
 from db import batches, submissions, window
 from db.batches import Batch
 from db.connection import Database
@@ -49,7 +48,7 @@ async def follow(env: Environment, servers: Servers, database: Database, batch_i
     # Retries that the workflows deal with are not the terminal's business.
     for name in ("temporalio", "activities"):
         logging.getLogger(name).setLevel(logging.ERROR)
-    client = await connect(servers.temporal_address)
+    client = await worker.connect_worker(env, servers.temporal_address, metrics=False)
     control = Control(database, client, env.task_queue)
     async with worker.running(env, database, client, batch_ids):
         await _watch(control, batch_ids)
@@ -137,7 +136,7 @@ class _Display:
         self._bar = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
         self._task = self._bar.add_task("", total=None)
         self._total = 0
-        self._notice = ""
+        self._line = self._notice = ""
         self._printed = -float("inf")
 
     def __enter__(self) -> "_Display":
@@ -152,9 +151,11 @@ class _Display:
         self._total = max(self._total, look.left)
         done, cost = self._total - look.left, f"USD {look.cost_usd:.4f}"
         self._bar.update(self._task, total=self._total, completed=done, description=cost)
-        if self._bar.disable and (last or time.monotonic() - self._printed > PLAIN_PROGRESS_SECONDS):
-            self._printed = time.monotonic()
-            note(f"{done}/{self._total} lines, {cost}")
+        line = f"{done}/{self._total} lines, {cost}"
+        due = last or time.monotonic() - self._printed > PLAIN_PROGRESS_SECONDS
+        if self._bar.disable and due and line != self._line:
+            self._printed, self._line = time.monotonic(), line
+            note(line)
         if look.notice not in ("", self._notice):
             note(look.notice)
         self._notice = look.notice

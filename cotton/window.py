@@ -65,8 +65,10 @@ def finishers(window: Sequence[Slot], *, everyone: bool = False) -> list[int]:
 
 
 def leaders(window: Sequence[Slot]) -> list[int]:
-    """The first waiting run of each pack that nobody is leading."""
+    """A waiting run of each pack that nobody is leading."""
     waiting = [slot for slot in window if not slot.ready and not slot.parked]
+    # Judging first lets all of a pack's failures go again in one call.
+    waiting.sort(key=lambda slot: slot.step is not Step.JUDGE)
     led = {slot.pack for slot in waiting if slot.lively}
     first: dict[int, int] = {}
     for slot in waiting:

@@ -5,6 +5,7 @@ To add a history, set COTTON_TEST_RECORD=1 and run this file. Those that exist a
 
 import gzip
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -27,6 +28,11 @@ def recorded(name):
     return WorkflowHistory.from_json(
         name, gzip.decompress((FOLDER / f"{name}.json.gz").read_bytes()).decode()
     )
+
+
+def anonymous(history):
+    """Its JSON, without the recording machine's name and paths."""
+    return re.sub(r'"(identity|stackTrace)": "(?:[^"\\]|\\.)*"', r'"\1": ""', history.to_json())
 
 
 async def replay(history):
@@ -114,6 +120,6 @@ async def test_fresh_histories_replay(engine, standin):
         await replay(history)
         path = FOLDER / f"{name}.json.gz"
         if os.environ.get("COTTON_TEST_RECORD") and not path.exists():
-            path.write_bytes(gzip.compress(history.to_json().encode(), mtime=0))
+            path.write_bytes(gzip.compress(anonymous(history).encode(), mtime=0))
     continued = await handles["batch-continue"].describe()
     assert continued.status.name == "CONTINUED_AS_NEW"

@@ -1,0 +1,83 @@
+"""The operator's commands and the worker, as real processes."""
+
+import json
+import signal
+import socket
+import sys
+import threading
+import urllib.request
+
+from tests.support.processes import DUMMY_KEY, ROOT, Cotton, eventually
+
+TRANSLATE = ("translate", "script.csv", "--to", "de", "--json")
+
+
+def write_script(cotton):
+    (cotton.folder / "script.csv").write_text("key,text\na,The secret gate is open.\nb,Come in.\n")
+
+
+def test_a_pause_exits_4_until_a_resume_with_a_new_key_and_more_money(cotton, standin):
+    write_script(cotton)
+    standin.bad_keys.add(DUMMY_KEY)
+    new_key = {"ANTHROPIC_API_KEY": "second-dummy-key"}
+
+    paused = cotton(*TRANSLATE)
+    assert (paused.exit_code, paused.json["counts"]["needs_credential"]) == (4, 2)
+    assert "cotton resume" in paused.stderr and DUMMY_KEY not in paused.stderr
+    assert cotton(*TRANSLATE, env=new_key).exit_code == 4
+    assert len(standin.requests) == 1
+
+    broke = cotton("resume", "--budget", "0.0001", "--json", env=new_key)
+    assert (broke.exit_code, broke.json["reason"], broke.json["counts"]["pending"]) == (4, "budget", 2)
+    done = cotton("resume", "--budget", "1", "--json", env=new_key)
+    assert (done.exit_code, done.json["counts"]["translated"]) == (0, 2)
+    assert done.json["files"] == ["translations/script.csv"]
+
+
+def test_pause_and_cancel_stop_a_command_that_is_running(cotton, standin):
+    write_script(cotton)
+    release = threading.Event()
+    standin.intercept = lambda request: release.wait(90) and None
+    running = cotton.spawn(*TRANSLATE)
+    eventually(lambda: standin.requests)
+
+    assert cotton("pause", "--json").json["state"] == "paused"
+    release.set()
+
+    assert running.wait().exit_code == 4 and len(standin.requests) == 1
+    assert cotton("cancel", "--json").json["state"] == "cancelled"
+    swept = cotton("sweep", "--json")
+    assert (swept.exit_code, swept.json["checked"], swept.json["transitioned"], swept.json["requeued"]) == (
+        0,
+    ) * 4
+
+
+def test_a_worker_serves_metrics_logs_no_text_and_drains_on_sigterm(cotton, standin):
+    write_script(cotton)
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{probe.getsockname()[1]}"
+    release = threading.Event()
+    standin.intercept = lambda request: (request.kind == "judge" and release.wait(90) and None) or None
+    env = cotton.env | {"COTTON_METRICS_ADDRESS": address}
+    with Cotton(cotton.folder, env, command=(sys.executable, str(ROOT / "worker.py"))) as launcher:
+        worker = launcher.spawn()
+        eventually(lambda: "worker started" in worker.stderr)
+        assert cotton(*TRANSLATE, "--detach", env={"ANTHROPIC_API_KEY": None}).exit_code == 0
+        eventually(lambda: standin.asked("judge"))
+        with urllib.request.urlopen(f"http://{address}/metrics") as response:
+            assert "cotton_calls" in response.read().decode()
+
+        worker.send_signal(signal.SIGTERM)
+        eventually(lambda: "worker draining" in worker.stderr)
+        release.set()
+        stopped = worker.wait()
+
+    assert stopped.exit_code == 0 and "secret" not in stopped.stderr and DUMMY_KEY not in stopped.stderr
+    calls = [line for line in map(json.loads, stopped.stderr.splitlines()) if line["message"] == "call"]
+    assert [(call["task"], call["outcome"]) for call in calls] == [
+        ("translate", "complete"),
+        ("judge", "complete"),
+    ]
+    resumed = cotton("resume", "--json")
+    assert (resumed.exit_code, resumed.json["uncertain_usd"], len(standin.requests)) == (0, 0, 2)
