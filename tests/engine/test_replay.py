@@ -6,6 +6,7 @@ To add a history, set COTTON_TEST_RECORD=1 and run this file. Those that exist a
 import gzip
 import os
 import re
+import socket
 from pathlib import Path
 
 import pytest
@@ -32,7 +33,8 @@ def recorded(name):
 
 def anonymous(history):
     """Its JSON, without the recording machine's name and paths."""
-    return re.sub(r'"(identity|stackTrace)": "(?:[^"\\]|\\.)*"', r'"\1": ""', history.to_json())
+    text = history.to_json().replace(f"@{socket.gethostname()}", "@host")
+    return re.sub(r'"stackTrace": "(?:[^"\\]|\\.)*"', '"stackTrace": ""', text)
 
 
 async def replay(history):
