@@ -4,7 +4,8 @@ import os
 import stat
 import subprocess
 import sys
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, Any
 
@@ -27,6 +28,15 @@ def can_reach(path: Path) -> bool:
     return not is_root() or all(
         folder.stat().st_mode & stat.S_IXOTH for folder in (path, *path.parents) if folder.exists()
     )
+
+
+@contextmanager
+def readable_files() -> Iterator[None]:
+    """Lets these accounts read what root creates meanwhile, whatever root's umask is."""
+    with ExitStack() as restore:
+        if is_root():
+            restore.callback(os.umask, os.umask(0o022))
+        yield
 
 
 def hand_over(folder: Path, account: int) -> None:

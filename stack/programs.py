@@ -1,6 +1,5 @@
 """Finding PostgreSQL's and Temporal's programs, and fetching the pinned builds once."""
 
-import os
 import shutil
 import sys
 from dataclasses import dataclass
@@ -79,22 +78,19 @@ def _installed(package: Package, prefix: Path) -> Path | None:
 
 
 async def _fetch(package: Package, prefix: Path, cache: Path) -> None:
-    # The programs are public, and PostgreSQL's account must be able to read them.
-    umask = os.umask(0o022)
     try:
-        prefix.parent.mkdir(parents=True, exist_ok=True)
-        async with AsyncFileLock(f"{prefix}.lock"):
-            if not (prefix / ".complete").exists():
-                shutil.rmtree(prefix, ignore_errors=True)
-                await _install(package, prefix, cache)
-                (prefix / ".complete").touch()
+        with account.readable_files():
+            prefix.parent.mkdir(parents=True, exist_ok=True)
+            async with AsyncFileLock(f"{prefix}.lock"):
+                if not (prefix / ".complete").exists():
+                    shutil.rmtree(prefix, ignore_errors=True)
+                    await _install(package, prefix, cache)
+                    (prefix / ".complete").touch()
     except Exception as error:  # py-rattler's errors share no base class.
         raise CottonError(
             f"Could not download {package.title} {package.version} from {CHANNEL} into {prefix} ({error}). "
             f"Try again, or {_ALTERNATIVES}."
         ) from error
-    finally:
-        os.umask(umask)
 
 
 async def _install(package: Package, prefix: Path, cache: Path) -> None:
