@@ -16,7 +16,7 @@ from cli.output import counted, emit, say
 from cli.reopen import reopen
 from cli.session import actor, session
 from cotton import destinations, disk, formats, release
-from cotton.config import Checkout, Config, find_checkout, validate
+from cotton.config import Checkout, find_checkout
 from cotton.entries import Existing
 from cotton.errors import InputError
 from cotton.formats.handoff import read_return
@@ -53,9 +53,7 @@ def import_(
         raise InputError(
             "there is no one thing to import", "Give SOURCE [TRANSLATION], or else --review FILE."
         )
-    config = validate(Config, checkout.config.given(Config) | options.given(copies=copies))
-    checkout = replace(checkout, config=config)
-    flags = options.reading(source_locale, markup, encoding, columns, skip)
+    flags = options.reading(source_locale, markup, encoding, columns, skip) | options.given(copies=copies)
     names, path = job.guidance_names(checkout, glossary, cast), checkout.relative(source)
     disk.read(source, path)
     other = (
@@ -127,7 +125,10 @@ def _report(plan: Plan, unknown: int, as_json: bool) -> int:
         figures = {"locales": plan.locales, "unknown_keys": unknown, "problems": problems}
         emit({"project": plan.request.project, **figures, **report.as_json(plan)})
     else:
-        for line in (*report.sources(plan), *(list(report.findings(plan)) or ["Nothing is new."])):
+        for line in (
+            *report.sources(plan.request, plan.patch),
+            *(list(report.findings(plan)) or ["Nothing is new."]),
+        ):
             say(line)
         if unknown:
             say(f"{counted(unknown, 'translation')} left out: the source has no such key.")

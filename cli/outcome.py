@@ -7,11 +7,11 @@ import typer
 
 from activities.operations import export, register, summary
 from activities.operations.summary import Summary
-from cli import job
-from cli.output import counted, emit, say, usd
+from cli import job, report
+from cli.output import emit, note, say
 from cli.session import Session, actor, require_project
-from cotton import disk
-from cotton.advice import advise
+from cli.standing import describe, next_steps
+from cotton import disk, release
 from cotton.config import Checkout, FileOptions, find_checkout
 from cotton.plan import Request
 from cotton.sources import read_source
@@ -20,6 +20,7 @@ from cotton.workspace import Workspace
 from db import batches, projects
 
 NEEDS_PERSON, PAUSED = 3, 4
+_ALL_DONE = "Next: `cotton serve` to review, `cotton export --strict` to release."
 
 
 async def conclude(
@@ -39,13 +40,23 @@ async def conclude(
             batch_ids = [batch.id for batch in await batches.recent(conn, found.id, 1)]
             if not batch_ids:
                 finish(await summary.of_project(conn, found), [], as_json)
-    files = [path for batch_id in batch_ids for path in await _write_files(session, checkout, batch_id)]
+    files: list[str] = []
+    conflicts: list[release.Problem] = []
+    for batch_id in batch_ids:
+        written, unresolved = await _write_files(session, checkout, batch_id)
+        files += written
+        conflicts += unresolved
+    known = (more or {}).get("conflicts", ())
+    for line in report.conflicts([problem for problem in conflicts if problem not in known]):
+        note(line)
     async with session.database.connect() as conn:
         result = await summary.of_batch(conn, *batch_ids)
-    finish(result, files, as_json, more)
+    finish(result, files, as_json, {**(more or {}), "conflicts": conflicts})
 
 
-async def _write_files(session: Session, checkout: Checkout, batch_id: int) -> list[str]:
+async def _write_files(
+    session: Session, checkout: Checkout, batch_id: int
+) -> tuple[list[str], list[release.Problem]]:
     """The files are read again: someone may have edited them while the batch ran."""
     async with session.database.begin() as conn:
         batch = await batches.get(conn, batch_id)
@@ -56,7 +67,7 @@ async def _write_files(session: Session, checkout: Checkout, batch_id: int) -> l
             if f.id in batch.file_ids and f.has_content
         ]
         if not (project and project.checkout):
-            return []
+            return [], []
         root = job.home_of(checkout, project, [file.path for file in files]).root
         sources = [
             read_source(data, file.path, FileOptions(**file.options), batch.locales)
@@ -66,8 +77,8 @@ async def _write_files(session: Session, checkout: Checkout, batch_id: int) -> l
         workspace = Workspace(root, sources)
         workspace.check(pseudo=batch.settings.pseudo)
         plan = await register.synchronize(conn, Request(project.name, sources, actor(), files=workspace))
-        written = await export.write(conn, plan, workspace, pseudo=batch.settings.pseudo)
-    return [job.shown(root, path) for path in written]
+        written = await export.write_for_batch(conn, plan, workspace, batch)
+    return [job.shown(root, path) for path in written], release.conflicts(plan)
 
 
 def finish(
@@ -76,13 +87,13 @@ def finish(
     result = result.model_copy(update={"files": tuple(dict.fromkeys(files))})
     if as_json:
         emit(result.model_dump(mode="json") | dict(more or {}))
+        for step in next_steps(result):
+            note(step)
     else:
         describe(result)
         for path in result.files:
             say(f"Wrote {path}")
-        for step in next_steps(result) or [
-            "Next: `cotton serve` to review, `cotton export --strict` to release."
-        ]:
+        for step in next_steps(result) or [_ALL_DONE]:
             say(step)
     raise typer.Exit(exit_status(result))
 
@@ -94,31 +105,3 @@ def exit_status(result: Summary) -> int:
         return 0
     done = result.counts[LineState.TRANSLATED] + result.counts[LineState.APPROVED]
     return NEEDS_PERSON if done < result.total or result.stale else 0
-
-
-def describe(result: Summary) -> None:
-    states = ", ".join(f"{number:,} {state}" for state, number in result.counts.items() if number)
-    pseudo = f" ({result.pseudo:,} pseudo-localized)" if result.pseudo else ""
-    say(f"{result.project}: {result.state}. {counted(result.total, 'line')}: {states or 'none'}{pseudo}.")
-    budget = f" of a budget of {usd(result.budget_usd)}" if result.budget_usd is not None else ""
-    uncertain = f", and up to {usd(result.uncertain_usd)} for calls whose outcome is unknown"
-    say(f"Cost: {usd(result.cost_usd)}{budget}{uncertain if result.uncertain_usd else ''}.")
-
-
-def next_steps(result: Summary) -> list[str]:
-    review, pending = result.counts[LineState.NEEDS_REVIEW], result.counts[LineState.PENDING]
-    steps = {
-        advise(result.state, result.reason, result.error): True,
-        "The batch is running: `cotton status` shows how far it is, and `cotton export` writes its files.": (
-            result.state is BatchState.RUNNING
-        ),
-        f"{counted(pending, 'line')} not translated yet: `cotton translate`.": (
-            pending and result.state is BatchState.FINISHED
-        ),
-        f"{counted(review, 'line')} to review before export: `cotton lines --state needs_review`.": review,
-        f"{counted(result.stale, 'line')} stale: `cotton lines --stale`.": result.stale,
-        f"{counted(result.rerecord, 'segment')} to record again: `cotton lines --rerecord`.": result.rerecord,
-        "Pseudo-localized text only tests the layout. To translate, set ANTHROPIC_API_KEY and leave out "
-        "`--model pseudo`.": result.pseudo,
-    }
-    return [step for step, applies in steps.items() if step and applies]

@@ -63,7 +63,6 @@ async def reopen(
         guidance=guides.guidance,
         checkout=guides.remembered,
         files=workspace,
-        copies=config.copies,
     )
     return request, workspace
 

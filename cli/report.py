@@ -2,15 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
 from typing import Any
 
-from cli.output import counted, one_line, say
+from cli.output import counted, note, one_line, say
 from cotton import release
 from cotton.merge import Outcome
-from cotton.patch import KINDS, Change
-from cotton.plan import Plan
+from cotton.patch import KINDS, Change, Patch
+from cotton.plan import Plan, Request
 from cotton.release import Problem
+from cotton.workspace import document_of
 
 _LISTED = 40
 
@@ -26,36 +26,57 @@ _OUTCOMES = {
 
 
 def as_json(plan: Plan) -> dict[str, Any]:
+    return _as_json(plan.request, plan.patch, plan.outcomes, release.conflicts(plan))
+
+
+def _as_json(
+    request: Request, patch: Patch, outcomes: Counter[Outcome], conflicts: Sequence[Problem]
+) -> dict[str, Any]:
     return {
-        "markup": {source.path: source.markup for source in plan.request.sources},
-        "patch": plan.patch.counts(),
-        "found": {str(outcome): plan.outcomes[outcome] for outcome in Outcome},
-        "conflicts": [asdict(problem) for problem in release.conflicts(plan)],
+        "markup": {source.path: source.markup for source in request.sources},
+        "patch": patch.counts(),
+        "found": {str(outcome): outcomes[outcome] for outcome in Outcome},
+        "conflicts": conflicts,
     }
 
 
-def sources(plan: Plan) -> Iterator[str]:
+def announce(plan: Plan, quietly: bool) -> dict[str, Any]:
+    """Says what was found, on standard error if `quietly`, and returns it for the JSON."""
+    for line in (*sources(plan.request, plan.patch), *findings(plan)):
+        (note if quietly else say)(line)
+    return as_json(plan)
+
+
+def announce_repeat(request: Request, quietly: bool) -> dict[str, Any]:
+    patch = Patch(unchanged=sum(len(source.entries) for source in request.sources))
+    for line in sources(request, patch):
+        (note if quietly else say)(line)
+    return _as_json(request, patch, Counter(), [])
+
+
+def sources(request: Request, patch: Patch) -> Iterator[str]:
     kinds = Counter(
-        (one.document.format if one.document else "", one.source_locale, one.markup, bool(one.options.markup))
-        for one in plan.request.sources
+        (document_of(one).format, one.source_locale, one.markup, bool(one.options.markup))
+        for one in request.sources
     )
     for (format_, locale, markup, chosen), number in kinds.items():
-        name = plan.request.sources[0].path if len(plan.request.sources) == 1 else counted(number, "file")
+        name = request.sources[0].path if len(request.sources) == 1 else counted(number, "file")
         how = "" if chosen else " (inferred; --markup sets it)"
         yield f"Read {name}: {format_}, {locale}, markup {markup}{how}."
-    yield (
-        "Segments: "
-        + (", ".join(f"{n:,} {kind}" for kind, n in plan.patch.counts().items() if n) or "none")
-        + "."
-    )
+    counts = ", ".join(f"{number:,} {kind}" for kind, number in patch.counts().items() if number)
+    yield f"Segments: {counts or 'none'}."
 
 
 def findings(plan: Plan) -> Iterator[str]:
     for outcome, sentence in _OUTCOMES.items():
         if number := plan.outcomes[outcome]:
             yield sentence.format(counted(number, "line"))
-    if conflicts := release.conflicts(plan):
-        yield from map(problem_line, conflicts[:_LISTED])
+    yield from conflicts(release.conflicts(plan))
+
+
+def conflicts(found: Sequence[Problem]) -> Iterator[str]:
+    if found:
+        yield from map(problem_line, found[:_LISTED])
         yield "Both are kept. Choose with `cotton approve KEY --locale L`, adding --proposal for the file's."
 
 

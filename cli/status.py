@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from activities.operations import summary
 from cli import options
-from cli.outcome import describe, next_steps
 from cli.output import emit, say, table, usd
 from cli.session import require_project, session
+from cli.standing import describe, next_steps
 from cotton.states import LineState
 from db.statistics import LocaleFigures
 

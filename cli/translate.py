@@ -2,6 +2,7 @@
 
 import asyncio
 import sys
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from pathlib import Path
@@ -11,9 +12,9 @@ import typer
 from typer import Argument, Option
 
 from activities.model.estimate import Estimate
-from activities.operations import export, register, summary
+from activities.operations import export, register, repeats, summary
 from cli import job, options, outcome, report
-from cli.output import counted, emit, note, say, usd
+from cli.output import counted, emit, say, usd
 from cli.session import Session, actor, session
 from cotton.config import Checkout, Config, find_checkout, validate
 from cotton.environment import Environment
@@ -77,9 +78,7 @@ def translate(
     )  # fmt: skip
     settings = checkout.settings(chosen)
     register.priced(settings)
-    given = checkout.config.given(Config) | options.given(
-        budget_usd=budget, copies=copies, to=options.locales(to) or None
-    )
+    given = checkout.config.given(Config) | options.given(budget_usd=budget, to=options.locales(to) or None)
     config = validate(Config, given)
     selection = job.selection(checkout, file, key, state, locale, stale)
     if selection != Selection() and not redo:
@@ -90,6 +89,7 @@ def translate(
     flags = options.reading(source_locale, markup, encoding, columns, skip) | job.writing(
         checkout, out, in_place
     )
+    flags |= options.given(copies=copies)
     patterns = [checkout.relative(path) for path in paths] if paths else list(config.sources)
     run = _prepare(
         replace(checkout, config=config),
@@ -118,15 +118,12 @@ class _Run:
     workspace: Workspace
     destinations: list[str]
 
-    async def plan(self, conn: Connection, account: str | None = None) -> Plan:
+    async def completed(self, conn: Connection, account: str | None = None) -> Request:
         guides = self.guides.completed(await projects.find(conn, self.checkout.project))
-        request = replace(self.request, account=account, guidance=guides.guidance, checkout=guides.remembered)
-        plan = await register.plan(conn, request)
-        if request.redo and not any(
-            request.redo.has(*pair) for one in request.sources for pair in plan.lines(one)
-        ):
-            note("No line matches the selection for --redo.")
-        return plan
+        return replace(self.request, account=account, guidance=guides.guidance, checkout=guides.remembered)
+
+    def shown(self, paths: Iterable[str]) -> list[str]:
+        return [job.shown(self.checkout.root, path) for path in paths]
 
 
 def _prepare(
@@ -152,22 +149,14 @@ def _prepare(
         actor(),
         settings=settings,
         files=workspace,
-        copies=config.copies,
         budget_usd=config.budget_usd,
     )
-    return _Run(
-        checkout,
-        request,
-        settings,
-        guides,
-        workspace,
-        [job.shown(checkout.root, path) for path in destinations],
-    )
+    return _Run(checkout, request, settings, guides, workspace, destinations)
 
 
 async def _preview(run: _Run, as_json: bool) -> None:
     async with session(temporal=False) as opened, opened.database.connect() as conn:
-        plan = await run.plan(conn)
+        plan = await register.plan(conn, await run.completed(conn))
     estimate = register.estimate(plan)
     if as_json:
         figures = {
@@ -182,15 +171,20 @@ async def _preview(run: _Run, as_json: bool) -> None:
                 "project": run.checkout.project,
                 "dry_run": True,
                 **figures,
-                "destinations": run.destinations,
+                "destinations": run.shown(run.destinations),
                 **report.as_json(plan),
                 **listed,
             }
         )
         return
-    for line in (*report.sources(plan), *report.changes(plan), *report.findings(plan), _priced(estimate)):
+    for line in (
+        *report.sources(run.request, plan.patch),
+        *report.changes(plan),
+        *report.findings(plan),
+        _priced(estimate),
+    ):
         say(line)
-    for path in run.destinations:
+    for path in run.shown(run.destinations):
         say(f"Would write {path}")
     say("This was a dry run: nothing was registered or spent.")
 
@@ -212,17 +206,25 @@ async def _translate(run: _Run, *, detach: bool, ask: bool, as_json: bool) -> No
         async with opened.database.connect() as conn:
             standing = [holder.account for holder in await workers.holders(conn, None)]
             account = _account(env, run.settings, standing, await workers.any_standing(conn), detach)
-        plan, batch, files = await _register(opened, run, account, ask)
-        for line in (*report.sources(plan), *report.findings(plan)):
-            (note if as_json else say)(line)
-        more = report.as_json(plan)
+            request = await run.completed(conn, account)
+            if repeat := await repeats.recognize(conn, request, run.workspace):
+                more = report.announce_repeat(request, as_json)
+                result = await summary.of_batch(conn, repeat.batch_id)
+                unpaid = {
+                    "cost_usd": Decimal(0),
+                    "uncertain_usd": Decimal(0),
+                    "budget_usd": request.budget_usd,
+                }
+                outcome.finish(result.model_copy(update=unpaid), run.shown(repeat.files), as_json, more)
+        plan, batch, files = await _register(opened, run, request, ask)
+        more = report.announce(plan, as_json)
         del plan
         if not batch.ended:
             await _start(opened, batch, detach)
         if files is None and not detach:
             await outcome.conclude(opened, None, [batch.id], as_json, checkout=run.checkout, more=more)
         async with opened.database.connect() as conn:
-            outcome.finish(await summary.of_batch(conn, batch.id), files or [], as_json, more)
+            outcome.finish(await summary.of_batch(conn, batch.id), run.shown(files or ()), as_json, more)
 
 
 def _account(
@@ -244,23 +246,22 @@ def _account(
 
 
 async def _register(
-    opened: Session, run: _Run, account: str | None, ask: bool
+    opened: Session, run: _Run, request: Request, ask: bool
 ) -> tuple[Plan, Batch, list[str] | None]:
     """Registers the run. If that leaves nothing to do, its files are written at once."""
     async with opened.database.connect() as conn:
         await register.lock(conn, run.checkout.project)
-        plan = await run.plan(conn, account)
+        plan = await register.plan(conn, request)
         if ask and not run.settings.pseudo and (estimate := register.estimate(plan)).cost_usd > ASK_ABOVE_USD:
             # Nobody waits on the project's lock while a person thinks.
             await conn.rollback()
             _confirm(estimate)
             await register.lock(conn, run.checkout.project)
-            plan = await run.plan(conn, account)
+            plan = await register.plan(conn, request)
         batch = await register.order(conn, plan)
         written = None
         if batch.ended and not plan.needs:
-            paths = await export.write(conn, plan, run.workspace, pseudo=run.settings.pseudo)
-            written = [job.shown(run.checkout.root, path) for path in paths]
+            written = await export.write_for_batch(conn, plan, run.workspace, batch)
         await conn.commit()
     return plan, batch, written
 
@@ -274,7 +275,7 @@ def _confirm(estimate: Estimate) -> None:
 
 
 async def _start(opened: Session, batch: Batch, detach: bool) -> None:
-    # A run with nothing to do never loads Temporal's and the model's libraries.
+    # Only a run with work to do loads the worker and the model's client.
     if detach:
         from activities.operations.control import Control
         from cotton.temporal import connect

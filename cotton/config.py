@@ -21,7 +21,6 @@ from cotton.settings import BatchSettings, Frozen, Usd
 CONFIG = "cotton.toml"
 
 Model = TypeVar("Model", bound=BaseModel)
-Copies = Literal["auto", "keep", "translate"]
 
 
 def _locale(label: str) -> str:
@@ -52,6 +51,8 @@ class FileOptions(Frozen):
     encoding: Annotated[str, AfterValidator(_encoding)] = "utf-8-sig"
     columns: dict[str, str] = Field(default_factory=dict)
     skip: tuple[str, ...] = ()
+    # Whether an existing translation that copies its source is a translation.
+    copies: Literal["auto", "keep", "translate"] = "auto"
     locale_names: dict[Locale, str] = Field(default_factory=dict)
     out: str = "translations"
     in_place: bool = False
@@ -73,7 +74,6 @@ class Config(FileOptions, BatchSettings):
     glossary: str | None = None
     cast: str | None = None
     styles: dict[Locale, str | StyleFile] = Field(default_factory=dict)
-    copies: Copies = "auto"
     budget_usd: Usd | None = None
     # Options for the files that a pattern matches.
     files: dict[str, FileOptions] = Field(default_factory=dict)

@@ -7,7 +7,6 @@ from decimal import Decimal
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
-from cotton.config import Copies
 from cotton.fingerprints import Fingerprints
 from cotton.holdings import Files, Holdings
 from cotton.lines import Line, Segment
@@ -69,7 +68,6 @@ class Request:
     guidance: Guidance | None = None
     checkout: Mapping[str, str] | None = None
     files: Files = field(default_factory=Files)
-    copies: Copies = "auto"
     redo: Selection | None = None
     budget_usd: Decimal | None = None
     idempotency_key: str | None = None

@@ -87,6 +87,7 @@ class _Reader:
         self._plan, self._locale, self._slots = plan, locale, slots
         self._holdings = dict(plan.request.files.left_behind(locale))
         self._holdings |= {path: held for (path, other), held in plan.holdings.items() if other == locale}
+        self._copies = {source.path: source.options.copies for source in plan.request.sources}
         self._keeps_copies: dict[tuple[str, Place], bool] = {}
 
     def read(self) -> None:
@@ -127,7 +128,7 @@ class _Reader:
             _restore_lock(segment, rows)
 
     def _keeps(self, path: str, place: Place) -> bool:
-        if (copies := self._plan.request.copies) != "auto":
+        if (copies := self._copies.get(path, "auto")) != "auto":
             return copies == "keep"
         if (path, place) not in self._keeps_copies:
             found = self._holdings[path].found.get(place, {})
@@ -152,7 +153,7 @@ def _restore_lock(segment: Segment, rows: Iterable[Row]) -> None:
 
 def _settle(plan: Plan, source: Source, segment: Segment, stored: Guidance) -> None:
     for line in segment.lines.values():
-        if line.reason == Why.COPY and plan.request.copies == "translate" and line.locale in source.locales:
+        if line.reason == Why.COPY and source.options.copies == "translate" and line.locale in source.locales:
             reset(line)
             plan.outcomes[Outcome.COPY_IGNORED] += 1
         if segment.skip and not line.protected:

@@ -67,6 +67,10 @@ class Workspace(Files):
             self._contents[path] = disk.read_if_present(self.root / path, path)
         return self._contents[path]
 
+    def paths_read(self) -> list[str]:
+        """Those that were found absent too."""
+        return sorted(self._contents)
+
     def holdings(self, source: Source, locale: str) -> Holdings:
         document = document_of(source)
         path, own = self.destination(source, locale), destinations.beside(document, locale)

@@ -99,6 +99,12 @@ async def tally_of_batches(conn: Connection, batch_ids: Sequence[int]) -> Sequen
     )
 
 
+async def is_for_whole_files(conn: Connection, batch_id: int) -> bool:
+    return bool(
+        (await fetch_one(conn, "SELECT segment_ids IS NULL FROM batches WHERE id = :id", id=batch_id))[0]
+    )
+
+
 async def spending(conn: Connection, project_id: int) -> Row:
     return await fetch_one(
         conn,

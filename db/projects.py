@@ -1,6 +1,7 @@
 """Projects and their source files."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from pydantic import TypeAdapter
 
@@ -65,6 +66,29 @@ async def add_exports(conn: Connection, project_id: int, paths: Sequence[str]) -
         id=project_id,
         paths=as_json(paths),
     )
+
+
+async def settled(conn: Connection, project_id: int) -> dict[str, Any]:
+    return dict((await fetch_one(conn, "SELECT settled FROM projects WHERE id = :id", id=project_id)).settled)
+
+
+async def save_settled(conn: Connection, project_id: int, value: Mapping[str, object]) -> None:
+    statement = "UPDATE projects SET settled = CAST(:value AS jsonb) WHERE id = :id"
+    await execute(conn, statement, id=project_id, value=as_json(value))
+
+
+async def stamp(conn: Connection, project_id: int) -> str:
+    """Changes with the project's guidance and with any write to its segments or lines, whoever makes it."""
+    rows = "count(*) || ':' || coalesce(sum(hashtextextended(x.id || '/' || x.xmin, 0)), 0)"
+    row = await fetch_one(
+        conn,
+        f"""SELECT md5(concat(settings, glossary, cast_sheet)),
+                   (SELECT {rows} FROM lines x WHERE x.project_id = p.id),
+                   (SELECT {rows} FROM files f JOIN segments x ON x.file_id = f.id WHERE f.project_id = p.id)
+            FROM projects p WHERE id = :id""",
+        id=project_id,
+    )
+    return " ".join(row)
 
 
 async def files(conn: Connection, project_id: int) -> Sequence[Row]:

@@ -2,14 +2,15 @@
 
 import asyncio
 
-from activities.operations import register
+from activities.operations import register, repeats
 from cotton import exporting
 from cotton.holdings import Files
 from cotton.locales import normalize
 from cotton.plan import Plan
-from cotton.states import Origin
+from cotton.states import BatchState, Origin
 from cotton.workspace import Workspace, document_of
-from db import projects, segments, translations
+from db import listing, projects, segments, translations
+from db.batches import Batch
 from db.connection import Connection
 
 
@@ -35,6 +36,16 @@ async def write(
     await translations.save_filings(conn, [line for line in lines if line.filed])
     paths = [output.path for output in outputs]
     await projects.add_exports(conn, plan.project_id, paths)
+    return paths
+
+
+async def write_for_batch(conn: Connection, plan: Plan, workspace: Workspace, batch: Batch) -> list[str]:
+    paths = await write(conn, plan, workspace, pseudo=batch.settings.pseudo)
+    whole = sorted(plan.file_ids.values()) == batch.file_ids and await listing.is_for_whole_files(
+        conn, batch.id
+    )
+    if whole and batch.state is BatchState.FINISHED and not batch.settings.pseudo:
+        await repeats.note(conn, plan, workspace, repeats.Repeat(batch.id, paths))
     return paths
 
 

@@ -126,6 +126,8 @@ def _live(planned: Plan) -> list[Segment]:
 async def _compare(conn: Connection, request: Request, project: Project | None) -> Plan:
     known = await _load(conn, request, project) if project else Known()
     settings = request.settings or (project.settings if project else BatchSettings())
+    if all(source.source_locale == settings.pivot for source in request.sources):
+        settings = settings.model_copy(update={"pivot": None})
     return await asyncio.to_thread(make_plan, request, known, settings)
 
 

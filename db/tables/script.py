@@ -34,6 +34,8 @@ projects = sa.Table(
     json_map("checkout"),
     # The files that were last written, relative to the checkout.
     json_list("exports"),
+    # What the last job that left nothing to do depended on (activities.operations.repeats).
+    json_map("settled"),
     stamp(),
     sa.UniqueConstraint("name"),
 )

@@ -22,6 +22,28 @@ def test_the_same_job_again_costs_nothing_and_writes_the_same_bytes(translated):
     assert translated.files() == before
 
 
+def test_a_repeat_is_recognized_only_while_files_settings_and_rows_stay_as_they_are(translated):
+    def batches_opened(*flags, expect=0):
+        [(before,)] = translated.sql("SELECT count(*) FROM batches")
+        translated("translate", *flags, expect=expect)
+        return translated.sql("SELECT count(*) FROM batches")[0][0] - before
+
+    assert batches_opened() == 0
+    for change in (
+        lambda: translated("approve", "gate"),
+        lambda: translated("lock", "lamp"),
+        lambda: translated.edit("boat", "Gesunken."),
+        (translated.folder / "translations/script.csv").unlink,
+        (translated.folder / "translations/.cotton/de.tsv").unlink,
+        lambda: translated.configure(markup="bbcode"),
+        lambda: translated.configure(max_turns=1),
+        lambda: translated.configure(to=["de", "fr"]),
+    ):
+        change()
+        assert (batches_opened(), batches_opened()) == (1, 0)
+    assert batches_opened("--redo") == 1
+
+
 def test_a_dry_run_lists_the_patch_and_changes_nothing(translated, monkeypatch):
     monkeypatch.delenv("ANTHROPIC_API_KEY")
     translated.script(door="The gate is open.", lamp="Light the old lamp.", bell="Ring the bell.")

@@ -20,6 +20,7 @@ def upgrade() -> None:
         sa.Column("styles", postgresql.JSONB(), server_default=sa.text("'{}'"), nullable=False),
         sa.Column("checkout", postgresql.JSONB(), server_default=sa.text("'{}'"), nullable=False),
         sa.Column("exports", postgresql.JSONB(), server_default=sa.text("'[]'"), nullable=False),
+        sa.Column("settled", postgresql.JSONB(), server_default=sa.text("'{}'"), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("projects_pkey")),
         sa.UniqueConstraint("name", name=op.f("projects_name_key")),

@@ -1,0 +1,121 @@
+"""Times registration, an unchanged repeat and `cotton status` on a large script.
+
+    python benchmarks/register.py [--segments 50000] [--locales 12]
+
+The real commands run against the embedded servers. No model is called: a heartbeat stands in for the
+worker that `--detach` asks for, and the last steps mark every line translated with SQL.
+"""
+
+import argparse
+import asyncio
+import csv
+import json
+import os
+import random
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import psutil
+
+import stack
+from cotton.environment import Environment
+from db import workers
+from db.connection import Database, execute, open_database
+
+LOCALES = ("de", "fr", "es", "it", "pt-BR", "pl", "nl", "sv", "tr", "cs", "fi", "da")
+WORDS = "the a old lamp harbor boat keeper never always find bring lost night storm we you they will can"
+FINISH = (
+    """UPDATE lines l SET state = 'translated', origin = 'machine', text = l.locale || ' ' || s.text,
+              score = 9, turns = 1, made_from = l.inputs, made_from_source = s.text
+       FROM segments s WHERE s.id = l.segment_id""",
+    "UPDATE runs SET state = 'translated', closed_at = now(), cost_usd = 0.001",
+    "INSERT INTO candidates (run_id, turn, text) SELECT id, 1, source FROM runs",
+    """INSERT INTO judgments (run_id, turn, passed, score, mean, spent_usd)
+       SELECT id, 1, true, 8 + id % 20 / 10.0, 9, 0.001 FROM runs""",
+    "UPDATE batches SET state = 'finished', ended_at = now(), spent_usd = 600",
+)
+
+
+def write_game(folder: Path, segments: int, locales: tuple[str, ...]) -> None:
+    """Scenes of 25 lines, 40 speakers, and 500 glossary terms, one of which is in every third line."""
+    dice, words = random.Random(1), WORDS.split()
+    names = ["".join(dice.choices("bdgklmnrstv", k=2)).title() + f"a{'io'[n % 2]}r{n}x" for n in range(500)]
+    script = [("key", "text", "speaker", "scene")]
+    for n in range(segments):
+        extra = [dice.choice(names)] * (n % 3 == 0) + ["{player}"] * (n % 7 == 0)
+        text = " ".join(dice.choices(words, k=dice.randint(4, 20)) + extra).capitalize() + "."
+        script.append((f"line_{n}", text, f"Speaker{dice.randrange(40)}", f"scene_{n // 25}"))
+    tables = {
+        "script.csv": script,
+        "glossary.csv": [("term", "locale", "translation"), *((t, one, t) for t in names for one in locales)],
+        "cast.csv": [("speaker", "gender"), *((f"Speaker{n}", ("female", "male")[n % 2]) for n in range(40))],
+    }
+    for name, rows in tables.items():
+        with (folder / name).open("w", newline="", encoding="utf-8") as file:
+            csv.writer(file).writerows(rows)
+    settings = {"sources": ["script.csv"], "to": locales, "glossary": "glossary.csv", "cast": "cast.csv"}
+    (folder / "cotton.toml").write_text("".join(f"{k} = {json.dumps(v)}\n" for k, v in settings.items()))
+
+
+async def timed(label: str, target: int | None, folder: Path, *arguments: str) -> None:
+    def spent() -> float:
+        times = psutil.Process().cpu_times()
+        return times.children_user + times.children_system
+
+    started, cpu = time.perf_counter(), spent()
+    command = await asyncio.create_subprocess_exec(
+        sys.executable, "-P", "-m", "cli.main", *arguments, cwd=folder, stdout=asyncio.subprocess.DEVNULL
+    )
+    if await command.wait():
+        raise SystemExit(f"cotton {' '.join(arguments)} failed")
+    seconds, goal = time.perf_counter() - started, f"target {target} s" if target else ""
+    print(f"{label:44}{seconds:7.1f} s  (command's CPU {spent() - cpu:5.1f} s)  {goal}", flush=True)
+
+
+async def beat(database: Database, account: str | None) -> None:
+    while True:
+        async with database.begin() as conn:
+            await workers.beat(conn, "benchmark", account, None)
+        await asyncio.sleep(workers.BEAT_SECONDS)
+
+
+async def measure(folder: Path) -> None:
+    env = Environment()
+    async with stack.servers(env) as servers, open_database(servers.database_url) as database:
+        heartbeat = asyncio.create_task(beat(database, env.account))
+        await timed("dry run", None, folder, "translate", "--dry-run")
+        await timed("register", 60, folder, "translate", "--detach", "--yes")
+        await timed("the same again, lines pending", 15, folder, "translate", "--detach", "--yes")
+        await timed("status, lines pending", 2, folder, "status")
+        async with database.connect() as conn:
+            await conn.execution_options(isolation_level="AUTOCOMMIT")
+            for statement in (*FINISH, "VACUUM ANALYZE"):
+                await execute(conn, statement)
+        await timed("status, lines translated", 2, folder, "status")
+        await timed("first export", None, folder, "export")
+        await timed("translate, comparing every line and export", None, folder, "translate")
+        await timed("the same again, translated", 15, folder, "translate")
+        heartbeat.cancel()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("--segments", type=int, default=50_000)
+    parser.add_argument("--locales", type=int, default=len(LOCALES), choices=range(1, len(LOCALES) + 1))
+    given = parser.parse_args()
+    with tempfile.TemporaryDirectory(prefix="cotton-register-") as name:
+        folder = Path(name)
+        for inherited in [key for key in os.environ if key.startswith(("ANTHROPIC_", "TEMPORAL_"))]:
+            del os.environ[inherited]
+        os.environ.pop("COTTON_DATABASE_URL", None)
+        os.environ["COTTON_HOME"] = str(folder / ".home")
+        os.environ |= {"ANTHROPIC_API_KEY": "dummy", "ANTHROPIC_BASE_URL": "http://127.0.0.1:9"}
+        write_game(folder, given.segments, LOCALES[: given.locales])
+        print(f"{given.segments * given.locales:,} lines, {os.cpu_count()} cores")
+        asyncio.run(measure(folder))
+
+
+if __name__ == "__main__":
+    main()
