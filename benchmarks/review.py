@@ -53,19 +53,21 @@ _RESULTS = [
                CASE WHEN lot < 0.1 THEN 'needs_review' WHEN lot < 0.2 THEN 'approved' ELSE 'translated' END,
                CASE WHEN lot < 0.0002 THEN 'refused' WHEN lot < 0.1 THEN 'max_turns' END,
                translate(text, '{LATIN}', alphabet), 'machine',
-               round(CASE WHEN lot < 0.1 THEN 160 * random() ELSE 160 + 40 * random() END) / 20, 1, '{INPUTS}',
-               CASE WHEN random() < 0.01 THEN '1{INPUTS[1:]}' ELSE '{INPUTS}' END, text,
+               round(CASE WHEN lot < 0.1 THEN 160 * random() ELSE 160 + 40 * random() END) / 20, 1,
+               '{INPUTS}', CASE WHEN random() < 0.01 THEN '1{INPUTS[1:]}' ELSE '{INPUTS}' END, text,
                CASE WHEN lot >= 0.1 AND lot < 0.2 THEN 'someone' END
         FROM (SELECT s.id, s.text, a.key AS locale, a.value AS alphabet, random() AS lot
               FROM segments s, json_each_text(CAST(:alphabets AS json)) a ORDER BY s.id) drawn""",
-    """INSERT INTO runs (id, line_id, batch_id, segment_id, locale, source, inputs, state, step, pack, cost_usd,
-                         closed_at)
-       SELECT id, id, 1, segment_id, locale, made_from_source, inputs, 'translated', 'finalize', id, 0.001, now()
+    """INSERT INTO runs (id, line_id, batch_id, segment_id, locale, source, inputs, state, step, pack,
+                         cost_usd, closed_at)
+       SELECT id, id, 1, segment_id, locale, made_from_source, inputs, 'translated', 'finalize', id,
+              0.001, now()
        FROM lines""",
     "INSERT INTO candidates (run_id, turn, text) SELECT id, 1, text FROM lines",
     """INSERT INTO judgments (run_id, turn, passed, score, mean, spent_usd, gates, scores)
        SELECT id, 1, score >= 8, score, score, 0.001, '{"meaning": true}', '{"accuracy": 9}' FROM lines""",
-    """INSERT INTO state_log (line_id, from_state, to_state, actor) SELECT id, 'draft', state, 'worker' FROM lines""",
+    """INSERT INTO state_log (line_id, from_state, to_state, actor)
+       SELECT id, 'draft', state, 'worker' FROM lines""",
 ]
 
 
@@ -124,7 +126,7 @@ def _filters(count: int) -> dict[str, object]:
 
 
 def _search(count: int) -> dict[str, object]:
-    """A word of the source or of a translation, from the commonest to the rarest; a key; or nothing at all."""
+    """A word of a source or translation, from the commonest to the rarest; a key; or an absent phrase."""
     scope = _locale()
     word = WORDS[int(len(WORDS) ** random.random()) - 1]
     translated = word.translate(str.maketrans(LATIN, ALPHABETS[scope.get("locale", "ja")]))
@@ -162,7 +164,8 @@ def measure(client: httpx.Client, count: int, repeats: int) -> bool:
         cuts = statistics.quantiles([ms for ms, _ in timed], n=20, method="inclusive")
         met &= cuts[-1] < TARGET_MS
         print(
-            f"{name:8} median {cuts[9]:4.0f} ms, p95 {cuts[-1]:4.0f} ms, slowest {timed[-1][0]:4.0f} ms: {timed[-1][1]}"
+            f"{name:8} median {cuts[9]:4.0f} ms, p95 {cuts[-1]:4.0f} ms, "
+            f"slowest {timed[-1][0]:4.0f} ms: {timed[-1][1]}"
         )
     for path in ("/projects/big", "/api/v1/projects/big/statistics"):
         print(

@@ -2,21 +2,20 @@
 
 import re
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import BaseModel, Field
 
 from cotton.config import Locale
+from cotton.errors import InputError
 from cotton.reviewing import Text
 from cotton.states import LineState, Origin
-from db.connection import Connection, execute, fetch_all, fetch_one
-from db.tables.access import RANK, RANKED
+from db.connection import Connection, Row, execute, fetch_all, fetch_one, fetch_optional
+from db.tables.access import PASSED, RANK, RANKED, SETTLED, SHUFFLE
 
-# Three numbers: a line's place in the order that was asked for.
-Cursor = Annotated[str, Field(pattern=r"^-?[0-9]{1,15}(_-?[0-9]{1,15}){2}$")]
+# A line's place in an order: the number of its stretch, and its keys.
+Cursor = Annotated[str, Field(pattern=r"^[0-9](_-?[0-9]{1,15}){1,3}$")]
 
-_SETTLED, _WAITING = 5000, 6000
-_WAITING_STATES = (LineState.PENDING, LineState.DRAFT, LineState.NEEDS_CREDENTIAL)
 # Past this many matching segments, a search finds a page sooner by walking the queue than by listing them.
 _FEW_SEGMENTS = 1_000
 
@@ -61,78 +60,87 @@ _CONDITIONS = {
 _LINES = """(SELECT l.*, s.file_id, s.position, s.short_id, s.key, s.text AS source, s.speaker, s.scene,
                     s.terms AS headwords, s.removed_at
              FROM lines l JOIN segments s ON s.id = l.segment_id) l"""
-_KEYS = {
-    "worst": (RANK, "l.id"),
-    "waiting": ("l.id",),
-    "script": ("l.file_id", "l.position", "l.id"),
-    "sample": ("hashint8extended(l.id, :seed) >> 16", "l.id"),
+
+
+class _Stretch(NamedTuple):
+    """Part of an order that one index can walk: which lines, and what they are sorted by."""
+
+    scope: str
+    keys: tuple[str, ...]
+
+
+_ORDERS = {
+    # The index holds only finished lines, so that registration does not pay for it. The others follow them.
+    "worst": (
+        _Stretch(RANKED, (RANK, "l.id")),
+        _Stretch("state IN ('pending', 'draft', 'needs_credential')", ("l.id",)),
+    ),
+    "script": (_Stretch("true", ("l.file_id", "l.position", "l.id")),),
+    # One fixed shuffle, entered at a place that the seed chooses.
+    "sample": (
+        _Stretch(f"{SHUFFLE} >= hashint8(:seed)", (SHUFFLE, "l.id")),
+        _Stretch(f"{SHUFFLE} < hashint8(:seed)", (SHUFFLE, "l.id")),
+    ),
 }
 
 
 async def page(
     conn: Connection, project_id: int, wanted: Filter, after: str | None, limit: int
 ) -> list[Place]:
+    first, *start = [0] if after is None else map(int, after.split("_"))
+    stretches = _ORDERS[wanted.order][first:]
+    if not stretches or (start and len(start) != len(stretches[0].keys)):
+        raise InputError("the cursor belongs to another order", "Start again without it.")
     # The best plan depends on how rare the values are.
     await execute(conn, "SET LOCAL plan_cache_mode = force_custom_plan")
     conditions, values = await _conditions(conn, project_id, wanted)
-    start = None if after is None else [int(part) for part in after.split("_")]
-
-    async def walk(order: str, scope: str, start: list[int] | None, limit: int) -> list[Place]:
-        keys = _KEYS[order]
-        where, bounds = [*conditions, scope], {}
-        if start is not None:
-            bounds = {f"after{index}": part for index, part in enumerate(start[-len(keys) :])}
-            where.append(f"({', '.join(keys)}) > ({', '.join(f':{name}' for name in bounds)})")
+    places: list[Place] = []
+    for number, (scope, keys) in enumerate(stretches, first):
+        past = _past(keys) if start and number == first else "true"
         rows = await fetch_all(
             conn,
-            f"""SELECT {", ".join(keys)} FROM {_LINES} WHERE {" AND ".join(where)}
+            f"""SELECT {", ".join(keys)} FROM {_LINES} WHERE {" AND ".join([*conditions, scope, past])}
                 ORDER BY {", ".join(keys)} LIMIT :limit""",
             **values,
-            **bounds,
-            limit=limit,
+            **{f"after{index}": key for index, key in enumerate(start)},
+            limit=limit - len(places),
         )
-        return [Place(row[-1], _cursor(order, tuple(row))) for row in rows]
-
-    if wanted.order == "script":
-        return await walk("script", "true", start, limit)
-    if wanted.order == "sample":
-        return await walk("sample", "l.state = 'translated' AND l.score IS NOT NULL", start, limit)
-    # The index holds only finished lines, so that registration does not pay for it. The others follow them.
-    waiting = start is not None and start[1] >= _WAITING
-    places = [] if waiting or wanted.state in _WAITING_STATES else await walk("worst", RANKED, start, limit)
-    if len(places) < limit and not wanted.undecided and wanted.state in (None, *_WAITING_STATES):
-        scope = "l.state IN ('pending', 'draft', 'needs_credential')"
-        places += await walk("waiting", scope, start if waiting else None, limit - len(places))
+        places += [Place(row[-1], _cursor(number, row)) for row in rows]
+        if len(places) == limit:
+            break
     return places
 
 
 async def following(conn: Connection, project_id: int, wanted: Filter, line_id: int) -> int | None:
-    """The line that comes after this one in the queue."""
-    keys = ", ".join(_KEYS[wanted.order])
-    statement = f"SELECT {RANKED}, {keys} FROM {_LINES} WHERE l.id = :id"
-    ranked, *place = await fetch_one(conn, statement, id=line_id, seed=wanted.seed)
-    waiting = wanted.order == "worst" and not ranked
-    cursor = _cursor("waiting", (line_id,)) if waiting else _cursor(wanted.order, tuple(place))
-    places = await page(conn, project_id, wanted, cursor, 1)
-    return places[0].line_id if places else None
+    """The line that comes after this one in the queue, whether or not this one passes the filter."""
+    for number, (scope, keys) in enumerate(_ORDERS[wanted.order]):
+        statement = f"SELECT {', '.join(keys)} FROM {_LINES} WHERE l.id = :id AND {scope}"
+        if row := await fetch_optional(conn, statement, id=line_id, seed=wanted.seed):
+            places = await page(conn, project_id, wanted, _cursor(number, row), 1)
+            return places[0].line_id if places else None
+    return None
 
 
 async def needing_a_person(conn: Connection, project_id: int, locale: str | None) -> int:
-    row = await fetch_one(
-        conn,
-        f"""SELECT count(*) AS lines FROM lines l
-            WHERE project_id = :project_id AND state = 'needs_review' {"AND locale = :locale" * bool(locale)}
-              AND segment_id NOT IN (SELECT id FROM segments WHERE removed_at IS NOT NULL)""",
-        project_id=project_id,
-        locale=locale,
-    )
-    return int(row.lines)
+    """Subtracts the few removed lines, so that the rest are counted in the index alone."""
+    count = f"""SELECT count(*) FROM lines WHERE project_id = :project_id AND state = 'needs_review'
+                {"AND locale = :locale" * bool(locale)}"""
+    removed = "segment_id = ANY (array(SELECT id FROM segments WHERE removed_at IS NOT NULL))"
+    statement = f"SELECT ({count}) - ({count} AND {removed})"
+    return int((await fetch_one(conn, statement, project_id=project_id, locale=locale))[0])
 
 
-def _cursor(order: str, keys: tuple[int, ...]) -> str:
-    if order == "waiting":
-        keys = (_WAITING, *keys)
-    return "_".join(map(str, (0, *keys)[-3:]))
+def _cursor(stretch: int, keys: Row) -> str:
+    return "_".join(map(str, (stretch, *keys)))
+
+
+def _past(keys: tuple[str, ...]) -> str:
+    def compare(count: int, operator: str) -> str:
+        bounds = ", ".join(f":after{index}" for index in range(count))
+        return f"({', '.join(keys[:count])}) {operator} ({bounds})"
+
+    # An index can use only a comparison that stays within its table.
+    return " AND ".join([compare(len(keys), ">"), *(compare(count, ">=") for count in range(1, len(keys)))])
 
 
 async def _conditions(conn: Connection, project_id: int, wanted: Filter) -> tuple[list[str], dict[str, Any]]:
@@ -141,7 +149,9 @@ async def _conditions(conn: Connection, project_id: int, wanted: Filter) -> tupl
     conditions = ["l.project_id = :project_id", "l.removed_at IS NULL"]
     conditions += [condition for name, condition in _CONDITIONS.items() if values[name] is not None]
     if wanted.undecided:
-        conditions.append(f"{RANKED} AND {RANK} < {_SETTLED}")
+        conditions.append(f"{RANKED} AND {RANK} < {SETTLED}")
+    if wanted.order == "sample":
+        conditions.append(PASSED)
     if wanted.stale is not None:
         conditions.append(
             "l.made_from <> l.inputs" if wanted.stale else "(l.made_from <> l.inputs) IS NOT TRUE"

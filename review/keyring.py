@@ -11,7 +11,7 @@ class Keyring:
         self._lent: dict[str, Grant] = {}
 
     def lend(self, grant: Grant) -> str:
-        """A token that ends with this process, however it ends: a printed link stays in terminals and logs."""
+        """A token that ends with this process, however it ends: a printed link stays in logs."""
         token = tokens.mint()
         self._lent[tokens.digest(token)] = grant
         return token

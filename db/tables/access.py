@@ -21,22 +21,29 @@ from db.tables.base import (
 from db.tables.script import lines
 
 # The queue's order, worst first: lines that need review by score, stale lines and those with a proposal,
-# passed lines by score, approved lines. It is spelt as Postgres prints it, so that the schemas compare equal.
+# passed lines by score, and lines that are settled. A query must spell these as the indexes do.
+SETTLED = 5000
 RANK = (
     "CASE WHEN state = 'needs_review' THEN (COALESCE(score, 0) * 100)::integer"
     " WHEN made_from <> inputs OR proposal IS NOT NULL THEN 2000"
-    " WHEN state = 'translated' THEN 3000 + (COALESCE(score, 11) * 100)::integer ELSE 5000 END"
+    f" WHEN state = 'translated' THEN 3000 + (COALESCE(score, 11) * 100)::integer ELSE {SETTLED} END"
 )
 RANKED = "state IN ('needs_review', 'translated', 'approved')"
+SHUFFLE = "hashint8(id)"
+PASSED = "state = 'translated' AND score IS NOT NULL"
 
-# Neither index holds a line that is waiting for its first text, so registration pays nothing for them.
+# No index here holds a line that is waiting for its first text, so registration pays nothing for them.
 # The columns after `id` let the queue's commonest filters skip rows without reading them.
 lines.append_constraint(
     sa.Index(
         "lines_queue",
-        *("project_id", sa.text(f"({RANK})"), "id", "locale", "state", "reason"),
+        *("project_id", sa.text(f"({RANK})"), "id"),
+        *("locale", "state", "reason", sa.text("(made_from <> inputs)")),
         postgresql_where=sa.text(RANKED),
     )
+)
+lines.append_constraint(
+    sa.Index("lines_sample", "project_id", sa.text(SHUFFLE), "id", "locale", postgresql_where=sa.text(PASSED))
 )
 sa.Index(
     "lines_search",

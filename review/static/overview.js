@@ -16,17 +16,19 @@ function show(fresh) {
   }
 }
 
-function schedule(page) {
+// A large project takes a while to count, and is asked less often.
+function schedule(page, took = 0) {
   clearTimeout(timer);
-  timer = setTimeout(refresh, $("[data-running]", page) ? RUNNING_DELAY : IDLE_DELAY);
+  timer = setTimeout(refresh, Math.max($("[data-running]", page) ? RUNNING_DELAY : IDLE_DELAY, 10 * took));
 }
 
 async function refresh() {
+  const start = performance.now();
   const response = document.hidden ? null : await fetch(location.href).catch(() => null);
   if (response?.status === 401) return location.reload();
   const fresh = response?.ok ? new DOMParser().parseFromString(await response.text(), "text/html") : document;
   if (fresh !== document) show(fresh);
-  schedule(fresh);
+  schedule(fresh, performance.now() - start);
 }
 
 const control = exclusively(async ({ target }) => {

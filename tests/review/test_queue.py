@@ -42,6 +42,8 @@ async def test_every_order_pages_and_steps_through_each_line_once(site):
         assert len(whole) == count
         assert [line for page in pages for line in page["lines"]] == whole
 
+        assert (await site.api.get("/lines", params={"order": order, "cursor": "0_1"})).status_code == 422
+
         wanted = queue.Filter(order=order)
         async with site.engine.database.connect() as conn:
             ids = [place.line_id for place in await queue.page(conn, project_id, wanted, None, 50)]

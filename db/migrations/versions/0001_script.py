@@ -130,8 +130,15 @@ def upgrade() -> None:
             "locale",
             "state",
             "reason",
+            sa.literal_column("(made_from <> inputs)"),
         ],
         postgresql_where=sa.text("state IN ('needs_review', 'translated', 'approved')"),
+    )
+    op.create_index(
+        "lines_sample",
+        "lines",
+        ["project_id", sa.literal_column("hashint8(id)"), "id", "locale"],
+        postgresql_where=sa.text("state = 'translated' AND score IS NOT NULL"),
     )
     op.create_index(
         "lines_search",
