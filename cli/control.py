@@ -15,9 +15,10 @@ from activities.operations import summary
 from activities.operations.control import Control
 from cli.follow import follow
 from cli.options import Json, Project
-from cli.outcome import conclude, describe
+from cli.outcome import conclude
 from cli.output import emit, note, say
 from cli.session import Session, actor, require_project, session
+from cli.standing import describe
 from cotton.advice import advise
 from cotton.contracts import SWEEP_WORKFLOW, BudgetChange, SweepRequest, SweepResult
 from cotton.environment import Environment

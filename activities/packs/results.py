@@ -4,12 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
 
-from cotton.pseudo import pseudo
-
 from activities.model.exchange import Reply
 from activities.packs.wording import subject
 from cotton.checks import check_line
 from cotton.policy import Ceilings, Miss, Progress, after_miss, after_turn
+from cotton.pseudo import pseudo
 from cotton.settings import BatchSettings
 from cotton.states import Reason, Step
 from cotton.verdict import Report, critique, decide, decide_unjudged, errors, is_verified

@@ -91,7 +91,7 @@ def _mixed_numbering(line: Line) -> Token | None:
 
 def _tally(span: Span) -> tuple[Counter[Key], Counter[Key]]:
     """How often each token shows at the least and at the most, whichever branches are chosen."""
-    least = Counter((t.kind, t.name) for t in span.items if isinstance(t, Token) and t.kind in _COUNTED)
+    least = Counter[Key]((t.kind, t.name) for t in span.items if isinstance(t, Token) and t.kind in _COUNTED)
     most = least.copy()
     for select in span.items:
         if isinstance(select, Select):

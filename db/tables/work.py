@@ -107,7 +107,9 @@ runs = sa.Table(
     partial_index("runs_one_open", "line_id", where="closed_at IS NULL", unique=True),
     partial_index("runs_by_pack", "batch_id", "pack", where="closed_at IS NULL"),
     partial_index("runs_window", "batch_id", where="closed_at IS NULL AND in_window"),
-    partial_index("runs_ready", "batch_id", where="closed_at IS NULL AND NOT in_window AND step = 'finalize'"),
+    partial_index(
+        "runs_ready", "batch_id", where="closed_at IS NULL AND NOT in_window AND step = 'finalize'"
+    ),
     partial_index("runs_claimed", "call_id", where="call_id IS NOT NULL"),
     partial_index("runs_drafts", "progress_at", where="state = 'draft'"),
 )
