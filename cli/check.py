@@ -1,7 +1,7 @@
 """`cotton check`: the checks in code on anyone's translations, with no server or key."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import fields
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -13,10 +13,14 @@ from cotton import disk, formats
 from cotton.checks.files import FileChecker, TranslatedFile
 from cotton.config import Checkout, find_checkout
 from cotton.errors import InputError
+from cotton.findings import Finding
 from cotton.formats.document import Document
 from cotton.glossary import Glossary, read_glossary
 from cotton.locales import closest
 from cotton.sources import Source, read_source
+
+# `asdict` would take a fifth of the time on a file with many findings.
+_FIELDS = [field.name for field in fields(Finding)]
 
 
 def check(
@@ -54,7 +58,7 @@ def check(
             "key": found.key,
             "locale": file.locale,
             "row": found.row,
-            **asdict(found.finding),
+            **{name: getattr(found.finding, name) for name in _FIELDS},
         }
         for file in files
         for found in checker.check(file)

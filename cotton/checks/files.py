@@ -88,12 +88,19 @@ class FileChecker:
         if not messages:
             return
         declared = self._declared_forms(file)
+        # A table's own rule, or i18next's older keys, may do with fewer forms than CLDR has.
+        unused = {
+            (_message(entry), entry.plural)
+            for entry in self._source.entries
+            if not self._source.applies(entry, file.locale, file.data)
+        }
         for message, forms in messages.items():
             usual = whole_number_categories(file.locale, "_ordinal_" in message)
+            needed = declared or [name for name in usual if (message, name) not in unused]
             present = {entry.plural for entry in forms}
             if declared == ():
                 yield forms[0], error("plurals", "The header has no usable Plural-Forms. Set it.", (0, 0))
-            elif missing := [name for name in declared or usual if name not in present]:
+            elif missing := [name for name in needed if name not in present]:
                 yield forms[0], error("plurals", f"The plural lacks {', '.join(missing)}. Add it.", (0, 0))
             elif declared and len(declared) < len(usual):
                 advice = f"In {file.locale} a plural has the forms {', '.join(usual)}. Correct Plural-Forms."

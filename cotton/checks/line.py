@@ -43,6 +43,7 @@ _ALWAYS: tuple[Check, ...] = (
     syntax.emphasis,
     syntax.characters,
     syntax.line_breaks,
+    syntax.gettext,
     syntax.fluent,
     syntax.yarn_speaker,
     terms.keep,

@@ -19,17 +19,21 @@ _INTRODUCTIONS = (
 _CHATTER = re.compile(
     rf"^\W{{0,3}}(?:\w{{1,12}}(?: \w{{1,8}})?[,.!] )?(?:{_INTRODUCTIONS})"
     rf"[^\n.!?]{{0,40}}?(?:{_TRANSLATION})\w*"
-    rf"|^\W{{0,3}}(?:\w{{1,12}} ){{0,2}}(?:{_TRANSLATION})\w*(?: [\w()-]{{1,12}}){{0,3}}\** ?[:：]"
     rf"|\b(?:I (?:cannot|can['’]t|am unable to|won['’]t)|I['’]m unable to) [\w ]{{0,30}}translat\w*"
     rf"|[(\[\n] ?(?:translator['’]s note|(?:note|tn):[^\n]{{0,80}}?translat\w*)"
     rf"|(?:let me know|I hope this)[^\n]{{0,60}}?translat\w*",
     re.IGNORECASE,
 )
+_LABEL = re.compile(
+    rf"\W{{0,3}}(?:\w{{1,12}} ){{0,2}}(?:{_TRANSLATION})\w*(?: [\w()-]{{1,12}}){{0,3}}\** ?[:：](?=\s*+\S)",
+    re.IGNORECASE,
+)
+_COLON = re.compile("[:：]")
 # A character may well say these, but not in English in the middle of another language.
 _ENGLISH_CHATTER = re.compile(
     r"As an AI\b|Sure[,!.] [Hh]ere|Certainly[,!.] [Hh]ere|Of course[,!.] [Hh]ere|Let me know if you|"
-    r"Here(?: is|['’]s) [\w ]{0,30}translation|I hope this helps|I(?:['’]m| am) sorry, but I can|"
-    r"I can(?:not|['’]t) (?:help|assist) with|\nNote: "
+    r"Here(?: is|['’]s) [\w ]{0,30}(?:translation|in [A-Z]\w++:)|I hope this helps|"
+    r"I(?:['’]m| am) sorry, but I can|I can(?:not|['’]t) (?:help|assist) with|\nNote: |[(\n]Literally\b"
 )
 _WRAPPER = re.compile(r'```|^\s*\{\s*"(?:translation|lines)"\s*:')
 # "- Hello" and "+5 HP" are prose; a function call, a cell, a sum or a DDE link is not.
@@ -46,7 +50,9 @@ def chatter(case: Case) -> Iterator[Finding]:
     source, translation = case.source.text, case.translation.text
     match = _new(_WRAPPER, case)
     if not match and _MENTION.search(translation.lower()) and not _MENTION.search(source.lower()):
-        match = _CHATTER.search(translation)
+        # `Localization: Ann` may become `Übersetzung: Ann`.
+        adds_colon = len(_COLON.findall(translation)) > len(_COLON.findall(source))
+        match = _CHATTER.search(translation) or (_LABEL.match(translation) if adds_colon else None)
     if not match and not case.subject.locale.startswith("en"):
         match = _new(_ENGLISH_CHATTER, case)
     if match:

@@ -64,7 +64,8 @@ def _is_foreign(text: str, source: str, locale: str, has_others: bool) -> bool:
     codes = _scripts(locale)
     if has_others:
         others = _count(_letters(codes, others=True), text)
-        if others >= 3 and others * 1.5 >= _count(_letters(codes), text):
+        native = _count(_letters(codes), text)
+        if others >= (3 if native else 2) and others * 1.5 >= native:
             return True
     if (language := locale.split("-")[0]) in _HAN_ALONE:
         own, most = _HAN_ALONE[language]
@@ -75,6 +76,11 @@ def _is_foreign(text: str, source: str, locale: str, has_others: bool) -> bool:
     # Names, abbreviations and file names stay in Latin letters everywhere. A sentence does not.
     words = _LATIN.findall(_CODED.sub("", text))
     new = [word for word in words if word not in source]
+    if (
+        sum(not word.isupper() and len(word) > 2 and word.lower() not in source.lower() for word in new[:9])
+        > 1
+    ):
+        return True
     return len(words) >= 3 and text.count(" ") >= 2 and any(word.islower() for word in words) and bool(new)
 
 

@@ -78,7 +78,8 @@ def strays(case: Case) -> Iterator[Finding]:
         elif sign == "\\":
             sure, possible = "\\" in case.source.text, True
         else:
-            sure, possible = bool(related), sign == "%" and "renpy" in case.profile.names
+            # Ren'Py formats every line of dialogue.
+            sure = possible = bool(related) or (sign == "%" and "renpy" in case.profile.names)
         if sure or possible:
             yield (error if sure else warning)("escapes", message, token)
 
@@ -118,6 +119,17 @@ def line_breaks(case: Case) -> Iterator[Finding]:
                 f"The break {quote(case.source.text, token)} is missing. Keep it unless the text needs none."
             )
             yield warning("escapes", message, token, "source")
+
+
+def gettext(case: Case) -> Iterator[Finding]:
+    """msgfmt refuses a whole catalogue if one message differs from its msgid in this."""
+    if "gettext" not in case.profile.names:
+        return
+    for edge, has in (("start", str.startswith), ("end", str.endswith)):
+        wanted = has(case.source.text, "\n")
+        if wanted != has(case.translation.text, "\n"):
+            advice = "Add a line break at" if wanted else "Remove the line break at"
+            yield error("syntax", f"{advice} the {edge}, as in the source, or msgfmt fails.", case.whole)
 
 
 def fluent(case: Case) -> Iterator[Finding]:

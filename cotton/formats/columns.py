@@ -23,6 +23,7 @@ _ROLES = {
     "max_lines": ("maxlines",),
 }
 _UNITY_HEADER = re.compile(r".+\([\w-]+\)")
+_GODOT_HEADER = re.compile(r"[a-z]{2,3}([-_]\w+)*")
 _TITLE_ROWS = 20
 
 
@@ -69,12 +70,24 @@ def find_layout(rows: Sequence[Row], name: str, options: ReadOptions) -> Layout 
     ):
         layout = _mapped(header, options) if options.columns else None
         # One mapping serves a whole project, so a file that it does not fit may still be a plain script.
-        layout = layout or _named(header, name, options)
+        layout = layout or (None if _is_data(header, rows) else _named(header, name, options))
         if layout:
             if "text" not in layout.roles:
                 _choose_source(layout, name, options)
             return layout
     return None
+
+
+def _is_data(row: Row, rows: Sequence[Row]) -> bool:
+    """Whether a row such as `greet,Hi` or `lang_de,German` stands under a header that was not understood."""
+    if not row.cells[0].strip() or fold(row.cells[0]) in _ROLES["key"] or {"key", "text"} <= set(_roles(row)):
+        return False
+    above = (other for other in rows[:_TITLE_ROWS] if other.number < row.number)
+    return any(_filled(other) >= _filled(row) for other in above)
+
+
+def _filled(row: Row) -> int:
+    return sum(bool(cell.strip()) for cell in row.cells)
 
 
 def missing_column(rows: Sequence[Row], name: str, options: ReadOptions) -> InputError:
@@ -123,13 +136,11 @@ def _named(header: Row, name: str, options: ReadOptions) -> Layout | None:
         # Godot takes the first column for the key, whatever its header, and `id` for Indonesian.
         roles["key"] = 0 if from_label(header.cells[roles["key"] - 1], {}) else roles["key"]
     locales = _locales(header, set(roles.values()), options)
-    if (
-        "key" not in roles
-        and locales
-        and "text" not in roles
-        and locales[0][1] > 0
-        and 0 not in roles.values()
-    ):
+    first = header.cells[locales[0][1]].strip() if locales else ""
+    coded = _GODOT_HEADER.fullmatch(first) and not header.sheet
+    # In Godot the source's text may be the key.
+    keys_first = locales and (locales[0][1] > 0 or (coded and header.cell(1).strip()))
+    if keys_first and not roles.keys() & {"key", "text"} and 0 not in roles.values():
         roles["key"] = 0
     if "key" not in roles or not ("text" in roles or locales):
         return None
@@ -142,8 +153,8 @@ def _named(header: Row, name: str, options: ReadOptions) -> Layout | None:
         return Layout(header, roles, dialect="yarn")
     if "text" in roles:
         return Layout(header, roles, dict(locales))
-    first = header.cells[locales[0][1]].strip()
-    coded = re.fullmatch(r"[a-z]{2,3}([-_]\w+)*", first) and not header.sheet
+    if coded and "?plural" in (marked := [cell.strip().lower() for cell in header.cells]):
+        roles["plural"] = marked.index("?plural")
     dialect = "unity" if _UNITY_HEADER.fullmatch(first) else "godot" if coded else "mapped"
     return Layout(header, roles, dict(locales), dialect)
 
@@ -184,8 +195,9 @@ def _position(header: Row, label: str) -> int | None:
 
 
 def _choose_source(layout: Layout, name: str, options: ReadOptions) -> None:
-    """In a table with a column per locale: the one asked for, else English, else the first."""
-    wanted = options.source_locale or "en"
+    """Of the locales' columns: the one asked for, else the keys', else English, else the first."""
+    keyed = next((locale for locale, column in layout.locales.items() if column == layout.roles["key"]), None)
+    wanted = options.source_locale or keyed or "en"
     same_language = (locale for locale in layout.locales if locale.split("-")[0] == wanted.split("-")[0])
     source = closest(wanted, layout.locales) or next(same_language, None)
     if source is None and options.source_locale:
@@ -193,3 +205,9 @@ def _choose_source(layout: Layout, name: str, options: ReadOptions) -> None:
         raise InputError(problem, "Correct --from or --columns.", file=name, place=layout.header.place)
     layout.source_locale = source or next(iter(layout.locales))
     layout.roles["text"] = layout.locales.pop(layout.source_locale)
+    # A translation must never replace a key.
+    layout.locales.pop(keyed or "", None)
+    # Unity has comments for each locale, beside the shared ones.
+    comments = fold(layout.header.cells[layout.roles["text"]]) + "comments"
+    if comments in (folded := list(map(fold, layout.header.cells))):
+        layout.roles["source_note"] = folded.index(comments)

@@ -34,6 +34,7 @@ class CsvTable:
         self._record = re.compile(f"{cell}(?:{self._separator}{cell})*+[\r\n]*+")
         # Each row as the file spells it, blank ones too.
         self.records: list[str] = []
+        self._widths: list[int] = []
         self.rows: list[Row] = []
         self._parse(lines)
 
@@ -54,6 +55,7 @@ class CsvTable:
                 if len(cells) > MAX_COLUMNS:
                     raise refuse(f"the row has more than {MAX_COLUMNS:,} columns", "Remove the stray cells.")
                 self.records.append(record)
+                self._widths.append(len(cells))
                 done = reader.line_num
                 if "".join(cells).strip():
                     self.rows.append(Row(number, cells))
@@ -63,8 +65,20 @@ class CsvTable:
 
     def write(self, cells: Cells) -> bytes:
         records = list(self.records)
-        for (_, number), changes in cells.items():
+        # Godot stops at a row that is shorter than the header, so headings and blank rows grow with it.
+        before, last = max(self._widths), max(column for changes in cells.values() for column in changes)
+        full = (number for number, width in enumerate(self._widths, 1) if width == before <= last)
+        padded = {("", number): {last: ""} for number in full}
+        for (_, number), changes in {**padded, **cells}.items():
             records[number - 1] = self.rewrite(number, changes)
+        return self.encode("".join(records))
+
+    def assemble(self, records: list[str], added: Mapping[int, list[str]]) -> bytes:
+        """The file made of these rows, with new ones below the row of each number."""
+        records = list(records)
+        for number, new in added.items():
+            before = [records[number - 1].rstrip("\r\n")] if records[number - 1] else []
+            records[number - 1] = "".join(record + self.file.newline for record in before + new)
         return self.encode("".join(records))
 
     def rewrite(self, number: int, changes: Mapping[int, str]) -> str:

@@ -21,6 +21,7 @@ _BLOCK = re.compile(
     r"|^(?:#(?: .*|\r)?\n)++|^(?P<other>.+)",
     re.MULTILINE,
 )
+_REFERENCE = re.compile(rf"\{{\s*+({_ID})")
 _COMMENT = re.compile(r"#{1,3}(?: (.*))?")
 # With its attributes and indentation.
 _MAX_MESSAGE = 5 * MAX_TEXT
@@ -153,8 +154,9 @@ class Fluent(Document):
         [(locale, changes)] = texts.items()
         file = self._open(base, self.destination(locale)) if base else self._file
         self._require_encodable(file, changes)
-        blank = {entry.key: changes.get(entry.key) for entry in self.entries}
         present = list(_messages(file)) if base else self._all
+        changes = self._with_stand_ins(changes, present if base else [])
+        blank = {entry.key: changes.get(entry.key) for entry in self.entries}
         edits: list[Edit] = []
         for message in present:
             block = self._block(file, message, changes if base else blank)
@@ -167,6 +169,25 @@ class Fluent(Document):
         }
         first = present[0].start if present else len(file.text)
         return file.edit_lines([*edits, *insertions(self._by_id, ends, added, first)])
+
+    def _with_stand_ins(self, changes: Changes, present: list[_Message]) -> Changes:
+        """The source's text for the untranslated parts that the locale cannot do without.
+
+        Fluent falls back by whole messages, and looks for a term or a reference in one locale only.
+        """
+        missing = {entry.key: entry.text for entry in self.entries if changes.get(entry.key, "") is None}
+        if not missing:
+            return changes
+        filled = {key: missing.pop(key) for key in list(missing) if key.startswith("-")}
+        kept = {key: part.text for message in present for key, part in message.parts.items()}
+        written = [(key, text) for key, text in {**kept, **changes, **filled}.items() if text]
+        while written:
+            key, text = written.pop()
+            for id in {key.partition(".")[0], *_REFERENCE.findall(text)} & self._by_id.keys():
+                needed = {part: missing.pop(part) for part in self._by_id[id].parts if part in missing}
+                filled |= needed
+                written += needed.items()
+        return {**changes, **filled}
 
     def _block(self, file: TextFile, old: _Message, changes: Changes) -> str:
         """The message after the changes; nothing if it is left without text or the source has lost it."""

@@ -1,12 +1,13 @@
 """JSON: flat or nested, with comments, i18next's plural keys, ARB, and messages with descriptions."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import PurePosixPath
 
 from cotton.entries import Entry, Existing, ReadOptions
 from cotton.errors import InputError
-from cotton.formats import json_syntax
+from cotton.formats import json_numbered, json_syntax
 from cotton.formats.document import Document, Texts
 from cotton.formats.json_outline import Outline, Path, Slot
 from cotton.formats.json_syntax import Node
@@ -33,6 +34,11 @@ class Json(Document):
         self.source_locale = self._stated or locale_in_path(name, options.locale_names)
         self.entries = [self._entry(path, slot) for path, slot in outline.slots.items()]
         self._spelled = {slot.key for path, slot in outline.slots.items() if slot.node.name == path[-1]}
+        self._numbered = {
+            slot.key
+            for path, slot in outline.slots.items()
+            if slot.plural and str(path[-1]).rpartition("_")[0] in outline.numbered.get(path[:-1], ())
+        }
         if self._is_arb:
             self.markup = "icu"
         elif any(entry.plural for entry in self.entries) and "{{" in self._file.text:
@@ -51,16 +57,16 @@ class Json(Document):
         )
         if slot.record is None:
             return entry
-        field = slot.record.string
+        fields = defaultdict(str, {str(one.name).lower(): one.text or "" for one in slot.record.members})
         # In a list of records a description is a text of its own.
-        description = "" if isinstance(slot.record.name, int) else field("description")
+        description = "" if isinstance(slot.record.name, int) else fields["description"]
         return replace(
             entry,
-            speaker=field("speaker"),
-            listener=field("listener"),
-            scene=field("scene") or entry.scene,
-            context=field("context"),
-            note=description or field("note") or field("comment") or entry.note,
+            speaker=fields["speaker"],
+            listener=fields["listener"],
+            scene=fields["scene"] or entry.scene,
+            context=fields["context"],
+            note=description or fields["note"] or fields["comment"] or entry.note,
         )
 
     @property
@@ -74,6 +80,8 @@ class Json(Document):
         # i18next looks for `_zero` in every language.
         if not entry.plural or (entry.plural == "zero" and entry.key in self._spelled):
             return True
+        if entry.key in self._numbered:
+            return entry.plural in json_numbered.categories(locale)
         ordinal = entry.key.endswith(f"_ordinal_{entry.plural}")
         return entry.plural in (ordinal_categories if ordinal else plural_categories)(locale)
 
@@ -85,16 +93,17 @@ class Json(Document):
         underscore = self._is_arb or "_locales" in path.parts
         return localized(self.name, locale, self.options.locale_names, fallback, underscore=underscore)
 
-    def _translated(self, file: TextFile) -> Node:
+    def _translated(self, file: TextFile, locale: str) -> Node:
         root = json_syntax.parse(file)
         if self._outline.locale_root and len(root.members) == 1 and recognize(str(root.members[0].name)):
             root.members[0].name = self._outline.locale_root
+        self._outline.rename_plurals(root, locale)
         return root
 
     def _read(self, locale: str, data: bytes | None, name: str) -> Mapping[str, Existing]:
         file, outline = self._open(data or b"", name), self._outline
         found: dict[str, Existing] = {}
-        for path, node in outline.strings(self._translated(file)):
+        for path, node in outline.strings(self._translated(file, locale)):
             existing = Existing(node.text or "", row=file.line(node.start))
             if path in outline.slots:
                 found[outline.slots[path].key] = existing
@@ -107,7 +116,7 @@ class Json(Document):
         file, root, old = self._file, self._outline.root, None
         if base:
             theirs = self._open(base, self.destination(locale))
-            parsed = self._translated(theirs)
+            parsed = self._translated(theirs, locale)
             if not parsed.members and not any(changes.values()):
                 return base
             if parsed.members and parsed.bracket == root.bracket:
@@ -116,7 +125,7 @@ class Json(Document):
                 found = self._read(locale, base, theirs.name) if self._is_reshaped(parsed) else {}
                 changes = {**{key: existing.text for key, existing in found.items()}, **changes}
         language = self.options.locale_names.get(locale, locale.replace("-", "_") if self._is_arb else locale)
-        body = Writer(self._outline, file, language, changes).container(old, root, ())
+        body = Writer(self._outline, file, locale, language, changes).container(old, root, ())
         return file.encode(f"{root.lead}{body}{root.remark}")
 
     def _is_reshaped(self, root: Node) -> bool:

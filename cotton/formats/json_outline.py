@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
+from cotton.formats import json_numbered
 from cotton.formats.document import Keys
 from cotton.formats.json_syntax import Node
 from cotton.formats.paths import WORDS
@@ -18,6 +19,7 @@ _WRAPPERS = ("messages", "texts", "translations", "strings")
 _MESSAGE_FIELDS = ("message", "defaultMessage")
 # In a list of records these say which line it is, and are no text.
 _RECORD_FIELDS = {"id", "key", "speaker", "listener", "scene", "note", "comment", "context"}
+_COUNT = re.compile(r"\{\{\s*count\b")
 _PLURAL = re.compile(rf"(.+)_({'|'.join(CATEGORIES)})", re.DOTALL)
 
 
@@ -47,6 +49,9 @@ class Outline:
         self._described = _has_descriptions(top, name)
         # Each container's members, with all plural forms.
         self.members: dict[Path, dict[str | int, Node]] = {}
+        # Each object's plurals in the older style. In other engines `sword_plural` is a key like any other.
+        self.numbered: dict[Path, list[str]] = {}
+        self._counts = "_plural" in root.spelled and bool(_COUNT.search(root.spelled))
         self.slots = dict(self._slots(root, (), Keys()))
 
     def is_metadata(self, path: Path) -> bool:
@@ -56,7 +61,7 @@ class Outline:
             return str(path[0]).startswith("@") or path[0] in ("$schema", self.locale_field or None)
         if self._described:
             return path[1] not in _MESSAGE_FIELDS
-        return isinstance(path[-2], int) and path[-1] in _RECORD_FIELDS
+        return isinstance(path[-2], int) and str(path[-1]).lower() in _RECORD_FIELDS
 
     def holds_several_locales(self) -> bool:
         """As in {"en": {...}, "de": {...}} or {"key": {"en": "...", "de": "..."}}."""
@@ -79,7 +84,25 @@ class Outline:
                 elif member.text:
                     yield place, member
 
+    def rename_plurals(self, node: Node, locale: str, path: Path = ()) -> None:
+        """Gives the older plurals in a translated file the names that they have here."""
+        if path in self.numbered:
+            json_numbered.rename(node, self.numbered[path], locale)
+        for member in node.members if self.numbered else ():
+            self.rename_plurals(member, locale, (*path, member.name))
+
+    def plural_spellings(self, locale: str) -> dict[Path, str]:
+        return {
+            (*path, name): spelled
+            for path, stems in self.numbered.items()
+            for stem in stems
+            for name, spelled in json_numbered.spellings(stem, locale).items()
+        }
+
     def _slots(self, node: Node, path: Path, keys: Keys) -> Iterator[tuple[Path, Slot]]:
+        if self._counts and (stems := json_numbered.stems(node.by_name())):
+            self.numbered[path] = stems
+            json_numbered.rename(node, stems, "en")
         members, plurals = _with_plural_forms(node.by_name())
         self.members[path] = members
         is_record = self._described or (node.bracket == "{" and path and isinstance(path[-1], int))
@@ -137,4 +160,4 @@ def _is_plural(stem: str, members: Mapping[str | int, Node]) -> bool:
     other = members[f"{stem}_other"].text
     if not other or f"{stem}_three" in members:
         return False
-    return f"{stem}_one" in members or bool(re.search(r"\{\{\s*count\b", other))
+    return f"{stem}_one" in members or bool(_COUNT.search(other))

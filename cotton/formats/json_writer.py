@@ -17,9 +17,13 @@ _VARIANT = re.compile(rf"(?:_(?:{'|'.join(CATEGORIES)}|ordinal|plural|male|femal
 
 
 class Writer:
-    def __init__(self, source: Outline, file: TextFile, language: str, changes: Changes) -> None:
+    def __init__(self, source: Outline, file: TextFile, locale: str, language: str, changes: Changes) -> None:
         self._source, self._file, self._language, self._changes = source, file, language, changes
         self._translated = 0
+        # The names that the locale's file spells in its own way.
+        self._names = source.plural_spellings(locale)
+        if source.locale_root:
+            self._names[source.locale_root,] = language
 
     def container(self, old: Node | None, shape: Node, path: Path) -> str | None:
         """The base's object or array `old`, or a new one like `shape`. None if it is left without text."""
@@ -49,7 +53,9 @@ class Writer:
             if name in present:
                 previous = name
             elif value := self._new(member, (*path, name), only_text=old is not None):
-                added.setdefault(previous, []).append((self._dressed(member, name, old, comments), value))
+                added.setdefault(previous, []).append(
+                    (self._dressed(member, (*path, name), old, comments), value)
+                )
         return added
 
     def _new(self, member: Node, path: Path, *, only_text: bool) -> str | None:
@@ -81,25 +87,24 @@ class Writer:
         if old.bracket:
             return self.container(old, old, path)
         stem = _VARIANT.sub("", str(old.name))
-        is_variant = stem != old.name and (stem in wanted or f"{stem}_other" in wanted)
+        numbered = re.sub(r"_[0-5]$", "_plural", str(old.name))
+        is_variant = stem in wanted or f"{stem}_other" in wanted or numbered in wanted
         return old.spelled if member or is_variant or old.text is None else None
 
     def _spell(self, text: str | None, path: Path) -> str | None:
-        if not text:
-            # An array cannot leave a line out without moving the rest.
-            return '""' if _in_array(path) else None
-        self._translated += 1
-        return json.dumps(text, ensure_ascii=not self._file.can_hold(text))
+        slot = self._source.slots[path]
+        if text:
+            self._translated += 1
+        elif _in_array(path) and (not slot.plural or slot.key in self._changes):
+            # An array cannot leave a line out without moving the rest, so the source's text stands in.
+            text = slot.node.text
+        return json.dumps(text, ensure_ascii=not self._file.can_hold(text)) if text else None
 
-    def _dressed(self, member: Node, name: str | int, old: Node | None, comments: set[str]) -> Node:
-        """The source's member under `name`, indented like its new neighbours."""
-        head, lead = member.head, member.lead
-        is_locale_root = name == self._source.locale_root and member is self._source.root.members[0]
-        if name != member.name or (is_locale_root and name):
-            head = (
-                json.dumps(self._language if is_locale_root else name, ensure_ascii=False)
-                + head[head.rindex(":") :]
-            )
+    def _dressed(self, member: Node, path: Path, old: Node | None, comments: set[str]) -> Node:
+        """The source's member at `path`, indented like its new neighbours."""
+        head, lead, name = member.head, member.lead, path[-1]
+        if name != member.name or path in self._names:
+            head = json.dumps(self._names.get(path, name), ensure_ascii=False) + head[head.rindex(":") :]
         if name != member.name or (lead.strip() and comments.issuperset(map(str.strip, lead.splitlines()))):
             lead = _indentation(lead)
         if old and old.members and not lead.strip():

@@ -47,6 +47,7 @@ def is_storable(text: str) -> bool:
 def length_limit(text: str) -> int | None:
     """A limit as a file states it. Zero means none; ValueError if it is no usable number."""
     number = float(text.replace(",", ".") if text.endswith((",0", ",00")) else text)
-    if not (number.is_integer() and 0 <= number <= 1_000_000):
+    # `1.000` may be a thousand.
+    if text.endswith(".000") or not (number.is_integer() and 0 <= number <= 1_000_000):
         raise ValueError(text)
     return int(number) or None

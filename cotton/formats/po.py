@@ -11,6 +11,7 @@ from cotton.formats import po_plurals
 from cotton.formats.document import Changes, Document, Keys, Texts
 from cotton.formats.limits import length_limit
 from cotton.formats.paths import Place, locale_in_path, localized
+from cotton.formats.po_plurals import usual_categories
 from cotton.formats.po_syntax import Message, read_messages, read_obsolete, spell_forms
 from cotton.formats.text import Edit, TextFile, insertions
 from cotton.locales import CATEGORIES, closest, from_label
@@ -24,7 +25,7 @@ _FLAG_MARKUP = {
     "python-brace-format": "braces",
 }
 _UNREAL = re.compile(r"^#\. (?:Key|SourceLocation):\t", re.MULTILINE)
-_WESNOTH = re.compile(r"^#\. \[\w+\](?::|\r?$)|^#: \S+\.cfg:\d|bugs\.wesnoth\.org", re.MULTILINE)
+_WESNOTH = re.compile(r"^#\. \[[a-z_]+\]: \w+=|^#: \S+\.cfg:\d|bugs\.wesnoth\.org", re.MULTILINE)
 _SPEAKER = re.compile(r"(?:\[\w+\]:.*?\b)?speaker\s*[=:]\s*([^,]+)", re.IGNORECASE)
 _MACHINE_NOTE = re.compile(r"(?:Key|SourceLocation):\t|\[message\]")
 _LIMIT = re.compile(r"\bmax[-_ ]?length\s*[:=]\s*(\d{1,6})\b", re.IGNORECASE)
@@ -62,11 +63,7 @@ class _Catalogue:
             return True
 
     def categories(self, locale: str) -> tuple[str, ...]:
-        return po_plurals.categories(self.field("Plural-Forms"), locale) or _usual_categories(locale)
-
-
-def _usual_categories(locale: str) -> tuple[str, ...]:
-    return po_plurals.categories(po_plurals.usual_forms(locale), locale) or ("one", "other")
+        return po_plurals.categories(self.field("Plural-Forms"), locale) or usual_categories(locale)
 
 
 def _key(context: str | None, msgid: str) -> str:
@@ -97,7 +94,9 @@ class Po(Document):
         self.keyed_by_text = all(self._texts(message)[0] == message.id for message in messages)
         flagged = {_FLAG_MARKUP.get(flag) for message in messages for flag in message.flags}
         dialect = "unreal" if self._unreal else "wesnoth" if self._wesnoth else None
-        self.markup = dialect or "+".join(sorted(filter(None, flagged))) or None
+        profiles = [dialect] if dialect else sorted(filter(None, flagged))
+        compiled = self.keyed_by_text and not self._unreal
+        self.markup = "+".join([*profiles, "gettext"] if compiled else profiles) or None
 
     def _texts(self, message: Message) -> tuple[str, str]:
         """Singular and plural. In the source language's own file the msgid may be only a key."""
@@ -146,7 +145,7 @@ class Po(Document):
         if not entry.plural:
             return True
         catalogue = self._base(locale, base)
-        return entry.plural in (catalogue.categories(locale) if catalogue else _usual_categories(locale))
+        return entry.plural in (catalogue.categories(locale) if catalogue else usual_categories(locale))
 
     def _place(self, locale: str) -> Place:
         fallback = "{locale}/{stem}.po" if self._unreal else "{locale}.po"
@@ -180,7 +179,7 @@ class Po(Document):
         file = (old or self._source).file
         self._require_encodable(file, changes)
         if old is None:
-            categories = _usual_categories(locale)
+            categories = usual_categories(locale)
             blocks = [self._block(key, None, changes, categories) for key in self._source.messages]
             return file.encode(file.adopt("\n".join([self._new_header(locale), *blocks])))
         edits = [*self._header_edits(old, locale, changes), *self._message_edits(old, locale, changes)]

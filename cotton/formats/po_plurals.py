@@ -45,6 +45,10 @@ def usual_forms(locale: str) -> str:
     return to_gettext(plural_rule(locale))
 
 
+def usual_categories(locale: str) -> tuple[str, ...]:
+    return categories(usual_forms(locale), locale) or ("one", "other")
+
+
 def _numbers_by_form(plural_forms: str) -> list[list[int]] | None:
     match = _HEADER.fullmatch(plural_forms)
     if not match:

@@ -83,6 +83,9 @@ class Properties(Document):
             for key, pair in self._by_key.items()
             if pair.value.strip()
         ]
+        # MessageFormat reads an apostrophe as a quote, whether or not the source happens to have one.
+        if any(re.search(r"(?<!\{)\{\d+[,}]", entry.text) for entry in self.entries):
+            self.markup = "java"
 
     def _place(self, locale: str) -> Place:
         names = self.options.locale_names

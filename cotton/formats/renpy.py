@@ -16,9 +16,11 @@ _STRING = r"""(?:"(?:[^"\\]++|\\[\s\S])*+"|'(?:[^'\\]++|\\[\s\S])*+')"""
 # A logical line: a string may run over several lines of the file.
 _LINE = re.compile(rf"""([ \t]*+)((?:[^"'#\n]++|{_STRING})*+(?:#.*)?)(?:\n|\Z)""")
 _HEADER = re.compile(r"translate\s+(\w+)\s+([\w.]+)\s*:\s*(?:#.*)?")
+# A speaker may be an expression, such as `crew[0]` or `_("Guard")`.
+_WHO = rf"""(?:[\w.@ -]++|[(\[](?:[^()\[\]"']++|{_STRING})*+[)\]])*+"""
 _SAY = re.compile(
     r"(?!(?:voice|play|queue|show|scene|hide|call|old|new|if|elif)\s)"
-    rf"(?P<who>{_STRING}\s*+(?=[\"'])|[\w.@ -]*+)(?P<what>{_STRING})"
+    rf"(?P<who>{_STRING}\s*+(?=[\"'])|{_WHO})(?P<what>{_STRING})"
     r"\s*+(?:(?:[(#]|with\b|nointeract\b|id\b).*)?"
 )
 _PAIRED = re.compile(rf"(?:old|new)\s*+(?P<what>{_STRING})\s*+(?:#.*)?")
@@ -170,7 +172,8 @@ class RenPy(Document):
         speaker = ""
         for key, unit in self._source.units.items():
             if unit.who != "extend":
-                speaker = unit.who[1:-1] if unit.who.startswith(('"', "'")) else unit.who.partition(" ")[0]
+                named = re.search(_STRING, unit.who)
+                speaker = named[0][1:-1] if named else unit.who.partition(" ")[0]
             if unit.source.strip():
                 # An id is the label, a hash of the line and, for a repeated line, a number.
                 scene = re.sub(r"_?[0-9a-f]{8}(?:_\d+)?$", "", unit.id)
@@ -214,7 +217,8 @@ class RenPy(Document):
 
     def _edits(self, old: _Script, changes: Changes, language: str) -> Iterator[Edit]:
         source = self._source.units
-        # Ren'Py falls back only where a block is absent, but the source file itself must keep them all.
+        # Ren'Py falls back only where a block is absent. The source file itself must keep them all,
+        # so there an untranslated block says the source's text.
         is_source = old.file.data == self._source.file.data
         kept = {
             key: unit
@@ -225,8 +229,10 @@ class RenPy(Document):
             text = changes.get(key, unit.target)
             if key not in kept:
                 yield unit.start, unit.end, ""
-            elif (text or "") != unit.target and (text or unit.target != unit.source):
-                yield from self._replace(unit, source[key], text or "", language)
+            elif text is None and unit.targets and unit.target != unit.source:
+                yield from self._replace(unit, source[key], unit.source, language)
+            elif text and text != unit.target:
+                yield from self._replace(unit, source[key], text, language)
         # An empty strings block is a syntax error.
         headers = {unit.header.start: unit.header for unit in old.units.values() if not unit.id}
         for start in headers.keys() - {unit.header.start for unit in kept.values()}:

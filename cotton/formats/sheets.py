@@ -11,6 +11,9 @@ from cotton.formats.document import Keys
 from cotton.formats.limits import length_limit
 from cotton.formats.table import Row, Table
 
+# The key of the row that holds each locale's Plural-Forms in Godot.
+PLURAL_RULE = "?pluralrule"
+
 
 @dataclass(slots=True)
 class Sheet:
@@ -42,16 +45,19 @@ def _keyed(body: list[Row], layout: Layout, keys: Keys, name: str) -> Iterator[t
     strict = layout.dialect in ("plain", "yarn")
     key_column, text_column = layout.roles["key"], layout.roles["text"]
     first: dict[str, Row] = {}
+    context = layout.roles.get("context")
+    context = context if layout.header.cell(context).startswith("?") else None
     key = "(no key)"
     for row in body:
         label, text = row.cell(key_column).strip(), row.cell(text_column).strip()
-        remark = label.startswith(("#", "?pluralrule")) and not (strict and text)
-        if remark or not (label or text) or row.cells == layout.header.cells:
+        remark = label.startswith("#") and not (strict and text) and key_column != text_column
+        plural = "plural" in layout.roles and label.lower() in ("", PLURAL_RULE)
+        if remark or plural or not (label or text) or row.cells == layout.header.cells:
             continue
         if strict:
             _check_row(row, label, first.setdefault(label, row), layout, name)
-        # A row without a key carries on the one above, as Godot's plural forms do.
-        key = label or key
+        # A row without a key carries on the one above. Godot tells equal keys apart by their `?context`.
+        key = f"{row.cell(context)}|{label}" if row.cell(context) else label or key
         yield keys.unique(key), row
 
 
@@ -72,6 +78,7 @@ def read_entries(sheet: Sheet, name: str) -> Iterator[Entry]:
     column = sheet.layout.roles.get
     text, speaker, listener, scene = map(column, ("text", "speaker", "listener", "scene"))
     note, context, max_length, max_lines = map(column, ("note", "context", "max_length", "max_lines"))
+    source_note = column("source_note")
     for key, row in sheet.rows.items():
         if row.cell(text).strip():
             yield Entry(
@@ -81,7 +88,7 @@ def read_entries(sheet: Sheet, name: str) -> Iterator[Entry]:
                 speaker=row.cell(speaker).strip(),
                 listener=row.cell(listener).strip(),
                 scene=row.cell(scene).strip() or row.sheet,
-                note=row.cell(note).strip(),
+                note=f"{row.cell(note)}\n{row.cell(source_note)}".strip(),
                 context=row.cell(context).strip(),
                 max_length=_limit(row, max_length, "max_length", name),
                 max_lines=_limit(row, max_lines, "max_lines", name),
@@ -94,4 +101,6 @@ def _limit(row: Row, column: int | None, role: str, name: str) -> int | None:
         return length_limit(cell) if cell else None
     except ValueError:
         problem = f"{role} is {cell[:30]!r}"
-        raise InputError(problem, "Give a whole number, or nothing.", file=name, place=row.place) from None
+        raise InputError(
+            problem, "Give a whole number in digits alone, or nothing.", file=name, place=row.place
+        ) from None

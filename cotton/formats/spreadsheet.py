@@ -25,6 +25,10 @@ def parse(data: bytes, name: str, options: ReadOptions) -> Document:
         from cotton.formats.yarn import Yarn
 
         return Yarn(table, sheets[0], name, options)
+    if "plural" in sheets[0].layout.roles:
+        from cotton.formats.godot import GodotPlurals
+
+        return GodotPlurals(table, sheets, name, options)
     return Spreadsheet(table, sheets, name, options)
 
 
@@ -40,6 +44,7 @@ class Spreadsheet(Document):
         self.format = f"csv-{layout.dialect}" if layout.dialect in _MARKUP else table.format
         self.markup = _MARKUP.get(layout.dialect)
         self.source_locale = layout.source_locale
+        self.keyed_by_text = layout.roles["key"] == layout.roles["text"]
         self.entries = [entry for sheet in sheets for entry in read_entries(sheet, name)]
         filled = (
             locale

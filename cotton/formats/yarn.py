@@ -91,7 +91,4 @@ class Yarn(Document):
                 added.setdefault(previous.number, []).append(file.table.new_record(file.positions(cells)))
             elif not base or self._existing(file, key, previous) != Existing(text, row=previous.number):
                 records[previous.number - 1] = file.table.rewrite(previous.number, file.positions(cells))
-        for number, new in added.items():
-            before = [records[number - 1].rstrip("\r\n")] if records[number - 1] else []
-            records[number - 1] = "".join(record + file.table.file.newline for record in before + new)
-        return file.table.encode("".join(records))
+        return file.table.assemble(records, added)

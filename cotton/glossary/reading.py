@@ -1,6 +1,7 @@
 """Glossary files: CSV and XLSX (plain, or a column per locale), PO and TBX."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from pathlib import PurePath
 
@@ -19,6 +20,7 @@ _LABELS = {
     "locale": ("locale", "language", "lang", "targetlocale"),
     "translation": ("translation", "translations", "targetterm", "target"),
     "kind": ("kind",),
+    "status": ("status", "rule", "type"),
     "note": ("note", "notes", "comment", "comments", "description", "definition"),
     "sense": ("sense", "context", "partofspeech", "pos"),
     "variants": ("variants", "variant", "aliases"),
@@ -42,7 +44,7 @@ def read_glossary(
         records = read_records(data, name, encoding, _LABELS, _is_header, _REMEDY)
         terms = [term for header, row in records for term in _row_terms(header, row, source_locale)]
     elif suffix in (".po", ".pot"):
-        terms = list(_po_terms(data, name, encoding))
+        terms = list(_po_terms(data, name, source_locale, encoding))
     elif suffix in (".tbx", ".xml"):
         from cotton.glossary.tbx import read_tbx
 
@@ -54,6 +56,7 @@ def read_glossary(
 
 def _alternatives(cell: str, term: str = "/") -> tuple[str, ...]:
     """`bauen / Bau-` gives two. A slash without spaces parts them too, unless the term itself has one."""
+    cell = unicodedata.normalize("NFC", cell)
     parts = re.split(r"[|;\n]|\s/\s" if "/" in term else r"[|;\n/／]", cell)
     return tuple(dict.fromkeys(part.strip() for part in parts if part.strip()))
 
@@ -78,7 +81,9 @@ def _row_terms(header: Header, row: Row, source_locale: str) -> Iterator[Term]:
         source = header.value(row, "term")
     else:
         source = row.cell(columns.pop(source_among(list(columns), source_locale, header.file))).strip()
-    kind = _KINDS.get(fold(header.value(row, "kind")))
+    # A `type` or `status` may be anything, but a word that it forbids must not become a required one.
+    status = fold(header.value(row, "status"))
+    kind = _KINDS.get(fold(header.value(row, "kind")) or (status if status in _KINDS else ""))
     if kind is None:
         raise header.error(
             row, f"unknown kind {header.value(row, 'kind')!r}", "Use required, forbidden or keep."
@@ -108,8 +113,8 @@ def _row_locale(header: Header, row: Row) -> str:
     )
 
 
-def _po_terms(data: bytes, name: str, encoding: str) -> Iterator[Term]:
-    document = formats.read(data, name, ReadOptions(encoding=encoding))
+def _po_terms(data: bytes, name: str, source_locale: str, encoding: str) -> Iterator[Term]:
+    document = formats.read(data, name, ReadOptions(source_locale, encoding))
     locale = document.own_locale()
     if locale is None:
         raise InputError("the glossary does not say its locale", "Set Language in its header.", file=name)

@@ -42,7 +42,7 @@ def _languages(concept: xml.Node, name: str) -> dict[str, xml.Node]:
 def _words(language: xml.Node) -> Iterator[tuple[str, bool]]:
     """Each term, and whether its status bans it."""
     for group in _all(language, "tig", "ntig", "termSec"):
-        status = "".join(note.text.lower() for note in group.find_all("termNote"))
+        status = "".join(note.text.lower() for note in _all(group, "termNote", "administrativeStatus"))
         for term in group.find_all("term"):
             if word := " ".join(term.text.split()):
                 yield word, any(sign in status for sign in _BANNED)

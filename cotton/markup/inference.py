@@ -22,11 +22,12 @@ _SIGNS = {
     "java": selects.CHOICE_HEAD + r"|''(?<=[a-z]'')[a-z]",
     "icu": selects.ICU_HEAD + r"|\{\w++, *+(?:number|date|time)\b",
     "smart": r"\{[\w.]++:(?:(?:plural|p|choose|cond|list)[:(]|[^{}|\n]*+\|)",
-    "braces": r"\{(?<!\{\{)(?<!@[a-z]\{)(?<!\]\{)(?<![$%]\{)(?: ?[\w.$#@\[\]-]*+ ?|\w++[:,!][^{}\n]*+)\}",
+    "braces": r"\{(?<!\{\{)(?<!@[a-z]\{)(?<!\]\{)(?<![$%]\{)"
+    r"(?: ?[\w.$#@\[\]-]*+ ?|\w++ \w++|\w++[:,!][^{}\n]*+)\}",
     "printf": r"(?=%)" + variables.PRINTF_ARGUMENT + r"(?![A-Za-z]{2,}%)|\d%%",
     "pango": r"<span (?:color|foreground|size|weight|font\w*+)=",
     "unity": rf"</[\w-]++>|<(?i:{tags.ANGLE_PAIRS}|{tags.ANGLE_CODES}|br)(?: ?/?>|=| \w++=)"
-    rf"|<\w++(?:=[^<>]++| ?/)>|<(?:{variables.COMMON_NAMES}|[a-z]++_[a-z_]++)>",
+    rf"|<\w++(?:=[^<>]++| ?/)>|<(?i:{variables.COMMON_NAMES}|[a-z]++_[a-z_]++)>",
     "bbcode": rf"\[/[a-z_]++\]|\[(?:{tags.BBCODE_PAIRS})=|\[(?:b|i|br|center|right)\]",
     "sections": r"§[A-Za-z!]",
     "brackets": rf"\[(?:[A-Za-z]++[_.][A-Za-z]\w*+|[a-z]++[A-Z0-9]\w*+|(?i:{variables.COMMON_NAMES}))\]",

@@ -34,6 +34,7 @@ SYNTAXES = {
         tags.BBCODE,
         variables.BRACKETS,
         tags.SECTIONS,
+        tags.GETTEXT,
         tags.PLAIN,
     )
 }

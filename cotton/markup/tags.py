@@ -60,7 +60,7 @@ UNITY = Syntax(
     (
         Rule(r"(?i:<br\s*+/?>)", "break"),
         Rule(r"</closeall>", "code"),
-        Rule(rf"<{COMMON_NAMES}>(?![^<]*+</)|<[a-z]++_[a-z_]++>(?![^<]*+</)", "placeholder"),
+        Rule(rf"<(?i:{COMMON_NAMES}|[a-z]++_[a-z_]++)>(?![^<]*+</)", "placeholder"),
         Rule(rf"(?i:<(?:{ANGLE_CODES})(?![\w-]){ATTRIBUTES}/?>)|<[\w-]++{ATTRIBUTES}/>", "code", _tag),
         Rule(rf"(?i:<(?:{ANGLE_PAIRS}|\d++|#[0-9a-f]{{3,8}})(?![\w-]){ATTRIBUTES}>)", "open", _tag),
         Rule(rf"<[A-Za-z][A-Za-z0-9_-]*+(?!\s*+>){ATTRIBUTES}>", "open", _tag),
@@ -210,6 +210,7 @@ ATCODES = Syntax(
 SECTIONS = Syntax(
     "sections", "§", (Rule(r"§[A-Za-z0-9!]", "code"),), "Keep colour codes such as §a and §! exactly."
 )
+GETTEXT = Syntax("gettext", "", (), "Start or end with a line break only where the source does.")
 # Part of every profile.
 PLAIN = Syntax(
     "plain",

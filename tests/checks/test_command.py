@@ -108,6 +108,12 @@ def test_an_i18next_plural_needs_the_locales_keys(check):
     assert "lacks few, many" in report["findings"][0]["message"]
 
 
+@pytest.mark.parametrize(("rule", "status"), [("", 3), ("nplurals=2; plural=(n != 1);", 0)])
+def test_a_godot_plural_needs_the_forms_of_its_rule(check, rule, status):
+    table = f"en,?plural,pl\n?pluralrule,,{rule}\n%d egg,%d eggs,%d jajko\n,,%d jajek\n"
+    assert check({"s.csv": table}, "s.csv")[0] == status
+
+
 def test_a_fuzzy_entry_is_no_translation(check):
     text = 'msgid ""\nmsgstr "Language: de\\n"\n\n#, fuzzy\nmsgid "Hi %s"\nmsgstr "Hallo"\n'
     status, report = check({"de.po": text}, "de.po", "--json")

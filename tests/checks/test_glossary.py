@@ -69,6 +69,20 @@ def test_a_workbook_is_read_on_every_sheet_with_a_header():
     assert read_glossary(data.getvalue(), "terms.xlsx", "en", "utf-8") == [SWORD]
 
 
+def test_a_po_glossary_may_translate_into_english():
+    data = 'msgid ""\nmsgstr "Language: en\\n"\n\nmsgid "剣"\nmsgstr "sword"\n'.encode()
+    assert read_glossary(data, "terms.po", "ja") == [Term("剣", "en", ("sword",))]
+
+
+def test_a_type_column_may_hold_the_kind():
+    terms = read("term,locale,translation,type\nsword,de,Degen,Forbidden\nsword,de,Schwert,noun\n")
+    assert [term.kind for term in terms] == ["forbidden", "required"]
+
+
+def test_decomposed_accents_are_joined():
+    assert read("term,kind\nZoe\u0301,keep\n") == [Term("Zoé", kind="keep")]
+
+
 def test_a_deprecated_tbx_term_is_forbidden():
     old = '<tig><term>Degen</term><termNote type="administrativeStatus">deprecatedTerm</termNote></tig>'
     assert read(TBX.format(old), "terms.tbx") == [SWORD, Term("sword", "de", ("Degen",), "forbidden")]

@@ -77,12 +77,23 @@ GOOD = [
     ("Here is the translation of the runes.", "Hier ist die Übersetzung der Runen.", "de", None),
     ("Sure, here you go.", "Klar, hier bitte.", "de", None),
     ("Hello", "- Bonjour", "fr", None),
+    ("Localization: Ann", "Übersetzung: Ann", "de", None),
+    ("Localized by", "翻訳：", "ja", None),
+    ("Go\n", "Los", "de", None),
     ("Heals 5 HP", "+5 LP (sofort)", "de", None),
 ]
 
 BAD = [
     ("Hi", " ", "de", None, "empty"),
     ("Hi <player>", "Hallo <spieler>", "de", None, "placeholders"),
+    ("Hi <PLAYER>", "Hallo <SPIELER>", "de", None, "placeholders"),
+    ("Hi {Player Name}", "Hallo {Spieler Name}", "de", None, "placeholders"),
+    ("Go\n", "Los", "de", "gettext", "syntax"),
+    ("Go", "\nLos", "de", "gettext", "syntax"),
+    ("Five percent", "5% davon", "de", "renpy", "escapes"),
+    ("Good morning", "Guten Morgen", "ja", None, "script"),
+    ("Yes", "はい", "de", None, "script"),
+    ("Hello", "Here's the line in German: Hallo", "de", None, "chatter"),
     ("§aGo", "Los", "de", None, "tags"),
     ("@[BLUE]{Rest}", "@[BLUE]{Rasten", "de", None, "tags"),
     ("<b>a</b>", '<b><link="x">x</link></b>', "de", None, "tags"),

@@ -35,6 +35,12 @@ def test_untranslated_parts_are_left_out():
     assert export.endswith("buy =\n    .hint =\n        Kostet\n        {$n}\n")
 
 
+def test_what_a_translation_cannot_do_without_is_the_sources():
+    source = read(b"-a = A\nb = B\nc = { b }\nd = { c }\n  .hint = H\ne = E\n", "en.ftl")
+    export = source.render({"de": {entry.key: None for entry in source.entries} | {"d.hint": "Tipp"}})
+    assert export == b"-a = A\nb = B\nc = { b }\nd = { c }\n  .hint = Tipp\n"
+
+
 def test_the_export_follows_the_source_and_keeps_the_locales_terms():
     base = b"-own = Eigen\n\ngone = Weg\n# ours\nbuy   =   Kaufen\n  .old = Alt"
     export = document().render({"de": {"buy.hint": "Teuer"}}, base)

@@ -64,6 +64,33 @@ def test_i18next_zero_and_ordinals():
     assert list(found) == ["a_zero", "a_one", "a_other", "p_ordinal_other"]
 
 
+@pytest.mark.parametrize(
+    ("locale", "names"),
+    [("de", ["egg", "egg_plural"]), ("ja", ["egg_0"]), ("ru", ["egg_0", "egg_1", "egg_2"])],
+)
+def test_i18nexts_older_plurals_take_the_targets_keys(locale, names):
+    document = document_of({"ui": {"egg": "An egg", "egg_plural": "{{count}} eggs"}})
+    texts = {entry.key: entry.plural for entry in document.entries if document.applies(entry, locale)}
+    assert (document.count, exported(document, locale, texts)) == (
+        2,
+        {"ui": dict(zip(names, texts.values(), strict=True))},
+    )
+
+
+@pytest.mark.parametrize("plural", ["{{count}} eggs", "Eggs"])
+def test_a_translators_numbered_forms_stay(plural):
+    base = {"egg": "яйцо", "egg_0": "яйцо", "egg_1": "яйца", "egg_2": "яиц"}
+    document = document_of({"egg": "Egg", "egg_plural": plural, "go": "Go"})
+    assert exported(document, "ru", {"go": "Иди"}, base) == {**base, "go": "Иди"}
+
+
+def test_an_untranslated_line_in_an_array_is_its_source():
+    document = document_of([{"Key": "a", "Speaker": "Mira", "Value": "New"}])
+    assert [(entry.key, entry.speaker) for entry in document.entries] == [("0.Value", "Mira")]
+    base = [{"Key": "a", "Speaker": "Mira", "Value": "Alt"}]
+    assert exported(document, "de", {"0.Value": None}, base)[0]["Value"] == "New"
+
+
 def test_arb():
     document = document_of({"@@locale": "en", "hi": "Hi {n}", "@hi": {"description": "Greets"}}, "app.arb")
     assert ([entry.note for entry in document.entries], document.markup) == (["Greets"], "icu")
@@ -98,7 +125,7 @@ def test_arrays_keep_their_positions_and_ids():
         ("tips.1", ""),
         ("talk.0.text", "Mira"),
     ]
-    assert exported(document, "de", {"tips.1": "Be"}) == {"tips": ["", "Be"]}
+    assert exported(document, "de", {"tips.1": "Be"}) == {"tips": ["A", "Be"]}
     assert exported(document, "de", {"talk.0.text": "Hallo"}) == {
         "talk": [{"id": "t1", "speaker": "Mira", "text": "Hallo"}]
     }

@@ -74,7 +74,12 @@ def test_entries():
         ("One coin[one]", "One coin", "%d coins"),
         ("One coin[two]", "%d coins", "One coin"),
     ]
-    assert (document.count, len(coins), document.markup, document.keyed_by_text) == (2, 6, "printf", True)
+    assert (document.count, len(coins), document.markup, document.keyed_by_text) == (
+        2,
+        6,
+        "printf+gettext",
+        True,
+    )
 
 
 def test_gettext_finds_the_targets_own_forms():
@@ -148,7 +153,7 @@ def test_wesnoth():
     document = read(data, "harbour.pot")
     [entry] = document.entries
     assert (entry.text, entry.context, entry.speaker, entry.note) == ("Tired", "female", "Mira", "")
-    assert (entry.scene, document.markup) == ("scenarios/01_Dock.cfg", "wesnoth")
+    assert (entry.scene, document.markup) == ("scenarios/01_Dock.cfg", "wesnoth+gettext")
     assert loaded(document.render({"pl": {entry.key: "Zmęczona"}})).gettext("female^Tired") == "Zmęczona"
 
 

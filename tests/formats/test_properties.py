@@ -32,6 +32,10 @@ def test_the_export_follows_the_source_and_keeps_the_base():
     assert export == b"# ours\r\na : Ah\r\nb=Be\r\n"
 
 
+def test_numbered_arguments_mean_message_format():
+    assert [read(data, "a.properties").markup for data in (b"a=Hi {0}", b"a=Hi")] == ["java", None]
+
+
 def test_malformed():
     with pytest.raises(InputError, match=r"line 2: a \\u escape"):
         read(b"a=b\npath=C:\\users\n", "ui.properties")

@@ -57,6 +57,18 @@ def test_only_the_string_changes():
     assert export == FRENCH.replace('extend ""', r'extend " \"là\" \ \\"')
 
 
+def test_an_untranslated_block_of_the_source_file_says_the_sources_text():
+    export = document().render({"fr": {"dock_11111111": None, "Save\n[slot]": None}}).decode()
+    assert export == FRENCH.replace('extend ""', 'extend " now"').replace("Sauver", "Save")
+
+
+@pytest.mark.parametrize(("who", "speaker"), [("crew[0] sad", "crew[0]"), ('_("Old Tom")', "Old Tom")])
+def test_a_speaker_may_be_an_expression(who, speaker):
+    script = document(f'translate french a:\n    # {who} "Halt"\n    {who} ""\n')
+    assert [(entry.text, entry.speaker) for entry in script.entries] == [("Halt", speaker)]
+    assert script.render({"fr": {"a": "Halte"}}).decode().endswith(f'{who} "Halte"\n')
+
+
 def test_another_language_gets_only_its_translated_blocks():
     export = document().render({"de": {"dock_0a1b2c3d": "Sag hallo"}}).decode()
     block = FRENCH[: FRENCH.index("\ntranslate french dock_1")]

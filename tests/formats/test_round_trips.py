@@ -86,7 +86,10 @@ KEYS = st.lists(st.sampled_from("abcde"), min_size=1, unique=True)
 
 
 def texts_in(document, data):
-    return {key: old.text for key, old in document.translations("de", data).items()}
+    """Without the source's texts, which stand in for the untranslated parts of a Fluent message."""
+    sources = {entry.key: entry.text for entry in document.entries}
+    found = document.translations("de", data)
+    return {key: old.text for key, old in found.items() if old.text != sources.get(key)}
 
 
 @pytest.mark.parametrize("name", SOURCES)

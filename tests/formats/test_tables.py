@@ -70,6 +70,7 @@ def test_the_ways_people_save_it(saved):
     ("data", "message"),
     [
         (b"key,line\na,b\n", "row 1: missing column 'text'"),
+        (b"key,line\ngreet,Hi\nlang,English\nbye,Bye\n", "row 1: missing column 'text'"),
         (b"key,text\na,b\n\na,c\n", "row 4: duplicate key 'a', first used in row 2"),
         (b"key,text\n,b\n", "row 2: the row has a text but no key"),
         (b"key,text\na,Hello, you\n", "row 2: the row has 3 cells"),
@@ -77,6 +78,7 @@ def test_the_ways_people_save_it(saved):
         (b"key,text\na,b\0\n", "line 2: the file has a NUL"),
         (b'key,text\na,"b\nc,d\n', "row 2 .*not closed"),
         (b"key,text,max_length\na,b,short\n", "row 2: max_length is 'short'"),
+        (b"key,text,max_length\na,b,1.000\n", "row 2: max_length is '1.000'"),
         (b"key,text,de,German\na,b,c,d\n", "two columns are headed 'de'"),
         (b"", "the file is empty"),
         pytest.param(b"key,text\na," + b"x" * 20_001, "row 2: .*too long", id="long"),
@@ -147,6 +149,50 @@ def test_godot():
     assert document.render({"pt-BR": {"HI": "Oi"}, "de-DE": {"HI#2": "He"}}) == (
         b',en,de,_notes,pt_BR\nHI,Hello,"Hallo" ,x,Oi\nHI,Hey,He,,\n'
     )
+
+
+def test_every_full_row_grows_with_the_header():
+    export = read(b"keys,en\n# Menu,\n,\n\nGO,Go\n", "text.csv").render({"de": {"GO": "Los"}})
+    assert export == b"keys,en,de\n# Menu,,\n,,\n\nGO,Go,Los\n"
+
+
+def test_godots_keys_may_be_the_source_and_have_a_context():
+    document = read("ja,?context,en\n紙,noun,Paper\n紙,,\n".encode(), "text.csv")
+    assert (texts(document), document.source_locale) == ({"noun|紙": "紙", "紙": "紙"}, "ja")
+    assert document.render({"en": {"紙": "Sheet"}}).decode().endswith("Paper\n紙,,Sheet\n")
+
+
+EGGS = b"keys,?plural,en,de\nEGG,EGGS,%d egg,%d Ei\n,,%d eggs,%d Eier\nGO,,Go,\n"
+POLISH = {"EGG[one]": "%d jajko", "EGG[few]": "%d jajka", "EGG[many]": "%d jajek"}
+
+
+def test_a_godot_plural_gains_the_targets_rows_and_rule():
+    document = read(EGGS, "text.csv")
+    assert [entry.key for entry in document.entries if document.applies(entry, "pl")] == [*POLISH, "GO"]
+    assert document.render({"de": {"EGG[other]": "%d Eier"}}) == EGGS
+    _, rule, *rows = document.render({"pl": POLISH}).decode().splitlines()
+    assert rule.startswith('?pluralrule,,,,"nplurals=3;')
+    assert rows == [
+        "EGG,EGGS,%d egg,%d Ei,%d jajko",
+        ",,%d eggs,%d Eier,%d jajka",
+        ",,,,%d jajek",
+        "GO,,Go,,",
+    ]
+
+
+def test_godots_plural_forms_outlive_a_change_of_the_script():
+    base = read(EGGS, "text.csv").render({"pl": POLISH})
+    document = read(EGGS.replace(b"GO,,Go", b"RUN,,Run"), "text.csv")
+    export = document.render({"de": {"RUN": "Lauf"}}, base)
+    assert export == base.replace(b"GO,,Go,", b"RUN,,Run,Lauf")
+    partial = document.render({"pl": {"EGG[few]": None}}, export)
+    assert partial == export.replace(b"%d jajka", b"%d eggs")
+    assert b",,,,\n" not in document.render({"pl": dict.fromkeys(POLISH)}, export)
+
+
+def test_unitys_comments_on_the_source_are_notes():
+    data = b"Key,Id,Shared Comments,English(en),English(en) Comments\nhi,1,Title,Hello,Warmly\n"
+    assert read(data, "UI.csv").entries[0].note == "Title\nWarmly"
 
 
 def test_a_japanese_table_into_english():
