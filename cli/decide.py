@@ -54,6 +54,7 @@ def approve(
     for finding in line.findings:
         say(f"{finding.severity} {finding.check}: {finding.message}")
     say(f'Approved {one_line(line.key)} in {line.locale}: "{one_line(line.translation)}".')
+    say("`cotton export` writes the files.")
 
 
 def lock(
@@ -87,3 +88,4 @@ async def _set_locked(
         emit({"id": segment.short_id, "file": segment.file, "key": segment.key, "locked": locked})
     else:
         say(f"{'Locked' if locked else 'Unlocked'} {one_line(segment.key)}.")
+        say("`cotton export` puts that in the record, for other machines.")

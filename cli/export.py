@@ -90,7 +90,8 @@ def _report(plan: Plan, files: list[str], *, approved_only: bool, strict: bool, 
     if as_json:
         counts = dict.fromkeys(LineState, 0) | Counter(LineState(line.state) for line in lines)
         figures = {"total": len(lines), "exported": exported, "counts": counts, "files": files}
-        emit({"project": plan.request.project, **figures, "problems": problems, **report.as_json(plan)})
+        gate = {"problems": problems} if strict else {}
+        emit({"project": plan.request.project, **figures, **report.as_json(plan), **gate})
     else:
         for line in (*report.findings(plan), *(f"Wrote {path}" for path in files)):
             say(line)

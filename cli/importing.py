@@ -15,7 +15,7 @@ from cli.outcome import NEEDS_PERSON
 from cli.output import counted, emit, say
 from cli.reopen import reopen
 from cli.session import actor, session
-from cotton import destinations, disk, formats, release
+from cotton import disk, formats, release
 from cotton.config import Checkout, find_checkout
 from cotton.entries import Existing
 from cotton.errors import InputError
@@ -67,10 +67,7 @@ def import_(
             one = replace(request.sources[0], locales=tuple(found))
             workspace = Workspace(checkout.root, [one])
             for target, texts in found.items():
-                read_anyway = (
-                    workspace.destination(one, target),
-                    destinations.beside(document_of(one), target),
-                )
+                read_anyway = workspace.destination(one, target), workspace.beside(one, target)
                 if other and other[0] not in read_anyway:
                     workspace.imported[path, target] = texts
             request = replace(request, sources=[one], files=workspace, actor=by or actor())
@@ -122,7 +119,7 @@ def _locales_of(source: Source, name: str, data: bytes) -> tuple[str, ...]:
 def _report(plan: Plan, unknown: int, as_json: bool) -> int:
     problems = release.failed_checks(plan)
     if as_json:
-        figures = {"locales": plan.locales, "unknown_keys": unknown, "problems": problems}
+        figures = {"locales": plan.locales, "unknown_keys": unknown}
         emit({"project": plan.request.project, **figures, **report.as_json(plan)})
     else:
         for line in (
@@ -130,11 +127,9 @@ def _report(plan: Plan, unknown: int, as_json: bool) -> int:
             *(list(report.findings(plan)) or ["Nothing is new."]),
         ):
             say(line)
-        if unknown:
+        if unknown > len(release.unknown_keys(plan)):
             say(f"{counted(unknown, 'translation')} left out: the source has no such key.")
-        if problems:
-            say(f"{counted(len(problems), 'check')} failed. The text is kept, but --strict stops at it:")
-            report.problems(problems)
+        say("`cotton export` writes the files.")
     return NEEDS_PERSON if problems or plan.outcomes[Outcome.FUZZY] or release.conflicts(plan) else 0
 
 

@@ -65,7 +65,8 @@ def init(
     hints = "".join(
         f"# {key} = {json.dumps(value)}\n" for key, value in _EXAMPLES.items() if key not in values
     )
-    disk.write(root / CONFIG, (_HEAD + hints + "\n" + tomli_w.dumps(values)).encode())
+    keys = {"from" if key == "source_locale" else key: value for key, value in values.items()}
+    disk.write(root / CONFIG, (_HEAD + hints + "\n" + tomli_w.dumps(keys)).encode())
     if as_json:
         emit({"project": checkout.project, "files": [CONFIG]})
     else:

@@ -66,11 +66,19 @@ def main(arguments: Sequence[str] | None = None) -> None:
     # A large script makes millions of small objects, which the default would keep searching for cycles.
     gc.set_threshold(100_000)
     try:
+        if any("\ud800" <= character <= "\udfff" for character in "".join(arguments)):
+            raise InputError("an argument is not valid UTF-8", "Check the terminal's encoding.")
         # Passing the arguments keeps Windows from expanding a --skip or --key pattern into file names.
         _application(arguments)(list(arguments), prog_name="cotton")
     except CottonError as error:
         note(f"Error: {error}")
         sys.exit(2 if isinstance(error, InputError) else 1)
+    except OSError as error:
+        # Even asking whether a path exists fails on one that is too long, or in a closed folder.
+        if error.filename is None:
+            raise
+        note(f"Error: {error.filename}: {error.strerror}.")
+        sys.exit(1)
 
 
 if __name__ == "__main__":

@@ -33,7 +33,10 @@ async def reopen(
         project = await require_project(conn, checkout.project)
     files = await projects.files(conn, project.id) if project else ()
     known = {file.path: file.options for file in files if file.has_content}
-    registered = await projects.locales(conn, project.id) if project and not locales else {}
+    # Where cotton.toml names the locales, a trial of another one does not hold up a release.
+    registered = (
+        await projects.locales(conn, project.id, tried=not config.to) if project and not locales else {}
+    )
     checkout = (
         job.home_of(checkout, project, list(known))
         if project and not (patterns or config.sources)
@@ -60,6 +63,7 @@ async def reopen(
         checkout.project,
         sources,
         actor(),
+        settings=None if project else checkout.settings({}),
         guidance=guides.guidance,
         checkout=guides.remembered,
         files=workspace,

@@ -13,6 +13,11 @@ from cotton.release import Problem
 from cotton.workspace import document_of
 
 _LISTED = 40
+_PROBLEMS = {
+    "conflicts": release.conflicts,
+    "problems": release.failed_checks,
+    "left_out": release.unknown_keys,
+}
 
 _OUTCOMES = {
     Outcome.RESTORED: "{} restored from the record.",
@@ -20,23 +25,23 @@ _OUTCOMES = {
     Outcome.FUZZY: "{} imported for review, being marked fuzzy.",
     Outcome.EDITED: "{} edited in the files, and now approved.",
     Outcome.CONFLICT: "{} changed both in a file and in Cotton.",
-    Outcome.COPY_KEPT: "{} that copy their source kept; `--copies translate` translates them.",
-    Outcome.COPY_IGNORED: "{} that copy their source taken as untranslated; `--copies keep` keeps them.",
+    Outcome.OUTDATED: "{} had an earlier export's text: no edit, unless given to `approve --text`.",
+    Outcome.COPY_KEPT: "{} kept though equal to the source; `--copies translate` overrides that.",
+    Outcome.COPY_IGNORED: "{} equal to the source, so not imported; `--copies keep` overrides that.",
 }
 
 
 def as_json(plan: Plan) -> dict[str, Any]:
-    return _as_json(plan.request, plan.patch, plan.outcomes, release.conflicts(plan))
+    return _as_json(plan.request, plan.patch, plan.outcomes) | {
+        name: find(plan) for name, find in _PROBLEMS.items()
+    }
 
 
-def _as_json(
-    request: Request, patch: Patch, outcomes: Counter[Outcome], conflicts: Sequence[Problem]
-) -> dict[str, Any]:
+def _as_json(request: Request, patch: Patch, outcomes: Counter[Outcome]) -> dict[str, Any]:
     return {
         "markup": {source.path: source.markup for source in request.sources},
         "patch": patch.counts(),
         "found": {str(outcome): outcomes[outcome] for outcome in Outcome},
-        "conflicts": conflicts,
     }
 
 
@@ -51,7 +56,7 @@ def announce_repeat(request: Request, quietly: bool) -> dict[str, Any]:
     patch = Patch(unchanged=sum(len(source.entries) for source in request.sources))
     for line in sources(request, patch):
         (note if quietly else say)(line)
-    return _as_json(request, patch, Counter(), [])
+    return _as_json(request, patch, Counter()) | {name: [] for name in _PROBLEMS}
 
 
 def sources(request: Request, patch: Patch) -> Iterator[str]:
@@ -71,12 +76,24 @@ def findings(plan: Plan) -> Iterator[str]:
     for outcome, sentence in _OUTCOMES.items():
         if number := plan.outcomes[outcome]:
             yield sentence.format(counted(number, "line"))
+    if failed := release.failed_checks(plan):
+        yield f"{counted(len(failed), 'check')} failed. The text is kept, but `export --strict` stops at it:"
+        yield from _listed(failed)
+    if unknown := release.unknown_keys(plan):
+        yield f"{counted(len(unknown), 'translation')} left out, as the source has no such key:"
+        yield from _listed(unknown)
     yield from conflicts(release.conflicts(plan))
+
+
+def _listed(found: Sequence[Problem]) -> Iterator[str]:
+    yield from map(problem_line, found[:_LISTED])
+    if len(found) > _LISTED:
+        yield f"  and {len(found) - _LISTED:,} more; --json lists all"
 
 
 def conflicts(found: Sequence[Problem]) -> Iterator[str]:
     if found:
-        yield from map(problem_line, found[:_LISTED])
+        yield from _listed(found)
         yield "Both are kept. Choose with `cotton approve KEY --locale L`, adding --proposal for the file's."
 
 
@@ -86,6 +103,9 @@ def changes(plan: Plan) -> Iterator[str]:
         yield from (f"  {kind:8}{_change_line(change)}" for change in found[:_LISTED])
         if len(found) > _LISTED:
             yield f"  and {len(found) - _LISTED:,} more {kind}; --json lists all"
+    if found_stale := release.stale(plan):
+        yield f"{counted(len(found_stale), 'line')} stale:"
+        yield from _listed(found_stale)
 
 
 def _change_line(change: Change) -> str:

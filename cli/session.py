@@ -51,7 +51,8 @@ async def require_project(conn: Connection, flag: str | None) -> Project:
     known = ", ".join((await projects.names(conn))[:10])
     remedy = f", or pass --project with one of: {known}." if known else "."
     raise InputError(
-        f"there is no project {name!r} yet", f"Run `cotton translate` in the game's folder{remedy}"
+        f"there is no project {name!r} yet",
+        f"In the game's folder run `cotton translate`, or `cotton export` in a fresh clone{remedy}",
     )
 
 

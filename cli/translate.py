@@ -16,6 +16,7 @@ from activities.operations import export, register, repeats, summary
 from cli import job, options, outcome, report
 from cli.output import counted, emit, say, usd
 from cli.session import Session, actor, session
+from cotton import release
 from cotton.config import Checkout, Config, find_checkout, validate
 from cotton.environment import Environment
 from cotton.errors import InputError
@@ -154,9 +155,19 @@ def _prepare(
     return _Run(checkout, request, settings, guides, workspace, destinations)
 
 
+async def _plan(conn: Connection, request: Request) -> Plan:
+    plan = await register.plan(conn, request)
+    if request.redo:
+        # Finding no stale line is an answer; finding no such key is a mistake.
+        named = replace(request.redo, states=(), stale=False)
+        if not any(named.has(*line) for source in request.sources for line in plan.lines(source)):
+            raise InputError("no line matches --file, --key and --locale", "`cotton lines` lists them.")
+    return plan
+
+
 async def _preview(run: _Run, as_json: bool) -> None:
     async with session(temporal=False) as opened, opened.database.connect() as conn:
-        plan = await register.plan(conn, await run.completed(conn))
+        plan = await _plan(conn, await run.completed(conn))
     estimate = register.estimate(plan)
     if as_json:
         figures = {
@@ -174,6 +185,7 @@ async def _preview(run: _Run, as_json: bool) -> None:
                 "destinations": run.shown(run.destinations),
                 **report.as_json(plan),
                 **listed,
+                "stale": release.stale(plan),
             }
         )
         return
@@ -251,7 +263,7 @@ async def _register(
     """Registers the run. If that leaves nothing to do, its files are written at once."""
     async with opened.database.connect() as conn:
         await register.lock(conn, run.checkout.project)
-        plan = await register.plan(conn, request)
+        plan = await _plan(conn, request)
         if ask and not run.settings.pseudo and (estimate := register.estimate(plan)).cost_usd > ASK_ABOVE_USD:
             # Nobody waits on the project's lock while a person thinks.
             await conn.rollback()

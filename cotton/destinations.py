@@ -1,16 +1,19 @@
 """Where a source file's translations go. Paths are relative to the checkout."""
 
 import posixpath
+import re
 from collections.abc import Iterable
 from pathlib import PurePosixPath
 
 from cotton.config import FileOptions
 from cotton.errors import InputError
 from cotton.formats.document import Document
-from cotton.locales import closest
+from cotton.formats.paths import localized
+from cotton.locales import closest, recognize
 from cotton.sources import Source
 
 PSEUDO_FOLDER = "pseudo"
+APART = "Keep them apart with a template, such as --out 'translations/{locale}/{dir}/{name}'."
 
 
 def beside(document: Document, locale: str) -> str:
@@ -18,6 +21,19 @@ def beside(document: Document, locale: str) -> str:
     if document.multilingual or closest(locale, document.locales):
         return document.name
     return posixpath.normpath(document.beside(locale))
+
+
+def around_locale(path: str, locale: str) -> tuple[str, str]:
+    """What stands before and after the locale's label in a path."""
+    shared, own = localized(path, locale, {locale: "\0"}, "{locale}")
+    before, _, after = (shared / own).as_posix().partition("\0")
+    return before, after
+
+
+def spells(label: str, locale: str, source: Source) -> bool:
+    """Whether a label such as de-DE, or game_de beside game.pot, means this target and no other."""
+    named = recognize(re.sub(rf"^{re.escape(PurePosixPath(source.path).stem)}[-_.]", "", label))
+    return named is not None and closest(named, (locale, *source.locales)) == locale
 
 
 def folder(options: FileOptions) -> str:
@@ -29,8 +45,7 @@ def folder(options: FileOptions) -> str:
 
 
 def destination(document: Document, locale: str, options: FileOptions) -> str:
-    if options.in_place:
-        return beside(document, locale)
+    """The export's place in the output folder."""
     usual = PurePosixPath(document.destination(locale))
     if "{" not in options.out:
         return posixpath.normpath(posixpath.join(options.out, usual))
@@ -77,8 +92,7 @@ def check_apart(targets: Iterable[tuple[Source, str, str, bool]], inputs: Iterab
             raise InputError(f"the {locale} export would replace {path}", remedy, file=source.path)
         other, other_locale = owners.setdefault(path.casefold(), (source.path, locale))
         if other != source.path:
-            remedy = "Keep them apart with a template, such as --out 'translations/{locale}/{dir}/{name}'."
-            raise InputError(f"{other} and {source.path} would both be written to {path}", remedy)
+            raise InputError(f"{other} and {source.path} would both be written to {path}", APART)
         if other_locale != locale and not (source.document and source.document.multilingual):
             remedy = "Put {locale} in the --out template."
             raise InputError(f"{other_locale} and {locale} would both be written to {path}", remedy)

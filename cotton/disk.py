@@ -60,6 +60,12 @@ def expand(root: Path, pattern: str) -> list[str]:
     return sorted(path.as_posix() for path in paths if _is_script(path) and (root / path).is_file())
 
 
+def between(root: Path, before: str, after: str) -> list[str]:
+    """Each name, or part of one, that completes the path of something that exists."""
+    found = glob.glob(f"{glob.escape(before)}*{glob.escape(after)}", root_dir=root)  # noqa: PTH207
+    return sorted(path[len(before) : len(path) - len(after)] for path in found)
+
+
 def _is_script(path: Path) -> bool:
     # Excel keeps ~$name.xlsx beside an open workbook.
     return path.suffix.lower() in SUFFIXES and not path.name.startswith("~$")

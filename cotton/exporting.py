@@ -10,7 +10,7 @@ from cotton.lines import Line, Segment, Why
 from cotton.merge import remember
 from cotton.plan import Plan
 from cotton.pseudo import pseudo
-from cotton.record import Row, label, text_digest
+from cotton.record import FUZZY, Row, label, text_digest
 from cotton.sources import Source
 from cotton.states import LineState, Origin
 from cotton.workspace import Output, Workspace, document_of
@@ -114,8 +114,10 @@ def _row(segment: Segment, line: Line, written: Existing | None) -> Row:
     seen = text_digest(written)
     locked = None if segment.locked_text is None else digest(segment.locked_text)
     source = line.source if line.source != seen else None
+    was = _replaced(line, seen)
     if line.origin == Origin.PSEUDO or not (line.done or line.state == LineState.NEEDS_REVIEW):
-        return Row(LineState.PENDING, "", line.inputs, seen, record.more(locked=locked, source=source))
+        more = record.more(locked=locked, source=source, was=was)
+        return Row(LineState.PENDING, "", line.inputs, seen, more)
     origin, proposal = line.origin if written and written.text == line.text else None, line.proposal
     if line.reason == Why.CONFLICT and written and written.text == proposal:
         origin, proposal = Origin.HUMAN, line.text if line.origin == Origin.HUMAN else None
@@ -129,5 +131,15 @@ def _row(segment: Segment, line: Line, written: Existing | None) -> Row:
         proposal_from=line.proposal_from,
         locked=locked,
         source=source,
+        was=was,
     )
     return Row(line.state, origin or "", line.made_from or line.inputs, seen, more)
+
+
+def _replaced(line: Line, seen: str) -> tuple[str, ...] | None:
+    """The last exported text that must not pass for a person's new one: a machine's, or an outdated one."""
+    for row in (line.row, line.row.earlier) if line.row else ():
+        gone = row and row.origin and row.text.removesuffix(FUZZY) != seen.removesuffix(FUZZY)
+        if row and gone and (row.origin == Origin.MACHINE or row.made_from != line.inputs):
+            return row[:-1]
+    return None

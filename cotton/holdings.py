@@ -1,12 +1,12 @@
 """The translations that a game's files hold, and which line each of them belongs to."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
 from cotton.entries import Existing
-from cotton.inputs import NOTHING
+from cotton.inputs import NOTHING, digest
 from cotton.lines import Line, Place, Segment
 from cotton.locales import closest
 from cotton.patch import Item, pair, pair_reworded
@@ -27,6 +27,8 @@ class Holdings:
     base: bytes | None = None
     # The place that is the source file itself, if one is.
     in_source: Place | None = None
+    # By key, the source texts that the export quotes, in a format whose keys change with the text.
+    wording: Callable[[], Mapping[str, str]] = dict
 
 
 class Files:
@@ -95,16 +97,20 @@ class Locator:
         before = self._moved.get(here, here)
         if before == here and here not in self._claimed:
             return own or (texts.get(slot.old_key) if slot.old_key else None)
-        # A table that holds source and translation side by side has moved both.
-        if place == held.in_source:
-            return own
         # Unless the key was renamed in this file too, it still means the line that had it before.
-        if own and (slot.label not in held.rows or any(row.text == text_digest(own) for row in rows)):
+        if own and (slot.label not in held.rows or _explains(rows, own)):
+            return own
+        # A table that holds source and translation side by side has moved both, unless the cell is as it was.
+        if place == held.in_source and not (own and _explains(held.rows[slot.label], own)):
             return own
         if before == here:
             return None
         key = self._key(*before)
         return self._holdings[before[0]].found.get(place, {}).get(key) if key else None
+
+    def is_renamed(self, slot: Slot) -> bool:
+        here = slot.segment.file, slot.label
+        return self._moved.get(here, here) != here
 
     def is_unclaimed(self, file: str, key: str) -> bool:
         return (file, label(key)) not in self._taken
@@ -133,8 +139,20 @@ class Locator:
         new = [Item(*address, _source_of(slot.line.inputs)) for address, slot in wanted.items()]
         for index, before in pair(old, new).items():
             self._moved[new[index][:2]] = old[before][:2]
-        for file in {slot.segment.file for slot in lost if _holds_its_text(slot)}:
+        self._follow_translations(wanted, free)
+        unpaired = {file for file, _ in wanted.keys() - self._moved.keys()}
+        for file in unpaired & {file for file, _ in free.keys() - self._moved.values()}:
             self._follow_wording(file, [slot for slot in slots if slot.segment.file == file], settled)
+
+    def _follow_translations(self, wanted: dict[Address, Slot], free: dict[Address, Row]) -> None:
+        """An entry whose key and source both changed may still hold what Cotton wrote for the old one."""
+        taken = set(self._moved.values())
+        by_text = {(old[0], row.text): old for old, row in free.items() if row.origin and old not in taken}
+        for address, slot in wanted.items():
+            texts = self._holdings[address[0]].found.get("destination", {})
+            own = None if address in self._moved else texts.get(slot.segment.entry.key)
+            if own and (before := by_text.pop((address[0], digest(own.text)), None)):
+                self._moved[address] = before
 
     def _follow_marks(self, wanted: dict[Address, Slot], free: dict[Address, Row]) -> None:
         """The database knows which row it last wrote for a line, whatever has been renamed since."""
@@ -148,19 +166,27 @@ class Locator:
                 del wanted[address], free[before]
 
     def _follow_wording(self, file: str, slots: Sequence[Slot], settled: set[Address]) -> None:
-        """A gettext key is the old source text, so a typo fix can be followed without a database."""
+        """Where the export has the old source text, a typo fix can be followed without a database."""
         held = self._holdings[file]
+        wording = {} if all(map(_holds_its_text, slots)) else held.wording()
+        if not (wording or any(map(_holds_its_text, slots))):
+            return
         keys = [key for key in held.found.get("destination", {}) if label(key) in held.rows]
         index_of = {(file, label(key)): index for index, key in enumerate(keys)}
-        old = [Item(file, key, key) for key in keys]
-        new = [Item(file, slot.label, slot.segment.entry.key) for slot in slots]
+        old = [Item(file, key, wording.get(key, key)) for key in keys]
+        entries = ((slot.label, slot.segment.entry) for slot in slots)
+        new = [Item(file, name, entry.text if wording else entry.key) for name, entry in entries]
         before = [self._moved.get(item[:2], item[:2] if item[:2] in settled else None) for item in new]
         pairs = {index: index_of[address] for index, address in enumerate(before) if address in index_of}
         taken = set(self._moved.values())
         for index, found in pair_reworded(old, new, pairs, [file]).items():
             address = file, label(keys[found])
-            if before[index] is None and address not in taken:
+            if before[index] is None and address not in taken and (wording or _holds_its_text(slots[index])):
                 self._moved[new[index][:2]] = address
+
+
+def _explains(rows: Iterable[Row], found: Existing) -> bool:
+    return any(row.text == text_digest(found) for row in rows)
 
 
 def _source_of(inputs: str) -> str:

@@ -7,7 +7,9 @@ NOTHING = "0" * 8
 
 
 def digest(*parts: object) -> str:
-    return hashlib.blake2b("\x1f".join(map(str, parts)).encode(), digest_size=4).hexdigest()
+    # Git on Windows also converts the line breaks inside a table's cells.
+    text = "\x1f".join(map(str, parts)).replace("\r\n", "\n")
+    return hashlib.blake2b(text.encode(), digest_size=4).hexdigest()
 
 
 class Inputs(NamedTuple):

@@ -7,6 +7,7 @@ from typing import Literal
 
 from cotton.entries import Entry
 from cotton.findings import Finding
+from cotton.record import Row
 from cotton.states import LineState, Origin
 
 # Where a translation was found: in the export, in the source file itself, or in a file given to `import`.
@@ -49,6 +50,8 @@ class Line:
     source: str = ""
     imported: str = ""
 
+    # The record's row, as this registration found it.
+    row: Row | None = None
     # What this registration changed.
     earlier_inputs: str | None = None
     rewritten: bool = False
@@ -70,8 +73,8 @@ class Line:
 
     @property
     def awaits_person(self) -> bool:
-        """A person's own text is under review, so the file keeps what it has."""
-        human = self.origin == Origin.HUMAN or self.reason == Why.CONFLICT
+        """A person wrote or flagged the text that is under review, so the file keeps what it has."""
+        human = self.origin == Origin.HUMAN or self.reason in (Why.CONFLICT, Why.FUZZY)
         return self.state == LineState.NEEDS_REVIEW and human
 
     @property

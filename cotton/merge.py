@@ -17,6 +17,7 @@ class Outcome(StrEnum):
     FUZZY = "fuzzy"
     EDITED = "edited"
     CONFLICT = "conflicts"
+    OUTDATED = "outdated"
     COPY_KEPT = "copies_kept"
     COPY_IGNORED = "copies_translated"
 
@@ -33,6 +34,8 @@ class Sighting:
     inputs: str
     keep_copies: bool
     actor: str
+    # Whether the line was exported under another key. A tool then filled in the entry, not a person.
+    renamed: bool
 
 
 def merge(line: Line, sighting: Sighting) -> Outcome | None:
@@ -40,7 +43,9 @@ def merge(line: Line, sighting: Sighting) -> Outcome | None:
     seen = text_digest(sighting.found)
     last: str = getattr(line, sighting.place)
     matching = [row for row in sighting.rows if row.text == seen]
-    if sighting.place != "destination" and seen == last:
+    if sighting.place == "destination":
+        line.row = next(iter(matching or sighting.rows), None)
+    elif seen == last:
         return None
     if matching and sighting.place == "destination":
         outcome = _follow_record(line, sighting, matching)
@@ -49,7 +54,10 @@ def merge(line: Line, sighting: Sighting) -> Outcome | None:
     elif sighting.found is None or seen == last:
         return None
     else:
-        outcome = _take_text(line, sighting, sighting.found, seen)
+        # Marking a text as fuzzy does not change who wrote it.
+        marked = [row for row in sighting.rows if row.origin and row.text + FUZZY == seen]
+        restored = _follow_record(line, sighting, marked) if sighting.place == "destination" else None
+        outcome = _take_text(line, sighting, sighting.found, seen) or restored
     if seen != last and outcome is not Outcome.COPY_IGNORED:
         setattr(line, sighting.place, seen)
         line.filed = True
@@ -122,9 +130,17 @@ def _take_text(line: Line, sighting: Sighting, found: Existing, seen: str) -> Ou
     if held and (line.real or not (held.state == LineState.APPROVED or found.fuzzy)):
         return None
     if line.real and found.text == line.text and (line.done or found.fuzzy):
-        return None
+        # msgmerge marks what a patch has touched; any other mark is a person's doubt.
+        if not (found.fuzzy and line.done and place == "destination") or line.stale or sighting.renamed:
+            return None
+        _accept(line, found, Why.FUZZY, "file_edit", sighting.actor)
+        _made_from(line, line.inputs, sighting.source)
+        return Outcome.FUZZY
+    if earlier := next((row.earlier for row in rows if row.earlier and row.earlier.text == seen), None):
+        return _take_earlier(line, sighting, found, earlier)
     # Turning a translation into the source's own words is a choice. Elsewhere a copy may be a stand-in.
-    copy = found.text == sighting.source and not (place == "destination" and any(row.origin for row in rows))
+    overwritten = place == "destination" and not sighting.renamed and any(row.origin for row in rows)
+    copy = found.text == sighting.source and not overwritten
     if copy and (line.real or not sighting.keep_copies):
         return None if line.real else Outcome.COPY_IGNORED
     if line.real and found.text != line.text and _changed_too(line, sighting):
@@ -136,6 +152,23 @@ def _take_text(line: Line, sighting: Sighting, found: Existing, seen: str) -> Ou
     _accept(line, found, why, "file_edit" if edit else "import", sighting.actor)
     _made_from(line, with_pivot(inputs if place == "destination" or held else line.inputs), sighting.source)
     return Outcome.COPY_KEPT if why is Why.COPY else Outcome(why)
+
+
+def _take_earlier(line: Line, sighting: Sighting, found: Existing, earlier: Row) -> Outcome:
+    """The file has an earlier export's text, as when a translator sends back last week's copy."""
+    if not line.real:
+        _restore(line, earlier, found.text, sighting)
+    if found.text == line.text:
+        return Outcome.OUTDATED
+    if earlier.origin == Origin.HUMAN:
+        return _conflict(line, found.text)
+    if earlier.made_from == line.inputs and not line.protected:
+        # Going back to the wording before a --redo is a choice among the machine's texts.
+        _accept(line, found, Why.EDITED, "file_edit", sighting.actor)
+        _made_from(line, line.inputs, sighting.source)
+        line.origin = earlier.origin
+        return Outcome.EDITED
+    return Outcome.OUTDATED
 
 
 def _changed_too(line: Line, sighting: Sighting) -> bool:

@@ -6,7 +6,7 @@ from cotton import fingerprints
 from cotton.checks import check_line
 from cotton.entries import Existing
 from cotton.holdings import Holdings, Locator, Slot
-from cotton.inputs import NOTHING, Inputs, digest
+from cotton.inputs import NOTHING, Inputs, digest, stale_causes
 from cotton.lines import Line, Place, Segment, Why
 from cotton.matching import match
 from cotton.merge import Outcome, Sighting, copy_source, merge, reset, with_pivot
@@ -40,9 +40,9 @@ def make_plan(request: Request, known: Known, settings: BatchSettings) -> Plan:
 def _locales_to_read(plan: Plan, source: Source) -> list[str]:
     """A table's other columns are written along with those asked for, so their edits are read too."""
     existing = {locale for segment in plan.segments[source.path] for locale in segment.lines}
-    others = existing & {plan.settings.pivot}
+    others = {plan.settings.pivot} if plan.settings.pivot else set()
     if source.document and source.document.multilingual:
-        others = existing | set(plan.request.files.exported_locales(source))
+        others |= existing | set(plan.request.files.exported_locales(source))
     return [
         *source.locales,
         *sorted(locale for locale in others if locale not in (*source.locales, source.source_locale)),
@@ -54,7 +54,7 @@ def _refresh(plan: Plan, source: Source, slots: dict[str, list[Slot]]) -> None:
     holdings = {
         locale: plan.request.files.holdings(source, locale) for locale in _locales_to_read(plan, source)
     }
-    plan.holdings |= {(source.path, locale): held for locale, held in holdings.items()}
+    pivot = plan.settings.pivot
     keys = {entry.key for entry in source.entries}
     for segment in plan.segments[source.path]:
         entry = segment.entry
@@ -71,6 +71,8 @@ def _refresh(plan: Plan, source: Source, slots: dict[str, list[Slot]]) -> None:
         for locale, held in holdings.items():
             if locale not in segment.lines:
                 asked = locale in source.locales or name in held.rows
+                # The game's own text in the pivot locale is a better start than a machine's.
+                asked |= locale == pivot and any(entry.key in texts for texts in held.found.values())
                 if not (asked and source.applies(entry, locale, held.base)):
                     continue
                 segment.lines[locale] = Line(
@@ -78,6 +80,9 @@ def _refresh(plan: Plan, source: Source, slots: dict[str, list[Slot]]) -> None:
                 )
             old_key = "" if segment.old_key in keys else segment.old_key
             slots.setdefault(locale, []).append(Slot(segment, segment.lines[locale], name, old_key))
+    for locale, held in holdings.items():
+        if locale != pivot or any(locale in segment.lines for segment in plan.segments[source.path]):
+            plan.holdings[source.path, locale] = held
 
 
 class _Reader:
@@ -96,20 +101,27 @@ class _Reader:
         locator = Locator(self._holdings, self._slots)
         self._plan.vacated |= {(file, self._locale) for file in locator.vacated - self._plan.segments.keys()}
         for slot in self._slots:
-            rows = locator.rows(slot)
+            rows, renamed = locator.rows(slot), locator.is_renamed(slot)
+            _restore_lock(slot.segment, slot.line, rows)
             for place in _PLACES:
                 found = locator.found(slot, place, rows)
                 if found or (rows and place == "destination"):
-                    self._merge(slot.segment, slot.line, place, found, rows)
+                    self._merge(slot.segment, slot.line, place, found, rows, renamed)
         # A last edit to a segment that is leaving the export still belongs in its history.
         for segment in self._plan.removed:
             held, key = self._holdings.get(segment.file, Holdings()), segment.entry.key
             found, line = held.found.get("destination", {}).get(key), segment.lines.get(self._locale)
             if found and line and locator.is_unclaimed(segment.file, key):
-                self._merge(segment, line, "destination", found, held.rows.get(label(key), ()))
+                self._merge(segment, line, "destination", found, held.rows.get(label(key), ()), False)
 
     def _merge(
-        self, segment: Segment, line: Line, place: Place, found: Existing | None, rows: Sequence[Row]
+        self,
+        segment: Segment,
+        line: Line,
+        place: Place,
+        found: Existing | None,
+        rows: Sequence[Row],
+        renamed: bool,
     ) -> None:
         if found and found.text != line.text and looks_pseudo(found.text):
             return
@@ -121,19 +133,20 @@ class _Reader:
             and self._keeps(segment.file, place)
         )
         inputs = line.earlier_inputs or line.inputs
-        outcome = merge(line, Sighting(place, found, rows, source, inputs, keep, self._plan.request.actor))
+        actor = self._plan.request.actor
+        outcome = merge(line, Sighting(place, found, rows, source, inputs, keep, actor, renamed))
         if outcome and not (segment.skip and outcome is Outcome.COPY_IGNORED):
             self._plan.outcomes[outcome] += 1
-        if line.filed and segment.locked_text is None and not line.id:
-            _restore_lock(segment, rows)
 
     def _keeps(self, path: str, place: Place) -> bool:
         if (copies := self._copies.get(path, "auto")) != "auto":
             return copies == "keep"
         if (path, place) not in self._keeps_copies:
-            found = self._holdings[path].found.get(place, {})
+            held = self._holdings[path]
+            # Once Cotton has filled the file, a copy is what Ren'Py and others put there for a new line.
+            filled = place != "imported" and any(rows[0].origin for rows in held.rows.values())
             segments = [one for one in self._plan.segments.get(path, ()) if self._locale in one.lines]
-            self._keeps_copies[path, place] = _mostly_translated(segments, found)
+            self._keeps_copies[path, place] = not filled and _mostly_translated(segments, held.found[place])
         return self._keeps_copies[path, place]
 
 
@@ -144,8 +157,10 @@ def _mostly_translated(segments: Sequence[Segment], found: Mapping[str, Existing
     )
 
 
-def _restore_lock(segment: Segment, rows: Iterable[Row]) -> None:
-    if locked := next((row.details["locked"] for row in rows if "locked" in row.details), None):
+def _restore_lock(segment: Segment, line: Line, rows: Iterable[Row]) -> None:
+    """Only from a row that is news to this database, so that an unlock holds."""
+    news = (row for row in rows if '"locked"' in row.more and row.mark not in line.marks)
+    if segment.locked_text is None and (locked := next((row.details.get("locked") for row in news), None)):
         # The record has no text, so an earlier source is known only to have been another.
         segment.locked_text = segment.entry.text if locked == digest(segment.entry.text) else ""
         segment.changed = True
@@ -162,12 +177,18 @@ def _settle(plan: Plan, source: Source, segment: Segment, stored: Guidance) -> N
             reset(line)
         if line.earlier_inputs and line.reason in (Why.IMPORTED, Why.COPY, Why.FUZZY):
             _excuse_first_guidance(line, stored)
-        pivot = segment.lines.get(line.pivot_locale) if line.pivot_locale else None
-        if pivot and pivot.decisions and pivot.state == LineState.APPROVED:
-            line.earlier_inputs = line.earlier_inputs or line.inputs
-            line.inputs = with_pivot(line.inputs, digest(pivot.text))
+        if line.pivot_locale and (pivot := segment.lines.get(line.pivot_locale)):
+            _follow_pivot(line, pivot)
         if line.decisions and line.real:
             line.findings = tuple(check_line(plan.fingerprints.subject(source, segment, line)))
+
+
+def _follow_pivot(line: Line, pivot: Line) -> None:
+    """A pivot that the files have changed, by an edit or another machine's export, outdates the line."""
+    usable = pivot.real and pivot.done and "source" not in stale_causes(pivot.made_from, pivot.inputs)
+    inputs = with_pivot(line.inputs, digest(pivot.text))
+    if pivot.rewritten and usable and inputs != line.inputs:
+        line.earlier_inputs, line.inputs = line.earlier_inputs or line.inputs, inputs
 
 
 def _excuse_first_guidance(line: Line, stored: Guidance) -> None:

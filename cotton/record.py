@@ -46,6 +46,12 @@ class Row(NamedTuple):
         return str(self.details.get("inputs", self.made_from)) if self.more else self.made_from
 
     @property
+    def earlier(self) -> "Row | None":
+        """The text that this row's replaced. An old copy of the export still has it."""
+        was = '"was"' in self.more and self.details.get("was")
+        return Row(*was) if was else None
+
+    @property
     def mark(self) -> str:
         """How a database remembers that it has written or read this row."""
         return f"{self.text}:{digest(*self)}"
@@ -81,6 +87,8 @@ class Record:
         row = Row(state, *cells) if len(cells) > 2 else Row(state, *cells, "")  # type: ignore[call-arg]
         if state not in _STATES or row.origin not in _ORIGINS or len(row.inputs) != _INPUTS_WIDTH:
             raise ValueError(state)
+        if row.earlier and len(row.earlier.made_from) != _INPUTS_WIDTH:
+            raise ValueError(row.more)
         self.rows.setdefault(file, {}).setdefault(key, []).append(row)
 
     def forget(self, file: str) -> None:

@@ -7,6 +7,7 @@ from cotton.checks import check_line
 from cotton.inputs import stale_causes
 from cotton.lines import Line, Segment, Why
 from cotton.plan import Plan
+from cotton.record import label
 from cotton.sources import Source
 from cotton.states import LineState, Origin
 from cotton.verdict import errors
@@ -52,6 +53,15 @@ def _blockers(
             yield "unapproved", ""
 
 
+def stale(plan: Plan) -> list[Problem]:
+    return [
+        problem(segment, line, "stale", ", ".join(stale_causes(line.made_from, line.inputs)))
+        for source in plan.request.sources
+        for segment, line in plan.lines(source)
+        if line.stale
+    ]
+
+
 def failed_checks(plan: Plan) -> list[Problem]:
     """The errors in the text that this plan took from people."""
     return [
@@ -59,6 +69,17 @@ def failed_checks(plan: Plan) -> list[Problem]:
         for source in plan.request.sources
         for segment, line in plan.lines(source)
         for finding in errors(line.findings)
+    ]
+
+
+def unknown_keys(plan: Plan) -> list[Problem]:
+    """Translations in a destination that no line takes in, and that its next export may drop."""
+    keys = {source.path: {entry.key for entry in source.entries} for source in plan.request.sources}
+    return [
+        Problem("", path, key, locale, "unknown_key", found.text)
+        for (path, locale), held in plan.holdings.items()
+        for key, found in held.found.get("destination", {}).items()
+        if key not in keys[path] and label(key) not in held.rows
     ]
 
 

@@ -13,7 +13,7 @@ from cotton.entries import Entry
 from cotton.errors import InputError
 from cotton.formats.document import Document
 from cotton.formats.limits import MAX_TEXT
-from cotton.locales import normalize
+from cotton.locales import closest, normalize
 from cotton.terms import Term
 
 DEFAULT_SOURCE_LOCALE = "en-US"
@@ -71,9 +71,9 @@ def _source(
     content: bytes | None = None,
 ) -> Source:
     targets = tuple(dict.fromkeys(map(normalize, locales)))
-    if source_locale in targets:
+    if same := closest(source_locale, targets):
         remedy = "Leave it out of the target locales, or name the source's language with --from."
-        raise InputError(f"{source_locale} is the source locale", remedy, file=path)
+        raise InputError(f"{same} is the source locale", remedy, file=path)
     _check_entries(entries, path)
     skip = re.compile("|".join(map(fnmatch.translate, options.skip)) or "(?!)")
     skipped = frozenset(entry.key for entry in entries if skip.match(entry.key))

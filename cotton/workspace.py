@@ -3,13 +3,14 @@
 import posixpath
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache, partial
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from cotton import destinations, disk, record
+from cotton import destinations, disk, formats, record
 from cotton.config import FileOptions
 from cotton.entries import Existing
-from cotton.errors import CottonError
+from cotton.errors import CottonError, InputError
 from cotton.formats.document import Document
 from cotton.holdings import Files, Holdings
 from cotton.locales import closest
@@ -39,6 +40,7 @@ class Workspace(Files):
         self._elsewhere = {"in_place": False, **elsewhere} if elsewhere else {}
         self._contents: dict[str, bytes | None] = {source.path: source.content for source in sources}
         self._records: dict[str, Record] = {}
+        self._between = cache(partial(disk.between, root))
         # By source and locale, the translations of a file that was given to `import`.
         self.imported: dict[tuple[str, str], Mapping[str, Existing]] = {}
 
@@ -46,8 +48,19 @@ class Workspace(Files):
         return source.options.model_copy(update=self._elsewhere)
 
     def destination(self, source: Source, locale: str, *, pseudo: bool = False) -> str:
+        if self.options(source).in_place and not pseudo:
+            return self.beside(source, locale)
         find = destinations.pseudo_destination if pseudo else destinations.destination
         return find(document_of(source), locale, self.options(source))
+
+    def beside(self, source: Source, locale: str) -> str:
+        """The game's own file for the locale, which may spell it another way: de-DE for de."""
+        usual = destinations.beside(document_of(source), locale)
+        if locale in source.options.locale_names or (self.root / usual).exists():
+            return usual
+        before, after = destinations.around_locale(usual, locale)
+        labels = (one for one in self._between(before, after) if destinations.spells(one, locale, source))
+        return next((before + one + after for one in labels if before + one + after != source.path), usual)
 
     def check(self, other_inputs: Iterable[str] = (), *, pseudo: bool = False) -> list[str]:
         """The destinations, once it is certain that they can all be written."""
@@ -72,11 +85,15 @@ class Workspace(Files):
         return sorted(self._contents)
 
     def holdings(self, source: Source, locale: str) -> Holdings:
-        document = document_of(source)
-        path, own = self.destination(source, locale), destinations.beside(document, locale)
+        path, own = self.destination(source, locale), self.beside(source, locale)
         held = Holdings(rows=self._rows(source, locale), base=self.content(path))
         if held.base:
+            self._check_owner(source, locale, path)
             held.found["destination"] = self._translations(source, locale, path)
+            if held.found["destination"] and not held.rows:
+                self._check_spelling(source, locale, path, held.found["destination"])
+            if document_of(source).keyed_by_text:
+                held.wording = partial(_wording, held.base, path, source.options)
         if own == source.path:
             held.in_source = "destination" if own == path else "source"
         if own != path and self.content(own):
@@ -100,8 +117,8 @@ class Workspace(Files):
 
     def exported_locales(self, source: Source) -> list[str]:
         folder = destinations.folder(self.options(source))
-        locales = sorted(path.stem for path in (self.root / folder / record.FOLDER).glob("*.tsv"))
-        return [locale for locale in locales if source.path in self._record(folder, locale).rows]
+        filed = {one: self._record(folder, one).rows.get(source.path, {}) for one in self._locales(folder)}
+        return [one for one, keys in filed.items() if any(rows[0].origin for rows in keys.values())]
 
     def is_gone(self, path: str) -> bool:
         return not (self.root / path).exists() and all(source.path != path for source in self._sources)
@@ -121,6 +138,29 @@ class Workspace(Files):
         for path, (_, after) in records.items():
             self._put(path, record.render(after))
             self._put(posixpath.join(posixpath.dirname(path), ".gitattributes"), record.ATTRIBUTES)
+
+    def _check_owner(self, source: Source, locale: str, path: str) -> None:
+        """Another source's export, from another command, would be read as this one's and then replaced."""
+        folder = destinations.folder(self.options(source))
+        name = posixpath.relpath(path, folder)
+        for one in self._locales(folder) if document_of(source).multilingual else [locale]:
+            owners = self._record(folder, one).destinations
+            for other in () if owners.get(source.path) == name else owners:
+                if owners[other] == name and not self.is_gone(other):
+                    raise InputError(f"{path} is the export of {other}", destinations.APART, file=source.path)
+
+    def _check_spelling(self, source: Source, locale: str, path: str, texts: Mapping[str, Existing]) -> None:
+        """A column or file that was written as de also answers to de-DE."""
+        other = closest(locale, self.exported_locales(source))
+        if (
+            other
+            and self.destination(source, other) == path
+            and self._translations(source, other, path) == texts
+        ):
+            raise InputError(f"{locale} is exported here as {other}", f"Call it {other}.", file=path)
+
+    def _locales(self, folder: str) -> list[str]:
+        return self._between(posixpath.join(folder, record.FOLDER, ""), ".tsv")
 
     def _on_disk(self, path: str) -> bytes | None:
         data = disk.read_if_present(self.root / path, path)
@@ -180,6 +220,10 @@ class Workspace(Files):
 def document_of(source: Source) -> Document:
     assert source.document, "a service's entries have no file"
     return source.document
+
+
+def _wording(data: bytes, path: str, options: FileOptions) -> dict[str, str]:
+    return {entry.key: entry.text for entry in formats.read(data, path, options.read_options).entries}
 
 
 def _record_path(folder: str, locale: str) -> str:

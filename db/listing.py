@@ -144,9 +144,19 @@ async def line_ids(conn: Connection, segment_id: int) -> dict[str, int]:
     return {row.locale: row.id for row in rows}
 
 
-async def ids_by_short_id(conn: Connection, project_id: int, short_ids: Sequence[str]) -> list[int]:
-    statement = f"SELECT l.id FROM {_LINES} WHERE l.project_id = :id AND s.short_id = ANY(:short_ids)"
-    return [row.id for row in await fetch_all(conn, statement, id=project_id, short_ids=list(short_ids))]
+async def ids_named(
+    conn: Connection, project_id: int, names: Sequence[str], locales: Sequence[str]
+) -> list[int]:
+    """The lines whose segments have one of the names as key or short id."""
+    rows = await fetch_all(
+        conn,
+        f"""SELECT l.id FROM {_LINES} WHERE l.project_id = :id AND l.locale = ANY(:locales)
+              AND (s.short_id = ANY(:names) OR s.key = ANY(:names))""",
+        id=project_id,
+        names=list(names),
+        locales=list(locales),
+    )
+    return [row.id for row in rows]
 
 
 async def undecided(

@@ -103,15 +103,18 @@ async def files(conn: Connection, project_id: int) -> Sequence[Row]:
     )
 
 
-async def locales(conn: Connection, project_id: int) -> dict[str, list[str]]:
-    """For each file's path, the locales that it has lines in."""
+async def locales(conn: Connection, project_id: int, *, tried: bool) -> dict[str, list[str]]:
+    """For each file's path, the locales that it has real text in and, if `tried`, those of any batch."""
     rows = await fetch_all(
         conn,
         """SELECT f.path, array_agg(x.locale ORDER BY x.locale) AS locales
            FROM (SELECT DISTINCT s.file_id, l.locale FROM lines l JOIN segments s ON s.id = l.segment_id
-                 WHERE l.project_id = :id AND s.removed_at IS NULL) x
+                 WHERE l.project_id = :id AND s.removed_at IS NULL
+                   AND (l.origin <> 'pseudo' AND l.reason IS DISTINCT FROM 'skipped' OR :tried
+                        AND l.locale IN (SELECT unnest(locales) FROM batches WHERE project_id = :id))) x
            JOIN files f ON f.id = x.file_id GROUP BY f.path""",
         id=project_id,
+        tried=tried,
     )
     return {row.path: row.locales for row in rows}
 

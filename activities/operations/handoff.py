@@ -1,6 +1,6 @@
 """A review queue for someone outside, and their return."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from activities.operations import decisions
@@ -60,11 +60,15 @@ def _row(line: reading.Line, critique: Sequence[str]) -> ReviewRow:
 async def apply(database: Database, project_id: int, rows: Sequence[Returned], actor: str) -> Return:
     """Each row is a decision of its own, so a return can be imported again after a crash or a correction."""
     async with database.connect() as conn:
-        ids = await listing.ids_by_short_id(conn, project_id, [row.id for row in rows])
-        lines = {(line.id, line.locale): line for line in await reading.get_lines(conn, ids)}
+        names = [name for row in rows for name in (row.id, row.key)]
+        ids = await listing.ids_named(conn, project_id, names, list({row.locale for row in rows}))
+        lines: dict[tuple[str, str], list[reading.Line]] = {}
+        for one in await reading.get_lines(conn, ids):
+            for name in (one.id, one.key):
+                lines.setdefault((name, one.locale), []).append(one)
     result = Return()
     for row in rows:
-        line = lines.get((row.id, row.locale))
+        line = _line_of(row, lines)
         settled = (
             line
             and line.state == LineState.APPROVED
@@ -82,6 +86,16 @@ async def apply(database: Database, project_id: int, rows: Sequence[Returned], a
         else:
             result.approved += 1
     return result
+
+
+def _line_of(row: Returned, lines: Mapping[tuple[str, str], Sequence[reading.Line]]) -> reading.Line | None:
+    """By id or else by key: in another database than the queue's, a renamed key has another id."""
+    by_id, by_key = lines.get((row.id, row.locale), ()), lines.get((row.key, row.locale), ())
+    for named in (by_id, by_key):
+        same = [line for line in named if not (line.removed or row.source_changed(line.source))]
+        if len(same) == 1:
+            return same[0]
+    return by_id[0] if by_id else None
 
 
 async def _apply_row(

@@ -50,7 +50,7 @@ async def open_redo(
 
 def _is_protected(line: Row) -> bool:
     """Whether the text is a person's or is recorded, so that a new one may only be proposed."""
-    disputed = line.reason == Why.CONFLICT
+    disputed = line.reason in (Why.CONFLICT, Why.FUZZY)
     return bool(line.state == LineState.APPROVED or line.origin == Origin.HUMAN or disputed or line.locked)
 
 

@@ -54,7 +54,10 @@ async def recognize(conn: Connection, request: Request, workspace: Workspace) ->
 async def _digest(
     conn: Connection, project_id: int, request: Request, workspace: Workspace, read: Sequence[str]
 ) -> str:
-    sources = sorted(as_json((one.path, one.options, sorted(one.locales))) for one in request.sources)
+    sources = sorted(
+        as_json((one.path, one.options, sorted((to, workspace.beside(one, to)) for to in one.locales)))
+        for one in request.sources
+    )
     digest = hashlib.blake2b(
         as_json((version("cotton-l10n"), sources, await projects.stamp(conn, project_id))).encode()
     )
