@@ -117,7 +117,7 @@ def _filters(count: int) -> dict[str, object]:
             {"state": random.choice(["needs_review", "translated", "approved", "pending"])},
             {"reason": random.choice(["max_turns", "refused", "fuzzy"])},
             {"stale": "true"},
-            {"speaker": f"speaker{random.randrange(SPEAKERS)}"},
+            {"speaker": random.choice([f"speaker{random.randrange(SPEAKERS)}", "nobody"])},
             {"scene": f"scene{random.randrange(count // SCENE_SIZE)}"},
             {"order": "script"},
             {"order": "sample", "seed": random.randrange(1_000)},
@@ -167,7 +167,9 @@ def measure(client: httpx.Client, count: int, repeats: int) -> bool:
             f"{name:8} median {cuts[9]:4.0f} ms, p95 {cuts[-1]:4.0f} ms, "
             f"slowest {timed[-1][0]:4.0f} ms: {timed[-1][1]}"
         )
-    for path in ("/projects/big", "/api/v1/projects/big/statistics"):
+    # The index cannot narrow a search for fewer than three characters.
+    short = "/projects/big/queue?q=魔王"
+    for path in (f"{short}&locale=zh-Hans", short, "/projects/big", "/api/v1/projects/big/statistics"):
         print(
             f"{path}: median {statistics.median(_time(client, path)[0] for _ in range(5)):.0f} ms (no target)"
         )

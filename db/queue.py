@@ -52,7 +52,7 @@ _CONDITIONS = {
     "origin": "l.origin = :origin",
     "file": "l.file_id = (SELECT id FROM files WHERE project_id = :project_id AND path = :file)",
     "key": "l.key = :key",
-    "speaker": "lower(l.speaker) = lower(:speaker)",
+    "speaker": "l.speaker = ANY (CAST(:speaker AS text[]))",
     "scene": "l.scene = :scene",
     "term": "l.headwords @> ARRAY[CAST(:term AS text)]",
 }
@@ -148,6 +148,8 @@ async def _conditions(conn: Connection, project_id: int, wanted: Filter) -> tupl
     values["project_id"] = project_id
     conditions = ["l.project_id = :project_id", "l.removed_at IS NULL"]
     conditions += [condition for name, condition in _CONDITIONS.items() if values[name] is not None]
+    if wanted.speaker is not None:
+        values["speaker"] = await _spellings(conn, wanted.speaker)
     if wanted.undecided:
         conditions.append(f"{RANKED} AND {RANK} < {SETTLED}")
     if wanted.order == "sample":
@@ -161,19 +163,36 @@ async def _conditions(conn: Connection, project_id: int, wanted: Filter) -> tupl
         values["segments"] = segments = await _matching_segments(
             conn, project_id, wanted.q, values["pattern"]
         )
-        in_source = "l.source ILIKE :pattern OR l.key ILIKE :pattern"
+        in_source = _holds(wanted.q, "l.source", "l.key")
         if len(segments) <= _FEW_SEGMENTS:
             in_source = "l.segment_id = ANY (CAST(:segments AS bigint[]))"
-        conditions.append(f"(l.text ILIKE :pattern OR {in_source})")
+        conditions.append(f"(l.text {_like(wanted.q)} :pattern OR {in_source})")
     return conditions, values
+
+
+async def _spellings(conn: Connection, speaker: str) -> list[str]:
+    """A name in each letter case that occurs. The planner knows how rare these are, but not their lower()."""
+    statement = "SELECT DISTINCT speaker FROM segments WHERE lower(speaker) = lower(:speaker)"
+    return [row.speaker for row in await fetch_all(conn, statement, speaker=speaker)]
+
+
+def _like(text: str) -> str:
+    """Folding case is most of a scan's work, and many scripts have no case."""
+    return "LIKE" if text.lower() == text.upper() else "ILIKE"
+
+
+def _holds(text: str, *columns: str) -> str:
+    """For columns that no index searches. To find ASCII letters, the C collation's quick folding will do."""
+    collation = 'COLLATE "C"' if text.isascii() else ""
+    return " OR ".join(f"{column} {collation} {_like(text)} :pattern" for column in columns)
 
 
 async def _matching_segments(conn: Connection, project_id: int, text: str, pattern: str) -> list[int]:
     rows = await fetch_all(
         conn,
-        """SELECT s.id FROM segments s
-           WHERE s.file_id IN (SELECT id FROM files WHERE project_id = :project_id)
-             AND (s.text ILIKE :pattern OR s.key ILIKE :pattern OR s.short_id = :text) LIMIT :limit""",
+        f"""SELECT s.id FROM segments s
+            WHERE s.file_id IN (SELECT id FROM files WHERE project_id = :project_id)
+              AND ({_holds(text, "s.text", "s.key")} OR s.short_id = :text) LIMIT :limit""",
         project_id=project_id,
         text=text,
         pattern=pattern,

@@ -8,6 +8,7 @@ import httpx
 import psycopg
 import pytest
 
+from review.server import listen
 from tests.support.processes import eventually
 
 
@@ -26,6 +27,13 @@ def test_serve_needs_no_key_logs_no_secret_and_stops_cleanly(cotton, stop):
     assert not any(word in result.stderr for word in (token, "Leuchtfeuer", "Traceback"))
     with psycopg.connect(cotton.env["COTTON_DATABASE_URL"]) as conn:
         assert conn.execute("SELECT id FROM workers").fetchall() == []
+
+
+def test_answers_are_sent_without_waiting_for_an_acknowledgement():
+    with listen("127.0.0.1", 0) as listener, socket.create_connection(listener.getsockname()):
+        accepted, _ = listener.accept()
+        with accepted:
+            assert accepted.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
 
 
 def test_a_port_in_use_is_bad_usage(cotton):

@@ -54,13 +54,13 @@ async def test_filters_and_search(site, monkeypatch):
     assert await site.names(reason="max_turns", speaker="bo") == ["lamp/de"]
     assert await site.names(scene="market", locale="JA", order="script") == ["sign/ja", "bye/ja"]
     assert await site.names(term="Lantern", locale="de") == ["lamp/de"]
-    assert await site.names(file="other.csv") == []
+    assert await site.names(file="other.csv") == await site.names(speaker="Nobody") == []
     # A search takes one path for a rare word and another for a common one.
     for few in (1_000, 0):
         monkeypatch.setattr(queue, "_FEW_SEGMENTS", few)
         assert await site.names(q="MÜNZEN") == ["toll/de"]
         assert sorted(await site.names(q="gone OUT")) == ["lamp/ar", "lamp/de", "lamp/ja"]
-        assert await site.names(q="gree", locale="ar") == ["greet/ar"]
+        assert await site.names(q="gREe", locale="ar") == ["greet/ar"]
         assert await site.names(q="%", locale="de") == ["sign/de"]
         assert await site.names(q="t_e") == await site.names(q="\\") == await site.names(q="' OR ''='") == []
     japanese = (await site.line("leave", "ja"))["translation"]
