@@ -61,12 +61,15 @@ def difference(old: str, new: str) -> list[Piece]:
     before, after = _WORD.findall(old), _WORD.findall(new)
     if max(len(before), len(after)) > _MAX_COMPARED_WORDS:
         before, after = [old], [new]
-    pieces = []
-    for change, a, b, c, d in SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
-        if change == "equal":
-            pieces.append(Piece("".join(after[c:d])))
-        else:
-            pieces += [Piece("".join(before[a:b]), ("removed",)), Piece("".join(after[c:d]), ("added",))]
+    pieces, old_end, new_end = [], 0, 0
+    for a, b, size in SequenceMatcher(None, before, after, autojunk=False).get_matching_blocks():
+        same = "".join(after[b : b + size])
+        # A space between two changed words joins them, so that each phrase can be read whole.
+        if same == " " and 0 < a < len(before) - 1 and 0 < b < len(after) - 1:
+            continue
+        removed, added = "".join(before[old_end:a]), "".join(after[new_end:b])
+        pieces += [Piece(removed, ("removed",)), Piece(added, ("added",)), Piece(same)]
+        old_end, new_end = a + size, b + size
     return [piece for piece in pieces if piece.text]
 
 

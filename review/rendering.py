@@ -1,5 +1,6 @@
 """The templates, and the helpers that they share."""
 
+import re
 from dataclasses import asdict
 from datetime import UTC, datetime
 from decimal import Decimal
@@ -39,6 +40,11 @@ def _ticks(text: str) -> Markup:
     )
 
 
+def _beside_button(advice: str) -> str:
+    """Advice ends with the command and signal that resume a batch. A banner has a button instead."""
+    return re.sub(r"run `cotton resume`.*", "resume it.", advice)
+
+
 def _sighting(line: Line) -> dict[str, object]:
     """What a script needs to decide on a line as this page shows it."""
     return line.model_dump(include={"id", "locale", "version", "inputs"})
@@ -56,6 +62,7 @@ _templates.globals.update(link=link, marking=marking, states=list(LineState))
 _templates.filters.update(
     asdict=asdict,
     ticks=_ticks,
+    beside_button=_beside_button,
     usd=_usd,
     moment=_moment,
     sighting=_sighting,

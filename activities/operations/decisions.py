@@ -74,6 +74,11 @@ def check_text(line: Row, text: str, waive: Sequence[str] = ()) -> list[Finding]
     )
 
 
+def proposal_is_outdated(line: Row) -> bool:
+    """A patch leaves a proposal in place until the next one is made."""
+    return bool(line.proposal_from != line.inputs and line.reason != Why.CONFLICT)
+
+
 async def approve(
     database: Database,
     line_id: int,
@@ -102,7 +107,7 @@ async def accept(
     async with _deciding(database, line_id, actor, seen) as (conn, line):
         if line.proposal is None:
             raise InputError("The line has no proposal", "Approve or edit its text instead.")
-        if line.proposal_from != line.inputs and line.reason != Why.CONFLICT:
+        if proposal_is_outdated(line):
             raise InputError("The proposal is for an earlier source", "Translate again, or edit the text.")
         return await _approve(conn, line, line.proposal, actor, waive or {}, comment)
 

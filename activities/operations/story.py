@@ -111,11 +111,14 @@ class Story(View):
     log: list[Change]
     decisions: list[Decision]
 
+    def turn_of(self, text: str | None) -> Turn | None:
+        """The latest turn that made a text, unless a person wrote it."""
+        turns = (turn for run in reversed(self.runs) for turn in reversed(run.turns))
+        return next((turn for turn in turns if turn.text == text), None)
+
     @property
     def kept(self) -> Turn | None:
-        """The turn that made the line's text, unless a person wrote it."""
-        turns = (turn for run in reversed(self.runs) for turn in reversed(run.turns))
-        return next((turn for turn in turns if turn.text == self.line.translation), None)
+        return self.turn_of(self.line.translation)
 
     @property
     def unsettled(self) -> list[Decision]:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 
-from activities.operations.decisions import check_text
+from activities.operations.decisions import check_text, proposal_is_outdated
 from activities.operations.story import story
 from cotton.lines import Why
 from cotton.states import Reason
@@ -62,7 +62,7 @@ async def line_page(
 ) -> Response:
     async with visit.database.connect() as conn:
         told = await story(conn, line_id)
-        text = told.line.translation
+        row, text = await load_line(conn, line_id), told.line.translation
         before, after = await reading.scene_around(conn, line_id, NEIGHBOURS)
         next_id = await queue.following(conn, project.id, query, line_id)
         return render(
@@ -72,7 +72,8 @@ async def line_page(
             story=told,
             line=told.line,
             # Checked afresh, since the glossary or a limit may have changed since the text was made.
-            findings=[] if text is None else check_text(await load_line(conn, line_id), text),
+            findings=[] if text is None else check_text(row, text),
+            outdated=proposal_is_outdated(row),
             pivot=await reading.pivot_text(conn, line_id),
             cast=await guidance.bearing_on(conn, project.id, told.line),
             before=before,

@@ -18,9 +18,11 @@ function text() {
   return stored?.includes("\r\n") ? editor.value.replaceAll("\n", "\r\n") : editor.value;
 }
 
+const ticks = (message) => message.split("`").map((part, index) => (index % 2 ? element("code", "", part) : part));
+
 function showFindings(findings) {
   const items = findings.map(({ check, severity, message }) =>
-    element("li", `notice ${severity === "error" ? "bad" : "warn"}`, element("code", "", check), message),
+    element("li", `notice ${severity === "error" ? "bad" : "warn"}`, element("b", "", check), ...ticks(message)),
   );
   if (!items.length && editor.value) items.push(element("li", "clear", "✓ The checks in code find nothing."));
   $("#findings").replaceChildren(...items);
@@ -62,7 +64,8 @@ async function decide(decision) {
 
 async function decideAndLeave(decision, message) {
   if (!(await decide(decision))) return;
-  saved = true;
+  // A draft that was not part of the decision is not dropped without asking.
+  saved = decision.text === text();
   toastOnNextPage(message);
   go($("#next").href);
 }
@@ -109,6 +112,9 @@ showFindings(JSON.parse($("#findings").dataset.findings));
 editor.setSelectionRange(initial.length, initial.length);
 $(".current").scrollIntoView({ block: "nearest" });
 $("#back").addEventListener("click", () => history.back());
+// A decision moves a line in the queue. Someone who steps back to it goes on from where it was.
+if (history.state) $("#next").href = history.state;
+else history.replaceState($("#next").href, "");
 
 if (!editor.readOnly) {
   editor.addEventListener("input", edited);

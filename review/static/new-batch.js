@@ -26,7 +26,7 @@ function offer(estimate) {
   $("#estimate").hidden = $("#start").disabled = !estimate;
   if (!estimate) return;
   key = crypto.getRandomValues(new Uint32Array(4)).join("-");
-  const changes = Object.entries(estimate.changes).map(([kind, count]) => `${count.toLocaleString()} ${kind}`);
+  const changes = Object.entries(estimate.changes).flatMap(([kind, count]) => (count ? `${count.toLocaleString()} ${kind}` : []));
   const figures = {
     cost: `$${(Math.ceil(estimate.cost_usd * 100) / 100).toFixed(2)}`,
     lines: estimate.lines.toLocaleString(),

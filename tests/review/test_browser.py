@@ -61,8 +61,8 @@ async def test_a_reviewer_works_through_the_queue_from_the_keyboard(site, sign_i
     standin.translate = lambda line, task: "So ziehe ich weiter."
     page = await sign_in("rita", Role.REVIEWER, ("de",))
     keyboard = page.keyboard
-    await page.get_by_role("link", name="Queue").click()
-    await page.wait_for_url("**/queue?*")
+    await page.get_by_role("link", name="Review", exact=True).click()
+    await page.wait_for_url("**/queue?undecided=true&locale=de")
     await press(page, "Enter", "toll")
 
     # A failing check stops the approval, and clears while typing.
@@ -80,6 +80,7 @@ async def test_a_reviewer_works_through_the_queue_from_the_keyboard(site, sign_i
     await expect(page.locator("mark.term")).to_have_text(["Lantern", "Leuchtfeuer"])
     await expect(page.locator(".neighbour .speaker")).to_have_text(["Ada", "Ada", "Bo"])
     await expect(page.locator("#candidates mark.removed")).to_have_text(["Die", "aus"])
+    await expect(page.locator("#candidates")).to_contain_text("✗ language")
     await expect(page.locator("#guidance")).to_contain_text("Sie")
     await press(page, "a", "leave")
     await press(page, "u", "lamp")
@@ -98,13 +99,22 @@ async def test_a_reviewer_works_through_the_queue_from_the_keyboard(site, sign_i
     await expect(page.locator("#findings")).to_contain_text("find nothing")
     await press(page, "a", "greet")
 
+    # A draft is not dropped unasked, and the review goes on from where the approved line used to be.
     await press(page, "k", "leave")
-    await keyboard.press("s")
+    await keyboard.press("e")
+    await keyboard.type("!")
+    for key in ("Escape", "s"):
+        await keyboard.press(key)
     await keyboard.type("Shorter, please")
-    await press(page, "Control+Enter", "Queue")
+    async with page.expect_event("dialog") as asked:
+        await keyboard.press("Control+Enter")
+    async with page.expect_navigation():
+        await (await asked.value).accept()
+    assert (await page.title()).startswith("greet")
     await eventually_async(lambda: site.names(key="leave", undecided=True, locale="de"))
     await open_line(site, page, "leave")
     await expect(page.locator(".offer.proposal")).to_contain_text("weiter")
+    await expect(page.locator(".offer.proposal .tag")).to_have_text("passed 9.00")
     await press(page, "p", "")
 
     await page.get_by_role("link", name="Queue", exact=True).click()
@@ -234,6 +244,7 @@ async def test_an_operator_uploads_resumes_and_exports(site, sign_in, standin):
     await banner.get_by_label("New total").fill("5")
     await banner.get_by_role("button", name="Resume").click()
     await expect(banner).to_contain_text("out of credit")
+    await expect(banner).not_to_contain_text("signal")
     await banner.get_by_role("button", name="Resume").click()
     newest = page.locator("#batches tbody tr").first
     await expect(newest).to_contain_text("finished")

@@ -134,6 +134,19 @@ async def test_a_send_back_gives_a_new_text_or_for_a_persons_text_a_proposal(sit
     )
 
 
+async def test_a_proposal_for_an_earlier_source_is_not_accepted_by_page_or_api(site):
+    await site.decide(await site.line("leave"), "approve")
+    await site.engine.execute(
+        "UPDATE lines SET proposal = 'Ich gehe.', proposal_from = inputs WHERE state = 'approved'"
+    )
+    await site.patch("Then I shall go.", "Then I shall stay.")
+    line = await site.line("leave")
+
+    await site.decide(line, "accept", 422)
+    page = await site.api.get(f"http://127.0.0.1/projects/{site.project}{path_of(line)}")
+    assert "Outdated proposal" in page.text and 'id="accept"' not in page.text
+
+
 async def test_a_send_back_can_be_undone_while_its_run_is_open(site, keyed):
     before = await site.line("leave")
     await site.decide(before, "send_back", 422, comment=" ")
