@@ -112,8 +112,8 @@ def _change_line(change: Change) -> str:
     place = f"{change.file}  {one_line(change.key)}"
     if change.kind == "moved":
         return f"{place}  (was {change.old_file}  {one_line(change.old_key)})"
-    was = f'"{one_line(change.old_source)}" -> ' if change.kind == "changed" else ""
-    return f'{place}  {was}"{one_line(change.source)}"'
+    was = f'"{one_line(change.old_source)}" -> ' if change.old_source else ""
+    return f'{place}  {was}"{one_line(change.source)}"' if change.source else place
 
 
 def problem_line(problem: Problem) -> str:

@@ -9,7 +9,7 @@ from cotton.entries import Existing
 from cotton.inputs import NOTHING, digest
 from cotton.lines import Line, Place, Segment
 from cotton.locales import closest
-from cotton.patch import Item, pair, pair_reworded
+from cotton.patch import Change, Item, Kind, pair, pair_reworded
 from cotton.record import Row, label, text_digest
 from cotton.sources import Source
 
@@ -82,7 +82,7 @@ class Locator:
     @cached_property
     def _taken(self) -> set[Address]:
         own = ((slot.segment.file, slot.label) for slot in self._slots)
-        return self._claimed | {address for address in own if address not in self._moved}
+        return {self._moved.get(address, address) for address in own}
 
     def rows(self, slot: Slot) -> Sequence[Row]:
         here = slot.segment.file, slot.label
@@ -111,6 +111,21 @@ class Locator:
     def is_renamed(self, slot: Slot) -> bool:
         here = slot.segment.file, slot.label
         return self._moved.get(here, here) != here
+
+    def change(self, slot: Slot, row: Row) -> Change | None:
+        """What the patch did to a line since its row was written. The record has no old source text."""
+        entry, here = slot.segment.entry, (slot.segment.file, slot.label)
+        file, name = self._moved.get(here, here)
+        kind: Kind = "moved" if _source_of(row.inputs) == _source_of(slot.line.inputs) else "changed"
+        if kind == "moved" and (file, name) == here:
+            return None
+        return Change(kind, slot.segment.file, entry.key, entry.text, file, self._key(file, name) or name)
+
+    def removed(self, file: str) -> list[Change]:
+        names = (
+            name for name in self._holdings.get(file, Holdings()).rows if (file, name) not in self._taken
+        )
+        return [Change("removed", file, self._key(file, name) or name, "") for name in names]
 
     def is_unclaimed(self, file: str, key: str) -> bool:
         return (file, label(key)) not in self._taken

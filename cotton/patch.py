@@ -1,7 +1,7 @@
 """Pairing the segments of a script with those of its previous version."""
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -44,6 +44,14 @@ class Patch:
 
     def counts(self) -> dict[str, int]:
         return {str(kind): len(self.of(kind)) for kind in KINDS} | {"unchanged": self.unchanged}
+
+    def revise(self, recorded: Mapping[tuple[str, str], Change | None]) -> None:
+        """Corrects what looked added, by file and key, to an empty database. None means unchanged."""
+        changes = [
+            recorded.get((one.file, one.key), one) if one.kind == "added" else one for one in self.changes
+        ]
+        self.changes = [change for change in changes if change]
+        self.unchanged += len(changes) - len(self.changes)
 
 
 def describe(old: Item | None, new: Item) -> Change | None:

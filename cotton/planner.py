@@ -10,6 +10,7 @@ from cotton.inputs import NOTHING, Inputs, digest, stale_causes
 from cotton.lines import Line, Place, Segment, Why
 from cotton.matching import match
 from cotton.merge import Outcome, Sighting, copy_source, merge, reset, with_pivot
+from cotton.patch import Change
 from cotton.plan import Known, Plan, Request
 from cotton.pseudo import looks_pseudo
 from cotton.record import Row, label
@@ -29,12 +30,27 @@ def make_plan(request: Request, known: Known, settings: BatchSettings) -> Plan:
     slots: dict[str, list[Slot]] = {}
     for source in request.sources:
         _refresh(plan, source, slots)
-    for locale, of_locale in slots.items():
-        _Reader(plan, locale, of_locale).read()
+    readers = [_Reader(plan, locale, of_locale) for locale, of_locale in slots.items()]
+    for reader in readers:
+        reader.read()
+    _patch_from_records(plan, known, readers)
     for source in request.sources:
         for segment in plan.segments[source.path]:
             _settle(plan, source, segment, stored)
     return plan
+
+
+def _patch_from_records(plan: Plan, known: Known, readers: Sequence["_Reader"]) -> None:
+    """On a fresh machine every segment is new to the database, and the records tell what the patch was."""
+    recorded = {place: change for reader in readers for place, change in reader.recorded.items()}
+    if not recorded:
+        return
+    for file in sorted({file for file, _ in recorded} - {segment.file for segment in known.segments}):
+        # A plural form that no locale has is in no record.
+        recorded |= {(file, one.entry.key): None for one in plan.segments[file] if not one.lines}
+        gone = {one.key: one for reader in readers if reader.locator for one in reader.locator.removed(file)}
+        plan.patch.changes += gone.values()
+    plan.patch.revise(recorded)
 
 
 def _locales_to_read(plan: Plan, source: Source) -> list[str]:
@@ -94,15 +110,20 @@ class _Reader:
         self._holdings |= {path: held for (path, other), held in plan.holdings.items() if other == locale}
         self._copies = {source.path: source.options.copies for source in plan.request.sources}
         self._keeps_copies: dict[tuple[str, Place], bool] = {}
+        self.locator: Locator | None = None
+        # By file and key, what happened to the segments that only the record knows.
+        self.recorded: dict[tuple[str, str], Change | None] = {}
 
     def read(self) -> None:
         if not any(held.rows or any(held.found.values()) for held in self._holdings.values()):
             return
-        locator = Locator(self._holdings, self._slots)
+        locator = self.locator = Locator(self._holdings, self._slots)
         self._plan.vacated |= {(file, self._locale) for file in locator.vacated - self._plan.segments.keys()}
         for slot in self._slots:
             rows, renamed = locator.rows(slot), locator.is_renamed(slot)
             _restore_lock(slot.segment, slot.line, rows)
+            if rows and not slot.segment.id:
+                self.recorded[slot.segment.file, slot.segment.entry.key] = locator.change(slot, rows[0])
             for place in _PLACES:
                 found = locator.found(slot, place, rows)
                 if found or (rows and place == "destination"):

@@ -58,6 +58,15 @@ def test_a_dry_run_lists_the_patch_and_changes_nothing(translated, monkeypatch):
     assert (translated.files(), translated.lines()) == (files, lines)
 
 
+def test_a_fresh_machine_reads_the_patch_from_the_record(translated):
+    translated.script(door="The gate is open.", lamp="Light the old lamp.", bell="Ring the bell.")
+    counts = translated.json("translate", "--dry-run")["patch"]
+    translated.lose_database()
+    assert translated.json("translate")["patch"] == counts
+    translated.lose_database()
+    assert "Segments: 3 unchanged." in translated("translate", "--dry-run").stdout
+
+
 def test_a_dry_run_registers_not_even_the_project(game):
     game.script(gate="The gate is open.")
     assert "1 line to translate" in game("translate", "script.csv", "--to", "de", "--dry-run").stdout
