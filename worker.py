@@ -9,6 +9,7 @@ from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from datetime import timedelta
 from uuid import uuid4
 
+from sqlalchemy.exc import OperationalError
 from temporalio.api.enums.v1 import IndexedValueType
 from temporalio.api.operatorservice.v1 import AddSearchAttributesRequest
 from temporalio.client import Client
@@ -38,7 +39,7 @@ from cotton.environment import Environment
 from cotton.errors import CottonError, InputError
 from cotton.temporal import SEARCH_ATTRIBUTES, connect
 from db import workers
-from db.connection import UNREACHABLE, Database, open_database
+from db.connection import UNREACHABLE, Database, open_database, pool
 from workflows.batch import TranslateBatch
 from workflows.reconcile import ReconcileDrafts, ensure_schedule
 from workflows.segment import TranslateSegment
@@ -101,11 +102,19 @@ async def running(
             claude = Claude(env.api_key.get_secret_value(), env.base_url)
             stack.push_async_callback(claude.close)
         searchable = await _ensure_search_attributes(client)
-        context = Context(database, client, env.task_queue, env.account, claude, searchable)
-        await ensure_schedule(client, env.task_queue)
+        pulse = pool(database.url, 1, overflow=2)
+        stack.push_async_callback(pulse.dispose)
+        context = Context(database, pulse, client, env.task_queue, env.account, claude, searchable)
+        try:
+            await ensure_schedule(client, env.task_queue)
+        except RPCError as error:
+            remedy = "Check TEMPORAL_NAMESPACE and TEMPORAL_API_KEY."
+            raise CottonError(
+                f"Temporal turned the worker down ({error.message.rstrip('.')}). {remedy}"
+            ) from None
         await stack.enter_async_context(_every(SET_UP_SECONDS, lambda: _set_up_again(client, env.task_queue)))
         presence = await stack.enter_async_context(AsyncExitStack())
-        await presence.enter_async_context(_present(database, env.account, batch_ids))
+        await presence.enter_async_context(_present(pulse, env.account, batch_ids))
         # Entered first and so stopped last, since it takes the results of the calls that drain.
         await stack.enter_async_context(workflow_worker(context, drain))
         for queue in queues:
@@ -205,7 +214,13 @@ async def serve(env: Environment) -> None:
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
     client = await connect_worker(env, env.temporal_address)
-    async with open_database(env.database_url.get_secret_value()) as database, running(env, database, client):
+    async with AsyncExitStack() as stack:
+        try:
+            database = await stack.enter_async_context(open_database(env.database_url.get_secret_value()))
+        except OperationalError as error:
+            cause = str(error.orig).strip().partition("\n")[0]
+            raise CottonError(f"Cannot reach PostgreSQL ({cause}). Check COTTON_DATABASE_URL.") from None
+        await stack.enter_async_context(running(env, database, client))
         log.info("worker started", extra={"task_queue": env.task_queue, "account": env.account})
         await stop.wait()
         log.info("worker draining")

@@ -41,6 +41,8 @@ class Dispatcher(Activities):
             )
             batch = await _conclude(conn, batch, slots)
             quiet = batch.state is not BatchState.RUNNING and await window.is_quiet(conn, batch.id)
+            # A line that was resumed by itself may be the last that a paused batch is waiting for.
+            resting = quiet and not (batch.may_spend and any(not slot.parked for slot in slots))
             submitted = bool(await submissions.awaited(conn, batch.id))
         await asyncio.gather(*(start_segment(context, batch, start) for start in starts))
         return Dispatched(
@@ -49,8 +51,8 @@ class Dispatcher(Activities):
             locales=batch.locales,
             searchable=context.searchable,
             done=batch.ended and quiet and not submitted,
-            seconds=_interval(batch, attended=queue is not None, quiet=quiet, idle=not slots),
-            economy_queue=queue if submitted or (batch.settings.economy and batch.may_spend) else None,
+            seconds=_interval(batch, attended=queue is not None, quiet=resting, idle=not slots),
+            economy_queue=queue if submitted or batch.submitting else None,
             timing=batch.settings.timing,
         )
 

@@ -65,7 +65,7 @@ async def submit(database: Database, claude: "Claude", fingerprint: str, batch_i
 
 
 async def _may_submit(conn: Connection, batch: Batch, account: Account) -> bool:
-    if not batch.settings.economy or batch.account != account.fingerprint or not batch.may_spend:
+    if not batch.submitting or batch.account != account.fingerprint:
         return False
     if account.state is AccountState.PAUSED:
         await hold_window(conn, batch, account, actor=ACTOR)

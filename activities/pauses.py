@@ -38,8 +38,8 @@ async def pause_account(conn: Connection, fingerprint: str, reason: Reason, erro
 async def pause_batch(
     conn: Connection, batch_id: int, reason: Reason, error: str | None = None, *, actor: str
 ) -> None:
-    """A batch that has already stopped spending keeps its reason."""
-    if (await batches.get(conn, batch_id, lock=True)).may_spend:
+    """A stopped batch keeps its reason, except to a person's pause, which only a resume may lift."""
+    if (await batches.get(conn, batch_id, lock=True)).may_spend or reason is Reason.PAUSED:
         await batches.set_state(conn, batch_id, BatchState.PAUSED, reason, error)
         await hold_window(conn, await batches.get(conn, batch_id), None, actor=actor)
 
@@ -86,6 +86,8 @@ async def _reopen_account(conn: Connection, batch_id: int, fingerprint: str | No
     batch = await batches.get(conn, batch_id)
     if batch.account is None or batch.ended:
         return await batches.get(conn, batch_id, lock=True)
+    if await keeps_account(conn, batch):
+        fingerprint = batch.account
     fingerprint = fingerprint or await replaced_key(conn, batch) or batch.account
     await accounts.ensure(conn, fingerprint)
     account = await accounts.get(conn, fingerprint, lock=True)
@@ -94,6 +96,14 @@ async def _reopen_account(conn: Connection, batch_id: int, fingerprint: str | No
         await accounts.set_state(conn, fingerprint, AccountState.PROBING)
     await batches.set_account(conn, batch_id, fingerprint, rekey=True)
     return batch
+
+
+async def keeps_account(conn: Connection, batch: Batch) -> bool:
+    """A command's own key does not take a batch from a standing worker whose key is in order."""
+    if batch.account is None or batch.reason not in (None, Reason.PAUSED, Reason.BUDGET, Reason.WAITING):
+        return False
+    held = any(holder.account == batch.account for holder in await workers.holders(conn, None))
+    return held and (await accounts.get(conn, batch.account)).state is not AccountState.PAUSED
 
 
 async def replaced_key(conn: Connection, batch: Batch) -> str | None:

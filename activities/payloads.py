@@ -67,6 +67,8 @@ class Answer:
     reason: str | None = None
     seconds: float = 0
     task_queue: str | None = None
+    # The tries of this activity that failed before the one that answered.
+    failed_tries: int = 0
 
 
 @dataclass(frozen=True)

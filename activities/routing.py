@@ -52,7 +52,7 @@ async def start_batch(client: Client, task_queue: str, batch: Batch) -> None:
     """Starts the batch's workflow, or wakes it."""
     await client.start_workflow(
         BATCH_WORKFLOW,
-        BatchInput(batch.id),
+        BatchInput(batch.id, reply=batch.from_service),
         id=batch.workflow_id,
         task_queue=task_queue,
         start_signal=WAKE,

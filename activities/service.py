@@ -8,6 +8,7 @@ from temporalio import activity
 from temporalio.exceptions import ApplicationError
 
 from activities.context import Activities
+from activities.logs import describe
 from activities.operations import register, summary
 from activities.payloads import INVALID
 from cotton.contracts import MAX_PAYLOAD_BYTES, BatchRequest, BatchResult, LineResult
@@ -17,9 +18,11 @@ from cotton.locales import normalize
 from cotton.plan import Request
 from cotton.sources import bare_source
 from db import workers
+from db.connection import UNREACHABLE
 
 # Room in the result for all but its lines.
 SUMMARY_BYTES = 2_000
+SHAPE = 'Send {"project", "source_locale", "target_locales", "segments": [{"key", "text"}]}.'
 
 
 def _parse(payload: Any) -> BatchRequest:
@@ -27,8 +30,7 @@ def _parse(payload: Any) -> BatchRequest:
         return BatchRequest.model_validate(payload)
     except ValidationError as error:
         problems = [f"{'.'.join(map(str, e['loc'])) or 'the input'}: {e['msg']}" for e in error.errors()[:5]]
-        remedy = 'Send {"project", "source_locale", "target_locales", "segments": [{"key", "text"}]}.'
-        raise InputError("; ".join(problems), remedy) from None
+        raise InputError("; ".join(problems), SHAPE) from None
 
 
 class Service(Activities):
@@ -38,6 +40,12 @@ class Service(Activities):
             return await self._register(_parse(payload))
         except InputError as error:
             raise ApplicationError(str(error), type=INVALID, non_retryable=True) from None
+        except (ApplicationError, *UNREACHABLE):
+            raise
+        except Exception as error:
+            # It would fail the same way for ever, with the service waiting.
+            problem = f"The request could not be stored ({describe(error)})."
+            raise ApplicationError(problem, type=INVALID, non_retryable=True) from None
 
     async def _register(self, request: BatchRequest) -> int:
         info = activity.info()

@@ -7,6 +7,7 @@ runs it again on a worker that holds the account, where it makes the call for it
 import asyncio
 import logging
 import time
+from dataclasses import replace
 
 from temporalio import activity
 from temporalio.exceptions import ApplicationError
@@ -35,11 +36,11 @@ DATABASE_RETRY_SECONDS = 1
 class Turns(Activities):
     @activity.defn
     async def generate(self, turn: Turn) -> Answer:
-        return await self._answer(turn, Step.GENERATE)
+        return _with_tries(await self._answer(turn, Step.GENERATE))
 
     @activity.defn
     async def judge(self, turn: Turn) -> Answer:
-        return await self._answer(turn, Step.JUDGE)
+        return _with_tries(await self._answer(turn, Step.JUDGE))
 
     async def _answer(self, turn: Turn, step: Step) -> Answer:
         try:
@@ -89,7 +90,7 @@ class Turns(Activities):
         timing = batch.settings.timing
 
         async def renew() -> None:
-            async with database.begin() as conn:
+            async with self.context.pulse.begin() as conn:
                 await calls.renew(conn, claimed.call_id, timing.lease)
 
         try:
@@ -127,6 +128,10 @@ class Turns(Activities):
                 if time.monotonic() > deadline:
                     raise
                 await asyncio.sleep(DATABASE_RETRY_SECONDS)
+
+
+def _with_tries(answer: Answer) -> Answer:
+    return replace(answer, failed_tries=activity.info().attempt - 1)
 
 
 def _stored(standing: Standing, step: Step) -> Answer | None:

@@ -22,9 +22,9 @@ from cotton.advice import advise
 from cotton.environment import Environment
 from cotton.errors import CottonError
 from cotton.states import BatchState
-from db import batches, submissions, window
+from db import accounts, batches, submissions, window
 from db.batches import Batch
-from db.connection import Database
+from db.connection import Connection, Database
 from stack import Servers
 
 POLL_SECONDS = 0.2
@@ -33,6 +33,11 @@ CHECK_SECONDS = 2
 PLAIN_PROGRESS_SECONDS = 10
 SERVER_PATIENCE_SECONDS = 30
 NO_WORKER = "Waiting for a worker that holds this batch's key."
+LONG_WAIT_SECONDS = 10
+BUSY = "The provider is rate-limiting or overloaded. Cotton waits for as long as it asks."
+SUBMITTED = (
+    "Waiting for the Message Batches API, which can take hours. After Ctrl-C, `cotton resume` goes on."
+)
 
 
 @dataclass(frozen=True)
@@ -95,9 +100,21 @@ async def _look(database: Database, batch_ids: Sequence[int]) -> _Look:
             left += await window.open_count(conn, batch.id)
             cost += batch.spent_usd
             if batch.state is BatchState.RUNNING:
-                attended = await is_attended(conn, batch)
-                notice = notice or (advise(batch.state, batch.reason, batch.error) if attended else NO_WORKER)
+                notice = notice or await _why_still(conn, batch)
     return _Look(left, cost, notice)
+
+
+async def _why_still(conn: Connection, batch: Batch) -> str:
+    """What a running batch is waiting for, if that is anything a person should know."""
+    if not await is_attended(conn, batch):
+        return NO_WORKER
+    if advice := advise(batch.state, batch.reason, batch.error):
+        return advice
+    if batch.account:
+        account = await accounts.get(conn, batch.account)
+        if (account.throttle.not_before - account.now).total_seconds() > LONG_WAIT_SECONDS:
+            return BUSY
+    return SUBMITTED if await submissions.awaited(conn, batch.id) else ""
 
 
 async def _keep_started(control: Control, moving: Sequence[Batch]) -> None:
@@ -136,7 +153,8 @@ class _Display:
         self._bar = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
         self._task = self._bar.add_task("", total=None)
         self._total = 0
-        self._line = self._notice = ""
+        self._line = ""
+        self._noted = {""}
         self._printed = -float("inf")
 
     def __enter__(self) -> "_Display":
@@ -156,6 +174,6 @@ class _Display:
         if self._bar.disable and due and line != self._line:
             self._printed, self._line = time.monotonic(), line
             note(line)
-        if look.notice not in ("", self._notice):
+        if look.notice not in self._noted:
+            self._noted.add(look.notice)
             note(look.notice)
-        self._notice = look.notice

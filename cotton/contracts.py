@@ -28,6 +28,8 @@ def _not_blank(text: str) -> str:
 Text = Annotated[str, StringConstraints(max_length=20_000), AfterValidator(_storable)]
 Filled = Annotated[Text, AfterValidator(_not_blank)]
 Name = Annotated[str, StringConstraints(pattern=r"^[^\x00-\x1f]{1,200}$"), AfterValidator(_not_blank)]
+# As in cotton.toml, so that commands can name the project. It also has to fit a search attribute.
+ProjectName = Annotated[str, StringConstraints(pattern=r"^[^\x00-\x1f/]{1,100}$"), AfterValidator(_not_blank)]
 Limit = Annotated[int, Field(ge=1, le=1_000_000)]
 
 
@@ -46,7 +48,7 @@ class Segment(Frozen):
 class BatchRequest(Frozen):
     """The input of `TranslateBatch`."""
 
-    project: Name
+    project: ProjectName
     source_locale: Name
     target_locales: list[Name] = Field(min_length=1)
     segments: list[Segment] = Field(min_length=1)

@@ -51,6 +51,16 @@ class Batch:
         return self.state is BatchState.RUNNING or (self.state is BatchState.PAUSED and parked)
 
     @property
+    def submitting(self) -> bool:
+        """A submission reaches past the window, so parked lines would not hold it back in a pause."""
+        return self.settings.economy and self.state is BatchState.RUNNING
+
+    @property
+    def from_service(self) -> bool:
+        """A service chose the workflow's id, and expects the translations in its result."""
+        return self.workflow_id != f"batch/{self.project}/{self.id}"
+
+    @property
     def left_usd(self) -> Decimal | None:
         """What the budget has left before the reservations in flight."""
         return None if self.budget_usd is None else self.budget_usd - self.spent_usd - self.uncertain_usd
@@ -111,16 +121,25 @@ async def lock_with_scope(conn: Connection, order: Order) -> list[Batch]:
 
 
 async def create(conn: Connection, order: Order, *, urgent: bool) -> int:
+    if order.workflow_id:
+        # A service has used an id again. The sweep could never restart the earlier batch under it.
+        await execute(
+            conn,
+            f"""UPDATE batches b SET workflow_id = 'batch/' || p.name || '/' || b.id FROM projects p
+                WHERE p.id = b.project_id AND b.workflow_id = :id AND {_UNFINISHED}""",
+            id=order.workflow_id,
+        )
     [batch_id] = await allocate_ids(conn, "batches", 1)
     await execute(
         conn,
         """INSERT INTO batches (id, project_id, workflow_id, idempotency_key, file_ids, segment_ids, locales,
-                                settings, guides, account, urgent, budget_usd, actor)
-           SELECT :id, id, coalesce(:workflow_id, 'batch/' || name || '/' || :id), :key, :files, :segments,
+                                settings, guides, account, urgent, budget_usd, actor, source_locale, markup)
+           SELECT :id, p.id, coalesce(:workflow_id, 'batch/' || name || '/' || :id), :key, :files, :segments,
                   :locales, CAST(:settings AS jsonb), CAST(:guides AS jsonb),
-                  :account, :urgent, :budget, :actor
-           FROM projects WHERE id = :project""",
+                  :account, :urgent, :budget, :actor, f.source_locale, f.markup
+           FROM projects p LEFT JOIN files f ON f.id = :file AND f.content IS NULL WHERE p.id = :project""",
         id=batch_id,
+        file=order.file_ids[0] if len(order.file_ids) == 1 else None,
         workflow_id=order.workflow_id,
         key=order.idempotency_key,
         settings=as_json(order.settings),
@@ -163,12 +182,13 @@ async def set_state(
         conn,
         f"""UPDATE batches b SET state = :state, reason = :reason, error = :error,
                    failures = 0, failed_runs = '{{}}', rejections = 0, not_before = NULL,
-                   ended_at = CASE WHEN :ended THEN now() END
+                   rekey = rekey AND :running, ended_at = CASE WHEN :ended THEN now() END
             WHERE id = :id AND {_UNFINISHED}""",
         id=batch_id,
         state=state.value,
         reason=reason and reason.value,
         error=error,
+        running=state is BatchState.RUNNING,
         ended=state in (BatchState.FINISHED, BatchState.CANCELLED),
     )
 

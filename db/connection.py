@@ -13,6 +13,8 @@ from psycopg import sql
 from pydantic_core import to_json
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
+from cotton.errors import InputError
+
 Connection = AsyncConnection
 Database = AsyncEngine
 Row = sa.Row[*tuple[Any, ...]]
@@ -31,20 +33,29 @@ def as_json(value: object) -> str:
     return to_json(value).decode()
 
 
-@asynccontextmanager
-async def open_database(url: str) -> AsyncIterator[Database]:
-    """A pool on a database that is migrated to the current schema."""
-    from db.migrations import migrate
-
-    engine = create_async_engine(
-        sa.make_url(url).set(drivername="postgresql+psycopg"),
-        pool_size=10,
-        max_overflow=5,
+def pool(url: sa.URL, size: int, *, overflow: int) -> Database:
+    return create_async_engine(
+        url,
+        pool_size=size,
+        max_overflow=overflow,
         pool_timeout=120,
         # Errors are logged and reach histories, where script text must not.
         hide_parameters=True,
         connect_args={"connect_timeout": 10, "client_encoding": "utf8"},
     )
+
+
+@asynccontextmanager
+async def open_database(url: str) -> AsyncIterator[Database]:
+    """A pool on a database that is migrated to the current schema."""
+    from db.migrations import migrate
+
+    try:
+        address = sa.make_url(url).set(drivername="postgresql+psycopg")
+    except (sa.exc.ArgumentError, ValueError):
+        remedy = "Give one such as postgresql://USER:PASSWORD@HOST:5432/cotton."
+        raise InputError("COTTON_DATABASE_URL is not a URL", remedy) from None
+    engine = pool(address, 10, overflow=5)
     try:
         async with engine.begin() as conn:
             await conn.run_sync(migrate)

@@ -44,9 +44,10 @@ _SELECT = """
            r.pack_limit, r.cost_usd, r.brief, r.pivot, r.source AS text,
            s.file_id, s.position, s.key, s.speaker,
            s.listener, s.scene, s.note, s.context, s.max_length, s.max_lines, s.plural, s.sibling,
-           f.source_locale, f.markup, f.patterns, l.waivers, c.text AS candidate, j.critique
+           coalesce(b.source_locale, f.source_locale) AS source_locale,
+           coalesce(b.markup, f.markup) AS markup, f.patterns, l.waivers, c.text AS candidate, j.critique
     FROM runs r JOIN segments s ON s.id = r.segment_id JOIN files f ON f.id = s.file_id
-         JOIN lines l ON l.id = r.line_id
+         JOIN lines l ON l.id = r.line_id JOIN batches b ON b.id = r.batch_id
          LEFT JOIN candidates c ON c.run_id = r.id AND c.turn = r.turn - CAST(r.step <> 'judge' AS int)
          LEFT JOIN judgments j ON j.run_id = c.run_id AND j.turn = c.turn
     WHERE r.closed_at IS NULL"""

@@ -19,7 +19,8 @@ _OWN_LINE = """
 class Found:
     text: str | None
     failed: bool
-    # The pivot locale's line, or a call for the pivot, is under way.
+    # The pivot locale's line, or a call for the pivot, is under way. A run in the window waits for no line
+    # outside it, which it could be keeping out.
     coming: bool
 
 
@@ -31,7 +32,7 @@ async def find(conn: Connection, run_ids: Sequence[int], locale: str) -> dict[in
                    EXISTS (SELECT FROM lines l JOIN runs o ON o.line_id = l.id AND o.closed_at IS NULL
                            WHERE l.segment_id = r.segment_id AND o.batch_id = r.batch_id
                              AND (o.step = 'pivot' AND o.call_id IS NOT NULL OR l.locale = :locale
-                                  AND o.pack < r.pack AND NOT o.proposal
+                                  AND o.pack < r.pack AND (o.in_window OR NOT r.in_window) AND NOT o.proposal
                                   AND o.state <> 'needs_credential')) AS coming
             FROM runs r LEFT JOIN pivots p
                  ON p.segment_id = r.segment_id AND p.locale = :locale AND p.made_from = {_SOURCE_AND_NOTE}

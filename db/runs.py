@@ -135,6 +135,13 @@ async def supersede(conn: Connection, line_ids: Sequence[int], *, reason: str, a
     """Closes the lines' open runs, which can then write nothing."""
     if not line_ids:
         return
+    # A claim locks a batch and then its runs. The caller may need the batch later, so it goes first here too.
+    await execute(
+        conn,
+        """SELECT FROM batches WHERE id IN (SELECT batch_id FROM runs WHERE line_id = ANY (:lines)
+                                            AND closed_at IS NULL) ORDER BY id FOR NO KEY UPDATE""",
+        lines=list(line_ids),
+    )
     await execute(
         conn,
         f"""WITH moving AS (

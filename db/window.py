@@ -88,11 +88,11 @@ async def forget_starts(conn: Connection, batch_id: int) -> None:
 
 
 async def idle_runs(conn: Connection, batch_id: int, states: Sequence[LineState]) -> list[int]:
-    """The window's runs in these states that need a call and are in none."""
+    """The window's runs in these states that are in no call. One with all its results is left to finish."""
     rows = await fetch_all(
         conn,
-        f"""SELECT id FROM runs r WHERE {_WINDOW} AND state = ANY (:states) AND step <> 'finalize'
-            AND call_id IS NULL ORDER BY id FOR NO KEY UPDATE""",
+        f"""SELECT id FROM runs r WHERE {_WINDOW} AND state = ANY (:states) AND call_id IS NULL
+            AND (step <> 'finalize' OR state = 'needs_credential') ORDER BY id FOR NO KEY UPDATE""",
         batch=batch_id,
         states=[state.value for state in states],
     )

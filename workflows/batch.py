@@ -16,7 +16,7 @@ from activities.dispatch import Dispatcher
 from activities.economy import Economy
 from activities.payloads import INVALID, WAKE, BatchInput, Command, Dispatch, Dispatched
 from activities.routing import LOCALE, PROJECT, REASON, STATE
-from activities.service import Service
+from activities.service import SHAPE, Service
 from activities.signals import Signals
 from cotton.contracts import BATCH_WORKFLOW, MAX_PAYLOAD_BYTES, BatchResult, BatchStatus
 from workflows.waiting import LOCAL, UNTIL_DONE, sleep_unless
@@ -24,7 +24,8 @@ from workflows.waiting import LOCAL, UNTIL_DONE, sleep_unless
 _INPUT = TypeAdapter(BatchInput)
 
 
-@workflow.defn(name=BATCH_WORKFLOW)
+# Otherwise input that cannot be decoded would be tried for ever.
+@workflow.defn(name=BATCH_WORKFLOW, failure_exception_types=[ValidationError])
 class TranslateBatch:
     def __init__(self) -> None:
         self._status = BatchStatus()
@@ -34,7 +35,9 @@ class TranslateBatch:
         self._exchange_at = 0.0
 
     @workflow.run
-    async def run(self, payload: Any = None) -> BatchResult:
+    async def run(self, payload: Any = None, *more: Any) -> BatchResult:
+        if more or not isinstance(payload, dict):
+            raise ApplicationError(f"The input must be one JSON object. {SHAPE}", type=INVALID)
         work = asyncio.create_task(self._run(payload))
         while True:
             try:
@@ -48,7 +51,7 @@ class TranslateBatch:
                 # Temporal's own Cancel cancels the batch, which then ends in good order.
                 self._commands.append(Command("cancel"))
 
-    async def _run(self, payload: Any) -> BatchResult:
+    async def _run(self, payload: dict[str, Any]) -> BatchResult:
         input = await self._register(payload)
         cycles = 0
         while True:
@@ -72,9 +75,9 @@ class TranslateBatch:
             if cycles >= input.cycles and not self._commands:
                 workflow.continue_as_new(replace(input, continued=True))
 
-    async def _register(self, payload: Any) -> BatchInput:
+    async def _register(self, payload: dict[str, Any]) -> BatchInput:
         """The batch that is already in Postgres, or the one that a service's request makes."""
-        if isinstance(payload, dict) and "batch_id" in payload:
+        if "batch_id" in payload and "segments" not in payload:
             try:
                 return _INPUT.validate_python(payload)
             except ValidationError:
@@ -130,21 +133,21 @@ class TranslateBatch:
         self._status = now.model_copy(update={"advice": f"{now.advice} {self._complaint}".strip()})
         workflow.set_current_details(self._status.advice)
 
-    # The Temporal UI may send null or {} for "no input".
+    # The Temporal UI may send null or {} for "no input". An argument too many would block the workflow.
     @workflow.signal
-    def resume(self, _ignored: Any = None) -> None:
+    def resume(self, *_ignored: Any) -> None:
         self._commands.append(Command("resume"))
 
     @workflow.signal
-    def pause(self, _ignored: Any = None) -> None:
+    def pause(self, *_ignored: Any) -> None:
         self._commands.append(Command("pause"))
 
     @workflow.signal
-    def set_budget(self, change: Any = None) -> None:
+    def set_budget(self, change: Any = None, *_ignored: Any) -> None:
         self._commands.append(Command("set_budget", change))
 
     @workflow.signal(name=WAKE)
-    def wake(self) -> None:
+    def wake(self, *_ignored: Any) -> None:
         self._woken = True
 
     @workflow.query

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from datetime import timedelta
 
+from pydantic import ValidationError
 from temporalio import workflow
 from temporalio.client import (
     Client,
@@ -21,7 +22,7 @@ from cotton.contracts import SWEEP_WORKFLOW, SweepRequest, SweepResult
 EVERY = timedelta(minutes=1)
 
 
-@workflow.defn(name=SWEEP_WORKFLOW)
+@workflow.defn(name=SWEEP_WORKFLOW, failure_exception_types=[ValidationError])
 class ReconcileDrafts:
     @workflow.run
     async def run(self, request: SweepRequest | None = None) -> SweepResult:

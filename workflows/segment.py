@@ -83,11 +83,14 @@ class TranslateSegment:
         """Waits until the step is done or can never be."""
         self._show(step=step.__name__, turn=turn)
         question = Turn(self._input.run_id, turn)
+        tries = ACTIVITY_TRIES
         while True:
             self._woken = False
             answer = await workflow.execute_local_activity_method(step, question, **LOCAL)
             if answer.status == "call":
-                answer = await self._call(step, question, answer.task_queue, timing)
+                answer = await self._call(step, question, answer.task_queue, timing, tries)
+                # A retry that has to wait ends the activity, and the next must not begin the count again.
+                tries -= answer.failed_tries
             if answer.status == "interrupted":
                 raise _Interrupted
             if answer.status != "wait":
@@ -97,7 +100,9 @@ class TranslateSegment:
                 await sleep_unless(lambda: self._woken, min(answer.seconds, timing.lease))
             self._shed_history()
 
-    async def _call(self, step: TurnActivity, question: Turn, queue: str | None, timing: Timing) -> Answer:
+    async def _call(
+        self, step: TurnActivity, question: Turn, queue: str | None, timing: Timing, tries: int
+    ) -> Answer:
         try:
             return await workflow.execute_activity_method(
                 step,
@@ -106,7 +111,7 @@ class TranslateSegment:
                 schedule_to_start_timeout=timedelta(seconds=timing.lease),
                 start_to_close_timeout=timedelta(seconds=timing.call_timeout + 2 * SETTLE_SECONDS),
                 heartbeat_timeout=timedelta(seconds=timing.lease),
-                retry_policy=RetryPolicy(timedelta(seconds=timing.retry), maximum_attempts=ACTIVITY_TRIES),
+                retry_policy=RetryPolicy(timedelta(seconds=timing.retry), maximum_attempts=tries),
             )
         except ActivityError as error:
             # The queue's worker has gone; the next look finds another.
@@ -163,12 +168,12 @@ class TranslateSegment:
         self._status = self._status.model_copy(update=facts)
 
     @workflow.signal(unfinished_policy=workflow.HandlerUnfinishedPolicy.ABANDON)
-    async def resume(self, _ignored: Any = None) -> None:
+    async def resume(self, *_ignored: Any) -> None:
         await workflow.execute_local_activity_method(Signals.resume_line, self._input.run_id, **LOCAL)
         self._woken = True
 
     @workflow.signal(name=WAKE)
-    def wake(self) -> None:
+    def wake(self, *_ignored: Any) -> None:
         self._woken = True
 
     @workflow.query

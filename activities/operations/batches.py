@@ -1,7 +1,9 @@
 """Opening a batch, and what it does about lines that another batch is already working on."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
+from activities.pauses import keeps_account
 from activities.routing import is_attended
 from cotton.orders import Order, Wanted
 from cotton.policy import plan_packs
@@ -27,7 +29,7 @@ async def open_batch(conn: Connection, order: Order, wanted: Sequence[Wanted]) -
     unfinished = [] if key else await batches.lock_with_scope(conn, order)
     joined = next((batch for batch in unfinished if _same_work(batch.settings, order.settings)), None)
     if joined:
-        await batches.reorder(conn, joined.id, order)
+        await _join(conn, joined, order)
     batch_id = joined.id if joined else await batches.create(conn, order, urgent=len(wanted) <= URGENT_LINES)
 
     fresh = await _claim_lines(conn, batch_id, order, wanted)
@@ -38,6 +40,15 @@ async def open_batch(conn: Connection, order: Order, wanted: Sequence[Wanted]) -
     if not wanted and not joined:
         await batches.set_state(conn, batch_id, BatchState.FINISHED)
     return await batches.get(conn, batch_id)
+
+
+async def _join(conn: Connection, batch: Batch, order: Order) -> None:
+    if batch.reason is Reason.WAITING:
+        # The pause is another batch's. This one waits again once it has done its own lines.
+        await batches.set_state(conn, batch.id, BatchState.RUNNING)
+    if await keeps_account(conn, batch):
+        order = replace(order, account=batch.account)
+    await batches.reorder(conn, batch.id, order)
 
 
 async def _claim_lines(
@@ -75,7 +86,7 @@ async def _claim_lines(
         if await _is_abandoned(conn, owners[owner_id]):
             await _adopt(conn, run_ids, batch_id, order.actor)
             await _finish_if_emptied(conn, owner_id, batch_id)
-        elif few:
+        elif few and owners[owner_id].state is BatchState.RUNNING:
             # A hotfix waits for these runs, but not for the rest of their batch.
             await window.admit_runs(conn, run_ids)
     return fresh

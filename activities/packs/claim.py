@@ -39,7 +39,7 @@ async def claim(conn: Connection, run_id: int, progress: Progress, fingerprint: 
     """A reserved call for the run's pack, or why there is none now."""
     account = await accounts.get(conn, fingerprint, lock=True)
     batch = await batches.get(conn, (await runs.get(conn, run_id)).batch_id, lock=True)
-    if batch.account != fingerprint:
+    if batch.account != fingerprint or batch.settings.economy:
         return LOOK_AGAIN
     if account.state is AccountState.PAUSED or not batch.may_spend:
         await hold_window(conn, batch, account, actor=ACTOR)
@@ -105,6 +105,9 @@ async def ready_members(conn: Connection, batch: Batch, pack: int, step: Step) -
     if step is not Step.PIVOT or not members:
         return members
     assert batch.settings.pivot
+    if members[0].source_locale == batch.settings.pivot:
+        await runs.advance(conn, {member.run_id: Progress(Step.GENERATE) for member in members})
+        return []
     found = await pivots.find(conn, [member.run_id for member in members], batch.settings.pivot)
     # Waiting for all keeps the pack in one piece.
     if any(pivot.coming and pivot.text is None for pivot in found.values()):

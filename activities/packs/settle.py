@@ -144,7 +144,9 @@ async def abandon(database: Database, call_id: int, *, only_if_lapsed: bool = Fa
         await batches.get(conn, (await calls.get(conn, call_id)).batch_id, lock=True)
         call = await calls.get(conn, call_id, lock=True)
         if call.outcome is None and (not only_if_lapsed or call_id in await calls.lapsed(conn)):
-            await calls.close(conn, call, UNKNOWN, error="The worker stopped before the reply was stored.")
+            error = "The worker stopped before the reply was stored."
+            await calls.close(conn, call, UNKNOWN, error=error)
+            await runs.note_error(conn, call.run_ids, error)
 
 
 async def abandon_lapsed(database: Database) -> None:

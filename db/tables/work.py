@@ -31,10 +31,13 @@ batches = sa.Table(
     required("file_ids", ARRAY(sa.BigInteger)),
     optional("segment_ids", ARRAY(sa.BigInteger)),
     required("locales", ARRAY(sa.Text)),
+    # Services' requests share a file's row, which the next one overwrites, so each keeps its own.
+    optional("source_locale", sa.Text),
+    optional("markup", sa.Text),
     required("settings", JSONB),
     json_map("guides"),
     sa.Column("account", sa.Text, sa.ForeignKey("accounts.fingerprint")),
-    # Set by a resume until a call succeeds: a replaced key may be taken up.
+    # Set by a resume until a call succeeds or the batch stops: a replaced key may be taken up.
     flag("rekey"),
     flag("urgent"),
     required("state", sa.Text, "'running'"),

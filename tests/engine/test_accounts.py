@@ -5,7 +5,7 @@ import threading
 import pytest
 
 from cotton.settings import Limits
-from tests.support.engine import script
+from tests.support.engine import QUICK, script
 from tests.support.processes import DUMMY_KEY, eventually_async
 from tests.support.standin_faults import AUTH, QUOTA, overloaded, rate_limit
 
@@ -134,7 +134,7 @@ async def test_a_line_that_always_fails_uses_three_attempts_and_spares_its_pack(
         (r.kind == step and "line1" in [x["key"] for x in r.lines] and "server_error") or None
     )
 
-    batch = await engine.run(script(4))
+    batch = await engine.run(script(4), timing=QUICK.model_copy(update={"parked_poll": 600}))
 
     line = (await engine.lines())["line1"]
     assert (line.state, line.reason) == (state, "attempts_exhausted")
@@ -143,8 +143,17 @@ async def test_a_line_that_always_fails_uses_three_attempts_and_spares_its_pack(
     if state == "needs_credential":
         assert (batch.state, batch.reason) == ("paused", "attempts_exhausted") and "500" in batch.error
         standin.intercept = lambda request: None
-        await engine.workflow(batch).signal("resume")
+        workflow_id = await engine.value("SELECT workflow_id FROM runs WHERE closed_at IS NULL")
+        await engine.client.get_workflow_handle(workflow_id).signal("resume")
         await engine.until(batch, "finished")
+
+
+async def test_a_wait_between_two_tries_does_not_start_their_count_again(engine, standin):
+    standin.fail_next(*["server_error", rate_limit(0)] * 3)
+
+    await engine.run(script(1))
+
+    assert await engine.rows("SELECT state, attempts FROM runs") == [("translated", 2)]
 
 
 async def test_a_wrong_model_pauses_the_batch_and_the_right_one_takes_over(engine, standin):

@@ -1,12 +1,14 @@
 """The hard budget, pause and cancel, and batches that share lines."""
 
 import threading
+from contextlib import AsyncExitStack
 from dataclasses import replace
 from decimal import Decimal
 
 import pytest
 
 from cotton.client import Cotton
+from db.connection import fetch_one
 from tests.support.engine import QUICK, script
 from tests.support.processes import eventually_async
 from tests.support.standin_faults import UNKNOWN_OUTCOME
@@ -66,6 +68,23 @@ async def test_a_pause_keeps_the_call_in_flight_and_makes_no_other(engine, stand
     await engine.control.resume(batch.id, actor="test")
     await engine.rest(batch)
     assert await engine.states() == {"translated": 3} and len(standin.requests) == 2
+
+
+async def test_a_call_keeps_its_lease_while_other_work_holds_every_connection(engine, standin, gate):
+    await engine.start(script(1), timing=QUICK.model_copy(update={"lease": 4}))
+    await eventually_async(lambda: standin.requests)
+
+    async with AsyncExitStack() as held:
+        conn, *_ = [await held.enter_async_context(engine.database.connect()) for _ in range(15)]
+
+        async def lease():
+            return (await fetch_one(conn, "SELECT max(lease_until) FROM calls"))[0]
+
+        async def renewed():
+            return await lease() > before
+
+        before = await lease()
+        await eventually_async(renewed)
 
 
 async def test_a_later_batch_takes_up_the_turns_of_a_cancelled_one(engine, standin, gate):

@@ -7,6 +7,11 @@ import sys
 import threading
 import urllib.request
 
+import pytest
+
+import worker
+from cotton.environment import Environment
+from cotton.errors import CottonError
 from tests.support.processes import DUMMY_KEY, ROOT, Cotton, eventually
 
 TRANSLATE = ("translate", "script.csv", "--to", "de", "--json")
@@ -16,7 +21,7 @@ def write_script(cotton):
     (cotton.folder / "script.csv").write_text("key,text\na,The secret gate is open.\nb,Come in.\n")
 
 
-def test_a_pause_exits_4_until_a_resume_with_a_new_key_and_more_money(cotton, standin):
+def test_a_pause_exits_4_until_a_resume_with_a_new_key_and_total(cotton, standin):
     write_script(cotton)
     standin.bad_keys.add(DUMMY_KEY)
     new_key = {"ANTHROPIC_API_KEY": "second-dummy-key"}
@@ -27,10 +32,8 @@ def test_a_pause_exits_4_until_a_resume_with_a_new_key_and_more_money(cotton, st
     assert cotton(*TRANSLATE, env=new_key).exit_code == 4
     assert len(standin.requests) == 1
 
-    broke = cotton("resume", "--budget", "0.0001", "--json", env=new_key)
-    assert (broke.exit_code, broke.json["reason"], broke.json["counts"]["pending"]) == (4, "budget", 2)
     done = cotton("resume", "--budget", "1", "--json", env=new_key)
-    assert (done.exit_code, done.json["counts"]["translated"]) == (0, 2)
+    assert (done.exit_code, done.json["counts"]["translated"], done.json["budget_usd"]) == (0, 2, 1)
     assert done.json["files"] == ["translations/script.csv"]
 
 
@@ -61,17 +64,17 @@ def test_a_worker_serves_metrics_logs_no_text_and_drains_on_sigterm(cotton, stan
     standin.intercept = lambda request: (request.kind == "judge" and release.wait(90) and None) or None
     env = cotton.env | {"COTTON_METRICS_ADDRESS": address}
     with Cotton(cotton.folder, env, command=(sys.executable, str(ROOT / "worker.py"))) as launcher:
-        worker = launcher.spawn()
-        eventually(lambda: "worker started" in worker.stderr)
+        process = launcher.spawn()
+        eventually(lambda: "worker started" in process.stderr)
         assert cotton(*TRANSLATE, "--detach", env={"ANTHROPIC_API_KEY": None}).exit_code == 0
         eventually(lambda: standin.asked("judge"))
         with urllib.request.urlopen(f"http://{address}/metrics") as response:
             assert "cotton_calls" in response.read().decode()
 
-        worker.send_signal(signal.SIGTERM)
-        eventually(lambda: "worker draining" in worker.stderr)
+        process.send_signal(signal.SIGTERM)
+        eventually(lambda: "worker draining" in process.stderr)
         release.set()
-        stopped = worker.wait()
+        stopped = process.wait()
 
     assert stopped.exit_code == 0 and "secret" not in stopped.stderr and DUMMY_KEY not in stopped.stderr
     calls = [line for line in map(json.loads, stopped.stderr.splitlines()) if line["message"] == "call"]
@@ -81,3 +84,20 @@ def test_a_worker_serves_metrics_logs_no_text_and_drains_on_sigterm(cotton, stan
     ]
     resumed = cotton("resume", "--json")
     assert (resumed.exit_code, resumed.json["uncertain_usd"], len(standin.requests)) == (0, 0, 2)
+
+
+async def test_wrong_server_settings_give_a_message(
+    database, temporal_address, unanswered_address, monkeypatch
+):
+    monkeypatch.setattr(worker, "log_json_lines", lambda: None)
+    monkeypatch.setattr(signal, "signal", lambda *_: None)
+    monkeypatch.setenv("TEMPORAL_ADDRESS", temporal_address)
+    monkeypatch.setenv("TEMPORAL_NAMESPACE", "missing")
+
+    for url, remedy in [
+        ("nonsense", "is not a URL"),
+        (f"postgresql://{unanswered_address}/cotton", "Check COTTON_DATABASE_URL"),
+        (database.url.render_as_string(hide_password=False), "Check TEMPORAL_NAMESPACE"),
+    ]:
+        with pytest.raises(CottonError, match=remedy):
+            await worker.serve(Environment(database_url=url))

@@ -4,13 +4,16 @@ import asyncio
 import os
 import subprocess
 import sys
+import threading
 from uuid import uuid4
 
 import pytest
+from temporalio.api.common.v1 import Payload
 from temporalio.client import WorkflowFailureError
+from temporalio.common import RawValue
 
 from activities import service
-from tests.support.processes import ROOT
+from tests.support.processes import ROOT, eventually_async
 
 
 def request(engine, **changes):
@@ -26,7 +29,7 @@ def request(engine, **changes):
 
 async def translate(engine, *payload):
     return await engine.client.execute_workflow(
-        "TranslateBatch", *payload, id=str(uuid4()), task_queue=engine.task_queue
+        "TranslateBatch", args=payload, id=str(uuid4()), task_queue=engine.task_queue
     )
 
 
@@ -75,9 +78,48 @@ async def test_invalid_input_fails_the_workflow_with_its_cause(engine):
         ((request(engine, target_locales=["xx-nowhere"]),), "xx-nowhere"),
         ((request(engine, budget_usd=-1),), "budget_usd"),
         ((request(engine, budget=5),), "budget"),
+        ((request(engine, batch_id=1),), "batch_id"),
+        ((request(engine, project="🎮" * 200),), "project"),
+        ((request(engine, budget_usd="1e-99999"),), "could not be stored"),
+        ((request(engine), "de"), "one JSON object"),
+        ((b"\xff",), "one JSON object"),
     ]:
         with pytest.raises(WorkflowFailureError) as failure:
             await translate(engine, *payload)
         assert failure.value.cause.type == "InvalidRequest" and cause in failure.value.cause.message
 
     assert await engine.value("SELECT count(*) FROM projects") == 0
+
+
+async def test_input_that_cannot_be_decoded_fails_the_workflow(engine):
+    """JavaScript sends this for a string that was cut inside an emoji."""
+    torn = Payload(metadata={"encoding": b"json/plain"}, data=b'{"project": "\\ud83d"}')
+
+    for name, payload in [("TranslateBatch", RawValue(torn)), ("ReconcileDrafts", {"limit": 0})]:
+        with pytest.raises(WorkflowFailureError) as failure:
+            await engine.client.execute_workflow(name, payload, id=str(uuid4()), task_queue=engine.task_queue)
+        assert "validation error" in failure.value.cause.message
+
+
+async def test_a_terminated_request_still_answers_when_it_is_restarted_or_its_id_is_used_again(
+    engine, standin
+):
+    await engine.pause_sweeps()
+    release = threading.Event()
+    standin.intercept = lambda request: release.wait(60) and None
+
+    async def start(batches):
+        handle = await engine.client.start_workflow(
+            "TranslateBatch", request(engine), id=engine.project, task_queue=engine.task_queue
+        )
+        await eventually_async(lambda: engine.value("SELECT count(*) = :n FROM batches", n=batches))
+        return handle
+
+    for batches in (1, 2):
+        await (await start(batches)).terminate()
+    await engine.client.execute_workflow("ReconcileDrafts", id=str(uuid4()), task_queue=engine.task_queue)
+    restarted = engine.client.get_workflow_handle(engine.project)
+    await restarted.signal("resume", args=["more than", "it takes"])
+    release.set()
+
+    assert [line["state"] for line in (await restarted.result())["lines"]] == ["translated"]

@@ -194,6 +194,12 @@ async def test_quota_pauses_the_account_whether_a_submission_or_an_item_meets_it
     assert_paid_once(standin, await engine.rest(batch), 3)
 
 
+async def test_a_paused_batch_submits_nothing_when_another_reopens_its_account(exchange, standin):
+    await exchange.engine.execute("UPDATE batches SET state = 'paused', reason = 'quota'")
+
+    assert not await exchange.submit() and not standin.batches.created
+
+
 async def test_a_replaced_key_collects_what_the_old_one_submitted(engine, standin):
     standin.batches.hold = True
     batch = await engine.start(script(3), **ECONOMY)

@@ -59,13 +59,14 @@ class Engine:
         await self._workers.aclose()
 
     async def register(self, entries, to=("de",), *, source="en-US", file="script", budget=None, **settings):
-        """Commits a batch without starting it. Other keywords are settings, `guidance` or `redo`."""
+        """Commits a batch without starting it. Other keywords are settings, `key`, `guidance` or `redo`."""
         extra = {name: settings.pop(name) for name in ("guidance", "redo") if name in settings}
+        account = self.environment(settings.pop("key", DUMMY_KEY)).account
         request = Request(
             project=self.project,
             sources=(bare_source(file, source, entries, to),),
             actor="test",
-            account=self.environment().account,
+            account=account,
             settings=BatchSettings(**{"timing": QUICK, **settings}),
             budget_usd=None if budget is None else Decimal(budget),
             **extra,

@@ -54,6 +54,8 @@ def upgrade() -> None:
         sa.Column("file_ids", postgresql.ARRAY(sa.BigInteger()), nullable=False),
         sa.Column("segment_ids", postgresql.ARRAY(sa.BigInteger()), nullable=True),
         sa.Column("locales", postgresql.ARRAY(sa.Text()), nullable=False),
+        sa.Column("source_locale", sa.Text(), nullable=True),
+        sa.Column("markup", sa.Text(), nullable=True),
         sa.Column("settings", postgresql.JSONB(), nullable=False),
         sa.Column("guides", postgresql.JSONB(), server_default=sa.text("'{}'"), nullable=False),
         sa.Column("account", sa.Text(), nullable=True),
