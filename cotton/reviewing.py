@@ -4,10 +4,17 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Annotated
 
-from pydantic import StringConstraints
+from pydantic import AfterValidator, StringConstraints
 
-# What a person may type. Postgres cannot store a NUL.
-Text = Annotated[str, StringConstraints(max_length=50_000, pattern=r"^[^\x00]*$")]
+
+def _storable(text: str) -> str:
+    if "\0" in text:
+        raise ValueError("the text holds a NUL character; remove it")
+    return text
+
+
+# What a person may type.
+Text = Annotated[str, StringConstraints(max_length=50_000), AfterValidator(_storable)]
 
 
 class Action(StrEnum):

@@ -179,7 +179,7 @@ async def test_schemathesis_finds_no_server_error(site, keyed, address, tmp_path
             *("--header", f"Authorization: {site.api.headers['authorization']}"),
             *("--checks", "not_a_server_error,response_schema_conformance", "--suppress-health-check", "all"),
             *("--phases", "coverage,fuzzing" if thorough else "fuzzing"),
-            *("--max-examples", 100 if thorough else 8),
+            *("--max-examples", 100 if thorough else 15),
         )
         await eventually_async(lambda: run.process.poll() is not None, timeout=3_600)
         result = run.wait()
