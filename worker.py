@@ -37,7 +37,9 @@ from activities.sweep import Sweep
 from activities.turn import Turns
 from cotton.environment import Environment
 from cotton.errors import CottonError, InputError
+from cotton.loop import run
 from cotton.temporal import SEARCH_ATTRIBUTES, connect
+from cotton.window import MAX_FINISHING
 from db import workers
 from db.connection import UNREACHABLE, Database, open_database, pool
 from workflows.batch import TranslateBatch
@@ -51,6 +53,8 @@ WORKFLOWS = [TranslateSegment, TranslateBatch, ReconcileDrafts]
 DRAIN = timedelta(minutes=2)
 FOREGROUND_DRAIN = timedelta(seconds=5)
 SET_UP_SECONDS = 15
+# With a slot free for each, lines start eagerly, which spares the server a trip through its queue.
+WORKFLOW_SLOTS = MAX_FINISHING + 40
 
 
 def workflow_worker(context: Context, drain: timedelta) -> Worker:
@@ -66,8 +70,7 @@ def workflow_worker(context: Context, drain: timedelta) -> Worker:
         ],
         # The sandbox costs about a third of a line's time. Replay tests guard determinism instead.
         workflow_runner=UnsandboxedWorkflowRunner(),
-        # On a busy machine more would only outlast their task timeout; they wait at the server instead.
-        max_concurrent_workflow_tasks=32,
+        max_concurrent_workflow_tasks=WORKFLOW_SLOTS,
         sticky_queue_schedule_to_start_timeout=timedelta(seconds=2),
         graceful_shutdown_timeout=drain,
         interceptors=[RedactErrors()],
@@ -229,7 +232,7 @@ async def serve(env: Environment) -> None:
 
 if __name__ == "__main__":
     try:
-        asyncio.run(serve(Environment()))
+        run(serve(Environment()))
     except CottonError as error:
         print(error, file=sys.stderr)
         sys.exit(2 if isinstance(error, InputError) else 1)

@@ -1,9 +1,13 @@
 """Step 1: count the attempt and create the draft."""
 
+from collections.abc import Sequence
+from functools import cached_property
+
 from temporalio import activity
 
 from activities.context import ACTOR, Activities
-from activities.finalize import close_run
+from activities.finalize import close_runs
+from activities.grouping import Grouped
 from activities.payloads import Attempt, Start
 from cotton.advice import advise
 from cotton.policy import MAX_ATTEMPTS, orphan_destination
@@ -15,40 +19,65 @@ from db.runs import Run
 
 
 class LockAndStart(Activities):
+    @cached_property
+    def _together(self) -> Grouped[Attempt, Start]:
+        return Grouped(self.context.database, _lock_and_start)
+
     @activity.defn
     async def lock_and_start(self, attempt: Attempt) -> Start:
-        async with self.context.database.begin() as conn:
-            run = await runs.get(conn, attempt.run_id, lock=True)
-            batch = await batches.get(conn, run.batch_id)
-            state, reason, attempts = await _start(conn, run, batch, attempt)
-        error = run.error if reason == Reason.ATTEMPTS_EXHAUSTED else batch.error
-        return Start(
-            state=state,
-            reason=reason,
-            advice=advise(state, reason, error),
-            attempt=attempts,
-            project_id=batch.project_id,
-            max_turns=batch.settings.max_turns,
-            line_budget_usd=batch.settings.line_budget_usd,
-            timing=batch.settings.timing,
-        )
+        return await self._together(attempt)
 
 
-async def _start(conn: Connection, run: Run, batch: Batch, attempt: Attempt) -> tuple[str, str | None, int]:
+async def _lock_and_start(
+    conn: Connection, attempts: Sequence[Attempt], *, wait: bool
+) -> dict[Attempt, Start]:
+    asked = {attempt.run_id: attempt for attempt in attempts}
+    locked = await runs.lock_all(conn, list(asked), wait=wait)
+    owners = await batches.by_id(conn, {run.batch_id for run in locked})
+    starts, drafts, counts = {}, [], []
+    for run in locked:
+        attempt, batch, number = asked[run.id], owners[run.batch_id], run.attempts
+        new = run.attempt_token != attempt.token
+        if stopped := await _stop(conn, run, batch, new_attempt=new):
+            starts[attempt] = _start(run, batch, *stopped, number)
+            continue
+        if new:
+            number = min(number + 1, MAX_ATTEMPTS)
+            counts.append((run.id, number, attempt.token, attempt.workflow_id))
+        drafts.append(run.id)
+        starts[attempt] = _start(run, batch, LineState.DRAFT, None, number)
+    await runs.count_attempts(conn, counts)
+    await runs.move(conn, drafts, LineState.DRAFT, None, actor=ACTOR)
+    return starts
+
+
+async def _stop(
+    conn: Connection, run: Run, batch: Batch, *, new_attempt: bool
+) -> tuple[str, str | None] | None:
+    """The state and reason of a run that is not to become a draft."""
     if run.closed or run.state == LineState.NEEDS_CREDENTIAL:
-        return run.state, run.reason, run.attempts
+        return run.state, run.reason
     # Stored results are finalized even in a pause, since that costs nothing.
     if run.progress.step is not Step.FINALIZE and (not batch.may_spend or batch.settings.economy):
         await set_aside(conn, [run.id], batch, actor=ACTOR)
-        return LineState.PENDING, batch.reason, run.attempts
-    attempts = run.attempts
-    if run.attempt_token != attempt.token:
-        if state := await exhaust(conn, run, batch, actor=ACTOR):
-            return state, Reason.ATTEMPTS_EXHAUSTED, attempts
-        attempts = min(attempts + 1, MAX_ATTEMPTS)
-        await runs.count_attempt(conn, run.id, attempts, attempt.token, attempt.workflow_id)
-    await runs.move(conn, [run.id], LineState.DRAFT, None, actor=ACTOR)
-    return LineState.DRAFT, None, attempts
+        return LineState.PENDING, batch.reason
+    if new_attempt and (state := await exhaust(conn, run, actor=ACTOR)):
+        return state, Reason.ATTEMPTS_EXHAUSTED
+    return None
+
+
+def _start(run: Run, batch: Batch, state: str, reason: str | None, attempt: int) -> Start:
+    error = run.error if reason == Reason.ATTEMPTS_EXHAUSTED else batch.error
+    return Start(
+        state=state,
+        reason=reason,
+        advice=advise(state, reason, error),
+        attempt=attempt,
+        project_id=batch.project_id,
+        max_turns=batch.settings.max_turns,
+        line_budget_usd=batch.settings.line_budget_usd,
+        timing=batch.settings.timing,
+    )
 
 
 async def set_aside(conn: Connection, run_ids: list[int], batch: Batch, *, actor: str) -> None:
@@ -58,15 +87,15 @@ async def set_aside(conn: Connection, run_ids: list[int], batch: Batch, *, actor
 
 async def exhausted_state(conn: Connection, run: Run) -> LineState | None:
     """Where the run goes if it has no attempt left."""
-    has_candidate = run.attempts >= MAX_ATTEMPTS and bool(await turns.candidates(conn, run.id))
+    has_candidate = run.attempts >= MAX_ATTEMPTS and bool((await turns.candidates(conn, [run.id]))[run.id])
     return orphan_destination(run.attempts, run.progress.step, has_candidate)
 
 
-async def exhaust(conn: Connection, run: Run, batch: Batch, *, actor: str) -> LineState | None:
+async def exhaust(conn: Connection, run: Run, *, actor: str) -> LineState | None:
     """Ends a locked run that has no attempt left, and returns its new state."""
     state = await exhausted_state(conn, run)
     if state is LineState.NEEDS_REVIEW:
-        await close_run(conn, run, batch, Reason.ATTEMPTS_EXHAUSTED, actor=actor)
+        await close_runs(conn, {run: Reason.ATTEMPTS_EXHAUSTED}, actor=actor)
     elif state is LineState.NEEDS_CREDENTIAL:
         await runs.move(conn, [run.id], state, Reason.ATTEMPTS_EXHAUSTED, actor=actor)
     return state

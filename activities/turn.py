@@ -7,12 +7,15 @@ runs it again on a worker that holds the account, where it makes the call for it
 import asyncio
 import logging
 import time
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 
 from temporalio import activity
 from temporalio.exceptions import ApplicationError
 
 from activities.context import Activities, beating
+from activities.grouping import Grouped
 from activities.model.exchange import Failure, Fault, Reply
 from activities.packs.claim import LOOK_AGAIN, Claim, claim
 from activities.packs.results import Results
@@ -34,6 +37,10 @@ DATABASE_RETRY_SECONDS = 1
 
 
 class Turns(Activities):
+    @cached_property
+    def _standing(self) -> Grouped[Turn, Standing]:
+        return Grouped(self.context.database, _standings)
+
     @activity.defn
     async def generate(self, turn: Turn) -> Answer:
         return _with_tries(await self._answer(turn, Step.GENERATE))
@@ -44,17 +51,16 @@ class Turns(Activities):
 
     async def _answer(self, turn: Turn, step: Step) -> Answer:
         try:
+            standing = await self._standing(turn)
+            if answer := _stored(standing, step):
+                return answer
             async with self.context.database.begin() as conn:
-                standing = await runs.standing(conn, turn.run_id, turn.turn)
-                if answer := _stored(standing, step):
-                    return answer
                 batch = await batches.get(conn, standing.run.batch_id)
                 if answer := await self._without_call(conn, standing, batch):
                     return answer
             if answer := await beating(self._call(standing.run, batch), batch.settings.timing.lease / 4):
                 return answer
-            async with self.context.database.begin() as conn:
-                return _stored(await runs.standing(conn, turn.run_id, turn.turn), step) or LOOK_AGAIN
+            return _stored(await self._standing(turn), step) or LOOK_AGAIN
         except UNREACHABLE:
             # Postgres being away is no fault of the line's, so it uses no retry.
             log.warning("Postgres is unreachable", extra={"run": turn.run_id})
@@ -132,6 +138,14 @@ class Turns(Activities):
 
 def _with_tries(answer: Answer) -> Answer:
     return replace(answer, failed_tries=activity.info().attempt - 1)
+
+
+async def _standings(conn: Connection, asked: Sequence[Turn], *, wait: bool) -> dict[Turn, Standing]:
+    found: dict[Turn, Standing] = {}
+    for number in {turn.turn for turn in asked}:
+        run_ids = [turn.run_id for turn in asked if turn.turn == number]
+        found |= {Turn(one.run.id, number): one for one in await runs.standings(conn, run_ids, number)}
+    return found
 
 
 def _stored(standing: Standing, step: Step) -> Answer | None:

@@ -8,6 +8,8 @@ import argparse
 import asyncio
 import itertools
 import os
+import secrets
+import statistics
 import sys
 import tempfile
 import time
@@ -20,6 +22,7 @@ from temporalio import activity, workflow
 from temporalio.worker import UnsandboxedWorkflowRunner, Worker
 
 from cotton import formats
+from cotton.loop import run
 from cotton.settings import Timing
 from cotton.temporal import connect
 from cotton.window import MAX_FINISHING
@@ -28,8 +31,10 @@ from tests.support.engine import Engine
 from tests.support.processes import DUMMY_KEY, ROOT, Spawned, eventually_async
 from tests.support.servers import new_database, running_stack
 from tests.support.standin import StandIn
+from worker import WORKFLOW_SLOTS
 
 LOCALE = "pl"
+ROUNDS = 3
 LIMIT = {"start_to_close_timeout": timedelta(seconds=60)}
 
 
@@ -62,12 +67,21 @@ async def bare_rate(stack, lines):
             async def feed(numbers):
                 for n in numbers:
                     await client.execute_workflow(
-                        Bare.run, n, id=f"bare-{n}", task_queue="bare", request_eager_start=True
+                        Bare.run,
+                        n,
+                        id=f"bare-{secrets.token_hex(8)}",
+                        task_queue="bare",
+                        request_eager_start=True,
                     )
 
             runner, numbers = UnsandboxedWorkflowRunner(), iter(range(lines))
             async with Worker(
-                client, task_queue="bare", workflows=[Bare], activities=[touch], workflow_runner=runner
+                client,
+                task_queue="bare",
+                workflows=[Bare],
+                activities=[touch],
+                workflow_runner=runner,
+                max_concurrent_workflow_tasks=WORKFLOW_SLOTS,
             ):
                 started = time.monotonic()
                 await asyncio.gather(*(feed(numbers) for _ in range(MAX_FINISHING)))
@@ -76,7 +90,7 @@ async def bare_rate(stack, lines):
 
 async def cotton_rate(stack, dialogue, lines, latency):
     """The rate, and the worker's resident megabytes at each quarter of the run."""
-    name = f"run-{lines}-{latency}"
+    name = f"run-{secrets.token_hex(4)}"
     with new_database(stack.postgres.url, "template0") as url, StandIn() as standin:
         answers = {entry.text: translation for entry, translation in dialogue}
         standin.latency, standin.translate = latency, lambda line, task: answers[line["source"]]
@@ -126,10 +140,15 @@ def repeated(dialogue, lines):
 async def main(options):
     dialogue = load_dialogue(options.file)
     with tempfile.TemporaryDirectory() as home, running_stack(Path(home)) as stack:
-        bare = await bare_rate(stack, options.small)
-        print(f"bare workflow, {options.small} lines: {bare:.1f}/s", flush=True)
-        small, _ = await cotton_rate(stack, dialogue, options.small, 0)
-        print(f"Cotton, {options.small} lines: {small:.1f}/s, {small / bare:.2f} times bare", flush=True)
+        # The two take turns, since a shared machine's speed drifts from one minute to the next.
+        rounds = []
+        for _ in range(ROUNDS):
+            bare = await bare_rate(stack, options.small)
+            small, _ = await cotton_rate(stack, dialogue, options.small, 0)
+            rounds.append((bare, small))
+            print(f"{options.small} lines: bare {bare:.1f}/s, Cotton {small:.1f}/s", flush=True)
+        bare, small = map(statistics.median, zip(*rounds, strict=True))
+        print(f"medians: bare {bare:.1f}/s, Cotton {small:.1f}/s, {small / bare:.2f} times bare", flush=True)
         if not options.large:
             return
         large, memory = await cotton_rate(stack, dialogue, options.large, 0)
@@ -140,7 +159,8 @@ async def main(options):
         slow, _ = await cotton_rate(stack, dialogue, options.large, 5)
         print(f"{options.large} lines, 5 s a call: {slow:.1f}/s, {slow / large:.2f} times that")
         stored = sum(path.stat().st_size for path in Path(home, "stack", "temporal").iterdir())
-        print(f"Temporal's file: {stored / 1000 / (2 * options.small + 2 * options.large):.1f} kB a line")
+        lines = 2 * ROUNDS * options.small + 2 * options.large
+        print(f"Temporal's file: {stored / 1000 / lines:.1f} kB a line")
 
 
 if __name__ == "__main__":
@@ -148,4 +168,4 @@ if __name__ == "__main__":
     parser.add_argument("file", type=Path, help="a PO file, translated into Polish")
     parser.add_argument("--small", type=int, default=1_000)
     parser.add_argument("--large", type=int, default=10_000, help="0 skips the long runs")
-    asyncio.run(main(parser.parse_args()))
+    run(main(parser.parse_args()))

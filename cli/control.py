@@ -19,6 +19,7 @@ from cli.outcome import conclude
 from cli.output import emit, note, say
 from cli.session import Session, actor, require_project, session
 from cli.standing import describe
+from cotton import loop
 from cotton.advice import advise
 from cotton.contracts import SWEEP_WORKFLOW, BudgetChange, SweepRequest, SweepResult
 from cotton.environment import Environment
@@ -34,7 +35,7 @@ Budget = Annotated[str | None, typer.Option(metavar="USD", help="The batch's new
 
 def resume(budget: Budget = None, project: Project = None, as_json: Json = False) -> None:
     """Carry on the project's paused or interrupted batches, and write their files."""
-    asyncio.run(_resume(project, _total(budget), as_json))
+    loop.run(_resume(project, _total(budget), as_json))
 
 
 def pause(project: Project = None, as_json: Json = False) -> None:
@@ -85,7 +86,7 @@ def sweep(
 
 def worker() -> None:
     """Work for every project on COTTON_DATABASE_URL and TEMPORAL_ADDRESS until stopped."""
-    asyncio.run(workers.serve(Environment()))
+    loop.run(workers.serve(Environment()))
 
 
 def _total(budget: str | None) -> Decimal | None:

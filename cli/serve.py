@@ -16,6 +16,7 @@ from activities.operations.control import Control
 from cli.options import Json
 from cli.output import emit, note, say
 from cli.session import Session, actor, session
+from cotton.loop import run
 from cotton.reviewing import Grant, Role
 from review.app import create_app
 from review.server import address_of, listen, serving
@@ -32,7 +33,7 @@ def serve(
     """Run the review app and a worker until stopped, and print a sign-in link."""
     # First, so that a port in use is reported before any server starts.
     with listen(host, port) as listener:
-        asyncio.run(_until_signalled(_serve(listener, Grant(actor(), Role.OPERATOR, project), as_json)))
+        run(_until_signalled(_serve(listener, Grant(actor(), Role.OPERATOR, project), as_json)))
 
 
 async def _until_signalled(work: Coroutine[None, None, None]) -> None:

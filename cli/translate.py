@@ -16,7 +16,7 @@ from activities.operations import export, register, repeats, summary
 from cli import job, options, outcome, report
 from cli.output import counted, emit, say, usd
 from cli.session import Session, actor, session
-from cotton import release
+from cotton import loop, release
 from cotton.config import Checkout, Config, find_checkout, validate
 from cotton.environment import Environment
 from cotton.errors import InputError
@@ -103,9 +103,7 @@ def translate(
     if dry_run:
         asyncio.run(_preview(run, as_json))
     else:
-        asyncio.run(
-            _translate(run, detach=detach, ask=not yes and config.budget_usd is None, as_json=as_json)
-        )
+        loop.run(_translate(run, detach=detach, ask=not yes and config.budget_usd is None, as_json=as_json))
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,7 +1,8 @@
 """Connecting to Temporal."""
 
 from temporalio.client import Client
-from temporalio.contrib.pydantic import pydantic_data_converter
+from temporalio.contrib.pydantic import PydanticPayloadConverter
+from temporalio.converter import CompositePayloadConverter, DataConverter
 from temporalio.envconfig import ClientConfig
 from temporalio.runtime import Runtime
 
@@ -9,6 +10,18 @@ from cotton.errors import CottonError
 
 # Keyword attributes by which an operator finds work in the Temporal UI.
 SEARCH_ATTRIBUTES = ("CottonProject", "CottonLocale", "CottonState", "CottonReason")
+
+_ENCODINGS = PydanticPayloadConverter().converters.values()
+
+
+class _SharedConverter(CompositePayloadConverter):
+    """The SDK makes a converter for each workflow, and its own would build every type's validator anew."""
+
+    def __init__(self) -> None:
+        super().__init__(*_ENCODINGS)
+
+
+CONVERTER = DataConverter(payload_converter_class=_SharedConverter)
 
 
 async def connect(
@@ -25,9 +38,7 @@ async def connect(
     if not config["target_host"]:
         raise CottonError("No Temporal address is known. Set TEMPORAL_ADDRESS to its host and port.")
     try:
-        return await Client.connect(
-            **config, data_converter=pydantic_data_converter, lazy=lazy, runtime=runtime
-        )
+        return await Client.connect(**config, data_converter=CONVERTER, lazy=lazy, runtime=runtime)
     except (RuntimeError, ValueError) as error:
         raise CottonError(
             f"Cannot reach Temporal at {config['target_host']} ({error}). "

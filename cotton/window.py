@@ -12,7 +12,7 @@ from cotton.settings import BatchSettings
 from cotton.states import LineState, Step
 
 # Workflows that only have results to collect, at one time.
-MAX_FINISHING = 60
+MAX_FINISHING = 100
 # With this many waiting to finish, more calls would only lengthen the queue.
 MAX_READY = 400
 URGENT_LINES = 100

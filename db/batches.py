@@ -1,6 +1,6 @@
 """Batches."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
@@ -80,6 +80,11 @@ def _parse(rows: Sequence[Row]) -> list[Batch]:
 
 async def get(conn: Connection, batch_id: int, *, lock: bool = False) -> Batch:
     return _parse([await fetch_one(conn, f"{_SELECT} WHERE b.id = :id {_LOCK * lock}", id=batch_id)])[0]
+
+
+async def by_id(conn: Connection, batch_ids: Iterable[int]) -> dict[int, Batch]:
+    rows = await fetch_all(conn, f"{_SELECT} WHERE b.id = ANY (:ids)", ids=list(batch_ids))
+    return {batch.id: batch for batch in _parse(rows)}
 
 
 async def unfinished(conn: Connection, project_id: int | None = None) -> list[Batch]:

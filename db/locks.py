@@ -3,6 +3,8 @@
 from db.connection import Connection, execute
 
 _PROJECTS = 1
+# Whether the project of the batch `b` could be locked, as shared, without waiting.
+PROJECT_IS_FREE = f"pg_try_advisory_xact_lock_shared({_PROJECTS}, CAST(b.project_id AS integer))"
 
 
 async def lock_project(conn: Connection, project_id: int, *, shared: bool) -> None:

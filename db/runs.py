@@ -8,6 +8,7 @@ from cotton.orders import Brief, Wanted
 from cotton.policy import Progress
 from cotton.states import LineState, Reason, Step
 from db.connection import Connection, Row, allocate_ids, as_json, copy_rows, execute, fetch_all, fetch_one
+from db.locks import PROJECT_IS_FREE
 
 # Completes a statement whose CTE `moving` lists line ids. Approved lines never move.
 _FOLLOW = """
@@ -71,6 +72,18 @@ COLUMNS = """r.id, r.batch_id, r.pack, r.state, r.reason, r.error, r.step, r.tur
 async def get(conn: Connection, run_id: int, *, lock: bool = False) -> Run:
     statement = f"SELECT {COLUMNS} FROM runs r WHERE id = :id {'FOR NO KEY UPDATE' * lock}"
     return parse(await fetch_one(conn, statement, id=run_id))
+
+
+async def lock_all(conn: Connection, run_ids: Sequence[int], *, wait: bool) -> list[Run]:
+    """Without `wait`, it skips a run that is locked or whose project is, and so cannot deadlock."""
+    rows = await fetch_all(
+        conn,
+        f"""SELECT {COLUMNS} FROM runs r JOIN batches b ON b.id = r.batch_id
+            WHERE r.id = ANY (:runs) AND {"true" if wait else PROJECT_IS_FREE}
+            ORDER BY r.id FOR NO KEY UPDATE OF r {"" if wait else "SKIP LOCKED"}""",
+        runs=list(run_ids),
+    )
+    return [parse(row) for row in rows]
 
 
 async def open_on(conn: Connection, file_ids: Sequence[int], locales: Sequence[str]) -> Sequence[Row]:
@@ -179,10 +192,22 @@ async def move(
     )
 
 
-async def count_attempt(conn: Connection, run_id: int, attempts: int, token: str, workflow_id: str) -> None:
-    statement = """UPDATE runs SET attempts = :attempts, attempt_token = :token, workflow_id = :workflow_id
-                   WHERE id = :id"""
-    await execute(conn, statement, id=run_id, attempts=attempts, token=token, workflow_id=workflow_id)
+async def count_attempts(conn: Connection, counts: Sequence[tuple[int, int, str, str]]) -> None:
+    """Each count is a run's id, its attempts so far, and the attempt's token and workflow id."""
+    if not counts:
+        return
+    ids, attempts, tokens, workflows = map(list, zip(*counts, strict=True))
+    await execute(
+        conn,
+        """UPDATE runs r SET attempts = c.attempts, attempt_token = c.token, workflow_id = c.workflow_id
+           FROM unnest(CAST(:ids AS bigint[]), CAST(:attempts AS int[]), CAST(:tokens AS text[]),
+                       CAST(:workflows AS text[])) c (id, attempts, token, workflow_id)
+           WHERE r.id = ANY (:ids) AND r.id = c.id""",
+        ids=ids,
+        attempts=attempts,
+        tokens=tokens,
+        workflows=workflows,
+    )
 
 
 async def reset_attempts(conn: Connection, run_ids: Sequence[int]) -> None:
@@ -239,17 +264,18 @@ class Standing:
     claimed: bool
 
 
-async def standing(conn: Connection, run_id: int, turn: int) -> Standing:
-    row = await fetch_one(
+async def standings(conn: Connection, run_ids: Sequence[int], turn: int) -> list[Standing]:
+    rows = await fetch_all(
         conn,
         f"""SELECT {COLUMNS}, c.turn IS NOT NULL AS generated, j.passed,
                    coalesce(j.spent_usd, r.cost_usd) AS spent_usd,
-                   EXISTS (SELECT FROM calls WHERE id = r.call_id AND coalesce(lease_until > now(), true))
+                   (SELECT coalesce(lease_until > now(), true) FROM calls WHERE id = r.call_id) IS TRUE
                    AS claimed
-            FROM runs r LEFT JOIN candidates c ON c.run_id = r.id AND c.turn = :turn
-                        LEFT JOIN judgments j ON j.run_id = r.id AND j.turn = :turn
-            WHERE r.id = :id""",
-        id=run_id,
+            FROM runs r
+            LEFT JOIN candidates c ON c.run_id = r.id AND c.turn = :turn AND c.run_id = ANY (:runs)
+            LEFT JOIN judgments j ON j.run_id = r.id AND j.turn = :turn AND j.run_id = ANY (:runs)
+            WHERE r.id = ANY (:runs)""",
+        runs=list(run_ids),
         turn=turn,
     )
-    return Standing(parse(row), row.generated, row.passed, row.spent_usd, row.claimed)
+    return [Standing(parse(row), row.generated, row.passed, row.spent_usd, row.claimed) for row in rows]

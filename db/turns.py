@@ -1,6 +1,6 @@
 """Candidates, judgments and citations, and the result that a run leaves on its line."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from decimal import Decimal
 
@@ -94,22 +94,24 @@ async def add_judgments(conn: Connection, call_id: int | None, rows: Sequence[Ju
     )
 
 
-async def candidates(conn: Connection, run_id: int) -> list[Candidate]:
+async def candidates(conn: Connection, run_ids: Sequence[int]) -> dict[int, list[Candidate]]:
     rows = await fetch_all(
         conn,
-        """SELECT turn, c.text, c.findings, j.passed, j.score, j.failed_gates, j.mean
-           FROM candidates c LEFT JOIN judgments j USING (run_id, turn) WHERE run_id = :run ORDER BY turn""",
-        run=run_id,
+        """SELECT c.run_id, c.turn, c.text, c.findings, j.passed, j.score, j.failed_gates, j.mean
+           FROM candidates c
+           LEFT JOIN judgments j ON (j.run_id, j.turn) = (c.run_id, c.turn) AND j.run_id = ANY (:runs)
+           WHERE c.run_id = ANY (:runs) ORDER BY c.turn""",
+        runs=list(run_ids),
     )
-    return [
-        Candidate(
-            row.turn,
-            row.text,
-            _FINDINGS.validate_python(row.findings),
-            None if row.passed is None else Verdict(row.passed, row.score, tuple(row.failed_gates), row.mean),
+    found: dict[int, list[Candidate]] = {run_id: [] for run_id in run_ids}
+    for row in rows:
+        verdict = (
+            None if row.passed is None else Verdict(row.passed, row.score, tuple(row.failed_gates), row.mean)
         )
-        for row in rows
-    ]
+        found[row.run_id].append(
+            Candidate(row.turn, row.text, _FINDINGS.validate_python(row.findings), verdict)
+        )
+    return found
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,47 +127,62 @@ class Ending:
     pivot_now: str
 
 
-async def finalize(conn: Connection, run_id: int, ending: Ending, *, actor: str) -> None:
-    """Closes an open run and writes its line, the log and the event. With no candidate, real text stays."""
-    kept = ending.kept
+def _record(run_id: int, ending: Ending) -> dict[str, object]:
+    kept, judged = ending.kept, ending.origin is Origin.MACHINE
+    return {
+        "run_id": run_id,
+        "state": ending.state,
+        "reason": ending.reason,
+        "text": kept and kept.text,
+        "origin": kept and ending.origin,
+        "score": kept.verdict.score if kept and kept.verdict and judged else None,
+        "findings": kept.findings if kept else (),
+        "turns": ending.turns,
+        "pivot_locale": ending.pivot_locale,
+        "pivot_used": ending.pivot_used,
+        "pivot_now": ending.pivot_now,
+        "completed": ending.state is LineState.TRANSLATED and judged,
+    }
+
+
+async def finalize(conn: Connection, endings: Mapping[int, Ending], *, actor: str) -> None:
+    """Closes open runs and writes their lines, the log and the events. With no candidate, real text stays."""
     await execute(
         conn,
         """WITH run AS (
-               UPDATE runs SET state = :state, reason = :reason, closed_at = now(), call_id = NULL
-               WHERE id = :id AND closed_at IS NULL RETURNING line_id, proposal, inputs, source),
-           proposed AS (
-               UPDATE lines l SET proposal = :text, proposal_from = run.inputs
-               FROM run WHERE l.id = run.line_id AND run.proposal),
+               UPDATE runs r SET state = e.state, reason = e.reason, closed_at = now(), call_id = NULL
+               FROM jsonb_to_recordset(CAST(:endings AS jsonb)) AS e (
+                   run_id bigint, state text, reason text, text text, origin text, score float, turns int,
+                   findings jsonb, pivot_locale text, pivot_used text, pivot_now text, completed boolean)
+               WHERE r.id = ANY (:runs) AND r.id = e.run_id AND r.closed_at IS NULL
+               RETURNING e.*, r.line_id, r.proposal, r.inputs, r.source),
            old AS (
-               SELECT l.id, l.state, CAST(:text AS text) IS NULL AND l.origin <> 'pseudo' AS stays
-               FROM lines l JOIN run ON l.id = run.line_id
-               WHERE NOT run.proposal AND l.state <> 'approved' FOR NO KEY UPDATE OF l),
+               SELECT id, state, origin <> 'pseudo' AS real FROM lines
+               WHERE id = ANY (array(SELECT line_id FROM run)) ORDER BY id FOR NO KEY UPDATE),
+           proposed AS (
+               UPDATE lines l SET proposal = run.text, proposal_from = run.inputs, version = l.version + 1
+               FROM run WHERE l.id = ANY (array(SELECT id FROM old)) AND l.id = run.line_id AND run.proposal),
            line AS (
-               UPDATE lines l SET state = :state, reason = :reason, score = :score, turns = :turns,
-                      text = CASE WHEN old.stays THEN l.text ELSE :text END,
-                      origin = CASE WHEN old.stays THEN l.origin ELSE :origin END,
-                      findings = CAST(:findings AS jsonb), pivot_locale = :pivot_locale,
-                      inputs = left(l.inputs, -8) || :pivot_now,
-                      made_from = left(run.inputs, -8) || :pivot_used,
-                      made_from_source = CASE WHEN old.stays THEN l.made_from_source ELSE run.source END,
+               UPDATE lines l SET state = run.state, reason = run.reason, score = run.score,
+                      text = CASE WHEN stays THEN l.text ELSE run.text END,
+                      origin = CASE WHEN stays THEN l.origin ELSE run.origin END,
+                      turns = run.turns, findings = run.findings, pivot_locale = run.pivot_locale,
+                      inputs = left(l.inputs, -8) || run.pivot_now,
+                      made_from = left(run.inputs, -8) || run.pivot_used,
+                      made_from_source = CASE WHEN stays THEN l.made_from_source ELSE run.source END,
                       proposal = NULL, proposal_from = NULL, version = l.version + 1
-               FROM run, old WHERE l.id = old.id RETURNING l.id, l.project_id, old.state),
+               FROM run JOIN old ON old.id = run.line_id,
+                    LATERAL (SELECT run.text IS NULL AND old.real AS stays) s
+               WHERE l.id = ANY (array(SELECT id FROM old)) AND l.id = old.id
+                 AND NOT run.proposal AND old.state <> 'approved'
+               RETURNING l.id, l.project_id, old.state AS was, run.state, run.reason, run.run_id, run.turns,
+                         run.completed),
            logged AS (
                INSERT INTO state_log (line_id, from_state, to_state, reason, actor)
-               SELECT id, state, :state, :reason, :actor FROM line)
+               SELECT id, was, state, reason, :actor FROM line)
            INSERT INTO events (project_id, run_id, type, turn)
-           SELECT project_id, :id, 'translation.completed', :turns FROM line WHERE :completed""",
-        id=run_id,
-        state=ending.state.value,
-        reason=ending.reason,
-        text=kept and kept.text,
-        origin=kept and ending.origin.value,
-        score=kept.verdict.score if kept and kept.verdict and ending.origin is Origin.MACHINE else None,
-        findings=as_json(kept.findings if kept else ()),
-        turns=ending.turns,
-        pivot_locale=ending.pivot_locale,
-        pivot_used=ending.pivot_used,
-        pivot_now=ending.pivot_now,
-        completed=ending.state is LineState.TRANSLATED and ending.origin is Origin.MACHINE,
+           SELECT project_id, run_id, 'translation.completed', turns FROM line WHERE completed""",
+        runs=list(endings),
+        endings=as_json([_record(run_id, ending) for run_id, ending in endings.items()]),
         actor=actor,
     )

@@ -141,7 +141,7 @@ class Game:
     async def _finish(self, database, batch_ids, late):
         async with database.begin() as conn:
             for run in await fetch_all(conn, _OPEN_RUNS, batches=batch_ids, late=late):
-                await turns.finalize(conn, run.id, await self._ending(conn, run), actor="test")
+                await turns.finalize(conn, {run.id: await self._ending(conn, run)}, actor="test")
             for batch_id in batch_ids:
                 await batches.set_state(conn, batch_id, BatchState.FINISHED)
 
