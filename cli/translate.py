@@ -11,6 +11,7 @@ from typing import Annotated, NoReturn
 import typer
 from typer import Argument, Option
 
+from activities.model.credentials import require_usable
 from activities.model.estimate import Estimate
 from activities.operations import export, register, repeats, summary
 from cli import job, options, outcome, report
@@ -24,7 +25,7 @@ from cotton.patch import KINDS
 from cotton.plan import Plan, Request, Selection
 from cotton.settings import BatchSettings
 from cotton.workspace import Workspace
-from db import projects, workers
+from db import batches, projects, workers
 from db.batches import Batch
 from db.connection import Connection
 
@@ -217,24 +218,24 @@ async def _translate(run: _Run, *, detach: bool, ask: bool, as_json: bool) -> No
             standing = [holder.account for holder in await workers.holders(conn, None)]
             account = _account(env, run.settings, standing, await workers.any_standing(conn), detach)
             request = await run.completed(conn, account)
-            if repeat := await repeats.recognize(conn, request, run.workspace):
-                more = report.announce_repeat(request, as_json)
-                result = await summary.of_batch(conn, repeat.batch_id)
-                unpaid = {
-                    "cost_usd": Decimal(0),
-                    "uncertain_usd": Decimal(0),
-                    "budget_usd": request.budget_usd,
-                }
-                outcome.finish(result.model_copy(update=unpaid), run.shown(repeat.files), as_json, more)
-        plan, batch, files = await _register(opened, run, request, ask)
-        more = report.announce(plan, as_json)
-        del plan
+            repeat = await repeats.recognize(conn, request, run.workspace)
+            batch = await batches.get(conn, repeat.batch_id) if repeat else None
+        if repeat and batch:
+            files, more = repeat.files, report.announce_repeat(request, as_json)
+        else:
+            plan, batch, files = await _register(opened, run, request, ask)
+            more = report.announce(plan, as_json)
+            del plan
         if not batch.ended:
             await _start(opened, batch, detach)
         if files is None and not detach:
             await outcome.conclude(opened, None, [batch.id], as_json, checkout=run.checkout, more=more)
         async with opened.database.connect() as conn:
-            outcome.finish(await summary.of_batch(conn, batch.id), run.shown(files or ()), as_json, more)
+            result = await summary.of_batch(conn, batch.id)
+        if repeat and files is not None:
+            unpaid = {"cost_usd": Decimal(0), "uncertain_usd": Decimal(0), "budget_usd": request.budget_usd}
+            result = result.model_copy(update=unpaid)
+        outcome.finish(result, run.shown(files or ()), as_json, more)
 
 
 def _account(
@@ -246,6 +247,8 @@ def _account(
         )
     if settings.pseudo:
         return None
+    if env.api_key:
+        require_usable(env.api_key.get_secret_value(), env.base_url)
     if env.account is None and not standing:
         remedy = "Set it, or pass --model pseudo to try Cotton without a key, or --dry-run for an estimate."
         raise InputError("ANTHROPIC_API_KEY is not set", remedy)
@@ -272,6 +275,8 @@ async def _register(
         written = None
         if batch.ended and not plan.needs:
             written = await export.write_for_batch(conn, plan, run.workspace, batch)
+        elif not batch.ended:
+            await repeats.note_unfinished(conn, plan, run.workspace, batch)
         await conn.commit()
     return plan, batch, written
 

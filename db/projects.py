@@ -77,16 +77,25 @@ async def save_settled(conn: Connection, project_id: int, value: Mapping[str, ob
     await execute(conn, statement, id=project_id, value=as_json(value))
 
 
-async def stamp(conn: Connection, project_id: int) -> str:
-    """Changes with the project's guidance and with any write to its segments or lines, whoever makes it."""
+async def stamp(conn: Connection, project_id: int, running: int | None) -> str:
+    """Changes with the project's guidance and with any write to its segments or lines, whoever makes it.
+
+    The writes of the batch `running` are left out. Whatever else changes a line meanwhile leaves a decision,
+    a batch or a superseded run.
+    """
     rows = "count(*) || ':' || coalesce(sum(hashtextextended(x.id || '/' || x.xmin, 0)), 0)"
+    lines = f"SELECT {rows} FROM lines x WHERE x.project_id = p.id"
+    if running:
+        lines = f"""concat_ws(':', (SELECT max(id) FROM batches WHERE project_id = p.id),
+            (SELECT count(*) FROM runs WHERE batch_id = :batch AND state = 'superseded'),
+            (SELECT {rows} FROM decisions x JOIN lines l ON l.id = x.line_id WHERE l.project_id = p.id))"""
     row = await fetch_one(
         conn,
-        f"""SELECT md5(concat(settings, glossary, cast_sheet)),
-                   (SELECT {rows} FROM lines x WHERE x.project_id = p.id),
+        f"""SELECT md5(concat(settings, glossary, cast_sheet)), ({lines}),
                    (SELECT {rows} FROM files f JOIN segments x ON x.file_id = f.id WHERE f.project_id = p.id)
             FROM projects p WHERE id = :id""",
         id=project_id,
+        batch=running,
     )
     return " ".join(row)
 

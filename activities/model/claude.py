@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import re
 from collections.abc import Awaitable, Iterable, Mapping
 from dataclasses import replace
 from datetime import datetime
@@ -11,11 +10,11 @@ from typing import Any, TypeVar
 import anthropic
 import httpx2
 
+from activities.model.credentials import require_usable
 from activities.model.exchange import Failure, Fault, Reply, Request
 from activities.model.failures import read_error, script_texts
 from activities.model.message_batches import Item, MessageBatch, read_batch, read_page, read_results
 from activities.model.replies import read_message
-from cotton.errors import InputError
 
 T = TypeVar("T")
 
@@ -28,17 +27,7 @@ class Claude:
     """Sends each request once. What the provider or the network does is returned, never raised."""
 
     def __init__(self, api_key: str, base_url: str) -> None:
-        # The SDK would report either mistake as a network fault, on every call.
-        if not re.fullmatch(r"[!-~]+", api_key):
-            raise InputError(
-                "ANTHROPIC_API_KEY is empty or holds a space, a line break or a character outside ASCII",
-                "Copy the key again.",
-            )
-        if not _is_address(base_url):
-            raise InputError(
-                "ANTHROPIC_BASE_URL is not an HTTP address",
-                "Give one such as http://localhost:8000, or unset it.",
-            )
+        require_usable(api_key, base_url)
         # Its debug log holds whole requests.
         logging.getLogger("anthropic").setLevel(logging.WARNING)
         self._key = api_key
@@ -113,14 +102,6 @@ class Claude:
             return replace(failure, maybe_billed=creates and failure.fault is Fault.TRANSPORT)
         except (anthropic.APIError, httpx2.HTTPError, OSError) as error:
             return _no_answer(error, timeout)
-
-
-def _is_address(base_url: str) -> bool:
-    try:
-        url = httpx2.URL(base_url)
-    except httpx2.InvalidURL:
-        return False
-    return url.scheme in ("http", "https") and bool(url.host) and (url.port or 0) < 2**16
 
 
 def _phases(timeout: float) -> httpx2.Timeout:

@@ -45,7 +45,7 @@ async def write_for_batch(conn: Connection, plan: Plan, workspace: Workspace, ba
         conn, batch.id
     )
     if whole and batch.state is BatchState.FINISHED and not batch.settings.pseudo:
-        await repeats.note(conn, plan, workspace, repeats.Repeat(batch.id, paths))
+        await repeats.note_finished(conn, plan, workspace, repeats.Repeat(batch.id, paths))
     return paths
 
 

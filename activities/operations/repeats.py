@@ -1,7 +1,7 @@
 """Recognizing a job that would change nothing, without comparing its lines one by one.
 
-A job that leaves nothing to do notes a digest of all that it depended on: its request, every file that it
-read or wrote, and the project's rows. While the digest holds, so does the result.
+A job that leaves nothing to do, or nothing but its batch, notes a digest of all that it depended on: its
+request, every file that it read or wrote, and the project's rows. While the digest holds, so does the result.
 """
 
 import hashlib
@@ -11,24 +11,37 @@ from importlib.metadata import version
 
 from cotton import needs, release
 from cotton.plan import Plan, Request
+from cotton.states import Reason
 from cotton.workspace import Workspace
 from db import batches, projects
+from db.batches import Batch
 from db.connection import Connection, as_json
 
 
 @dataclass(frozen=True, slots=True)
 class Repeat:
-    """The batch whose summary still holds, and the files that it wrote."""
+    """The batch whose summary still holds, and the files that it wrote: None while it is unfinished."""
 
     batch_id: int
-    files: Sequence[str]
+    files: Sequence[str] | None = None
 
 
-async def note(conn: Connection, plan: Plan, workspace: Workspace, repeat: Repeat) -> None:
-    if plan.settings.pseudo or release.conflicts(plan) or needs.find_needs(plan):
+async def note_finished(conn: Connection, plan: Plan, workspace: Workspace, repeat: Repeat) -> None:
+    if not needs.find_needs(plan):
+        await _note(conn, plan, workspace, repeat)
+
+
+async def note_unfinished(conn: Connection, plan: Plan, workspace: Workspace, batch: Batch) -> None:
+    # Other batches may hold some of the lines, and a new pivot line makes others stale as the batch runs.
+    if not plan.settings.pivot and await batches.unfinished(conn, plan.project_id) == [batch]:
+        await _note(conn, plan, workspace, Repeat(batch.id))
+
+
+async def _note(conn: Connection, plan: Plan, workspace: Workspace, repeat: Repeat) -> None:
+    if plan.settings.pseudo or release.conflicts(plan):
         return
     read = workspace.paths_read()
-    digest = await _digest(conn, plan.project_id, plan.request, workspace, read)
+    digest = await _digest(conn, plan.project_id, plan.request, workspace, read, repeat)
     await projects.save_settled(conn, plan.project_id, {"digest": digest, "read": read, "repeat": repeat})
 
 
@@ -43,24 +56,36 @@ async def recognize(conn: Connection, request: Request, workspace: Workspace) ->
     ):
         return None
     paths = [file.path for file in await projects.files(conn, project.id)]
-    if any(map(workspace.is_gone, filter(workspace.covers, paths))) or await batches.unfinished(
-        conn, project.id
-    ):
+    if any(map(workspace.is_gone, filter(workspace.covers, paths))):
         return None
-    same = settled["digest"] == await _digest(conn, project.id, request, workspace, settled["read"])
-    return Repeat(**settled["repeat"]) if same else None
+    repeat, unfinished = Repeat(**settled["repeat"]), await batches.unfinished(conn, project.id)
+    expected = [repeat.batch_id] if repeat.files is None else []
+    if [batch.id for batch in unfinished] != expected or any(_reorders(request, one) for one in unfinished):
+        return None
+    digest = await _digest(conn, project.id, request, workspace, settled["read"], repeat)
+    return repeat if digest == settled["digest"] else None
+
+
+def _reorders(request: Request, batch: Batch) -> bool:
+    """Whether joining the batch would change it."""
+    same = request.account == batch.account and request.budget_usd in (None, batch.budget_usd)
+    return not same or batch.reason is Reason.WAITING
 
 
 async def _digest(
-    conn: Connection, project_id: int, request: Request, workspace: Workspace, read: Sequence[str]
+    conn: Connection,
+    project_id: int,
+    request: Request,
+    workspace: Workspace,
+    read: Sequence[str],
+    repeat: Repeat,
 ) -> str:
     sources = sorted(
         as_json((one.path, one.options, sorted((to, workspace.beside(one, to)) for to in one.locales)))
         for one in request.sources
     )
-    digest = hashlib.blake2b(
-        as_json((version("cotton-l10n"), sources, await projects.stamp(conn, project_id))).encode()
-    )
+    stamp = await projects.stamp(conn, project_id, repeat.batch_id if repeat.files is None else None)
+    digest = hashlib.blake2b(as_json((version("cotton-l10n"), sources, stamp)).encode())
     for path in read:
         digest.update(hashlib.blake2b(workspace.content(path) or b"").digest())
     return digest.hexdigest()

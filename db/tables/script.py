@@ -34,7 +34,7 @@ projects = sa.Table(
     json_map("checkout"),
     # The files that were last written, relative to the checkout.
     json_list("exports"),
-    # What the last job that left nothing to do depended on (activities.operations.repeats).
+    # What the last job depended on (activities.operations.repeats).
     json_map("settled"),
     stamp(),
     sa.UniqueConstraint("name"),

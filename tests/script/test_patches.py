@@ -5,6 +5,8 @@ import json
 import polib
 import pytest
 
+from activities.operations import register
+
 POT = """msgid "Welcome too the harbor, stranger."
 msgstr ""
 
@@ -42,6 +44,46 @@ def test_a_repeat_is_recognized_only_while_files_settings_and_rows_stay_as_they_
         change()
         assert (batches_opened(), batches_opened()) == (1, 0)
     assert batches_opened("--redo") == 1
+
+
+def test_a_repeat_joins_an_unfinished_batch_without_comparing_lines(game, monkeypatch):
+    def compared(*flags):
+        plans.clear()
+        game("translate", *flags)
+        return bool(plans)
+
+    def noticed(*flags):
+        # The first run may write new files, which the second has to compare.
+        first, _, third = (compared(*flags) for _ in range(3))
+        return first and not third
+
+    plans, plan = [], register.plan
+    monkeypatch.setattr(register, "plan", lambda *arguments: plans.append(1) or plan(*arguments))
+    game.holding = True
+    game.configure()
+    game.script(gate="The gate is open.", lamp="Light the lamp.", boat="The boat has sunk.")
+    assert noticed()
+    for change in (
+        lambda: game("approve", "gate", "--text", "Das Tor ist offen."),
+        lambda: game.script(gate="The gate is open.", lamp="Light a lamp.", boat="The boat has sunk."),
+        lambda: game.configure(max_turns=1),
+        lambda: monkeypatch.setenv("ANTHROPIC_API_KEY", "another-dummy"),
+    ):
+        change()
+        assert noticed()
+    assert noticed("--budget", 5)
+    game.holding = False
+    assert not compared()
+    assert game.asked == ["boat", "lamp"] and game.table()["gate"]["de"] == "Das Tor ist offen."
+
+
+@pytest.mark.parametrize(("name", "value"), [("API_KEY", "one two"), ("BASE_URL", "127.0.0.1:1")])
+def test_a_key_or_address_that_cannot_be_used_registers_nothing(game, monkeypatch, name, value):
+    monkeypatch.setenv(f"ANTHROPIC_{name}", value)
+    game.configure()
+    game.script(gate="The gate is open.")
+    assert name in game("translate", expect=2).stderr
+    assert game.sql("SELECT * FROM projects") == []
 
 
 def test_a_dry_run_lists_the_patch_and_changes_nothing(translated, monkeypatch):
