@@ -14,6 +14,7 @@ from pydantic_core import to_json
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
 from cotton.errors import InputError
+from db.migrations import migrate
 
 Connection = AsyncConnection
 Database = AsyncEngine
@@ -48,8 +49,6 @@ def pool(url: sa.URL, size: int, *, overflow: int) -> Database:
 @asynccontextmanager
 async def open_database(url: str) -> AsyncIterator[Database]:
     """A pool on a database that is migrated to the current schema."""
-    from db.migrations import migrate
-
     try:
         address = sa.make_url(url).set(drivername="postgresql+psycopg")
     except (sa.exc.ArgumentError, ValueError):

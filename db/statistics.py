@@ -1,12 +1,16 @@
 """A project's figures, by locale. Segments that have left the script count only towards cost."""
 
+import asyncio
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from decimal import Decimal
+from typing import TypeVar
 
 from cotton.states import LineState
-from db.connection import Connection, Row, fetch_all
+from db.connection import Connection, Database, Row, fetch_all
 from db.views import Amount, View
+
+T = TypeVar("T")
 
 PROVENANCES = ("machine", "machine_approved", "human", "pseudo")
 COMMONEST = 5
@@ -60,12 +64,20 @@ async def progress(conn: Connection, project_id: int) -> list[Progress]:
     return [_progress(locale, group) for locale, group in sorted(_by_locale(rows).items())]
 
 
-async def by_locale(conn: Connection, project_id: int) -> list[LocaleFigures]:
-    costs = {row.locale: row.cost_usd for row in await _costs(conn, project_id)}
-    judged = _by_locale(await _judgments(conn, project_id))
-    reviewed = _by_locale(await _reviews(conn, project_id))
+async def by_locale(database: Database, project_id: int) -> list[LocaleFigures]:
+    """Each query reads a large table, so they run side by side."""
+
+    async def apart(query: Callable[[Connection, int], Awaitable[T]]) -> T:
+        async with database.connect() as conn:
+            return await query(conn, project_id)
+
+    bases, spent, verdicts, reviews = await asyncio.gather(
+        apart(progress), apart(_costs), apart(_judgments), apart(_reviews)
+    )
+    costs = {row.locale: row.cost_usd for row in spent}
+    judged, reviewed = _by_locale(verdicts), _by_locale(reviews)
     figures = []
-    for base in await progress(conn, project_id):
+    for base in bases:
         judgments = judged[base.locale]
         first = sum(row.verdicts for row in judgments if row.first)
         passed = sum(row.verdicts for row in judgments if row.first and row.passed)

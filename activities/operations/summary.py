@@ -57,7 +57,7 @@ async def of_batch(conn: Connection, batch_id: int, *others: int) -> Summary:
 async def of_project(conn: Connection, project: Project) -> Status:
     latest = await batches.unfinished(conn, project.id) or await batches.recent(conn, project.id, 1)
     leading = _leading(latest) if latest else None
-    locales = await statistics.by_locale(conn, project.id)
+    locales = await statistics.by_locale(conn.engine, project.id)
     spending = await listing.spending(conn, project.id)
     return Status(
         project=project.name,

@@ -62,8 +62,7 @@ async def get_project(visit: Visitor, project: InProject) -> Overview:
 @router.get("/projects/{project}/statistics")
 async def get_statistics(visit: Visitor, project: InProject) -> list[statistics.LocaleFigures]:
     """The figures of `cotton status`, by locale."""
-    async with visit.database.connect() as conn:
-        return await statistics.by_locale(conn, project.id)
+    return await statistics.by_locale(visit.database, project.id)
 
 
 @router.get("/projects/{project}/glossary")

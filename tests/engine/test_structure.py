@@ -8,6 +8,7 @@ from sqlalchemy.exc import IntegrityError
 
 from cotton.errors import CottonError
 from db.connection import execute, fetch_all, open_database
+from db.migrations import head
 from db.tables import metadata
 from tests.support.engine import script
 from tests.support.processes import ROOT
@@ -23,6 +24,7 @@ CATALOG = """
 
 async def test_the_migrations_produce_exactly_the_declared_schema(database):
     async with database.begin() as conn:
+        assert await fetch_all(conn, "SELECT version_num FROM alembic_version") == [(head(),)]
         migrated = set(await fetch_all(conn, CATALOG))
         await conn.run_sync(metadata.drop_all)
         assert not await fetch_all(conn, CATALOG)

@@ -26,8 +26,6 @@ def game(tmp_path, _database_url, monkeypatch):
     opened.lose_database()
     monkeypatch.setenv("TEMPORAL_ADDRESS", "127.0.0.1:1")
     monkeypatch.setattr("cli.translate._start", opened.work)
-    # The schema is there, and asking Alembic so would be most of a command's time.
-    monkeypatch.setattr("db.migrations.migrate", lambda conn: None)
     return opened
 
 
