@@ -26,7 +26,7 @@ from stack.processes import (
 )
 from stack.programs import TEMPORAL
 
-# A line's history takes about 30 kB, and Postgres holds everything worth keeping.
+# A line's history takes tens of kilobytes, and Postgres holds everything worth keeping.
 RETENTION = timedelta(minutes=30)
 
 _PRAGMAS = ("journal_mode=WAL", "synchronous=NORMAL")

@@ -10,6 +10,7 @@ from activities.operations.redo import open_redo
 from cotton.checks import CHECKS, check_line
 from cotton.errors import InputError
 from cotton.findings import Finding, Subject
+from cotton.formats.limits import MAX_TEXT
 from cotton.lines import Why
 from cotton.reviewing import Action
 from cotton.states import LineState, Origin
@@ -194,6 +195,8 @@ async def _approve(
         raise InputError("The line has no translation yet", "Give the text to approve.")
     if "\0" in text:
         raise InputError("The text holds a NUL character", "Remove it.")
+    if len(text) > MAX_TEXT:
+        raise InputError(f"The text is longer than {MAX_TEXT:,} characters", "Shorten it.")
     _require_known(waivers)
     origin = await _origin(conn, line, text)
     if origin is Origin.PSEUDO:

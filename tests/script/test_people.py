@@ -362,3 +362,16 @@ def test_status_shows_who_made_the_text_and_what_people_made_of_passed_lines(tra
     }  # fmt: skip
     assert [(band["low"], band["reviewed"], band["changed"]) for band in figures["bands"]] == [(9, 2, 1)]
     assert "1 (50%)" in translated("status").stdout
+
+
+def test_source_text_that_an_export_stood_in_with_is_not_a_persons_work(game):
+    tips = [f"Line number {n}." for n in range(6)]
+    game.configure(sources=["locales/en.json"], out="build")
+    game.write("locales/en.json", json.dumps({"tips": tips[:5]}))
+    game("translate")
+    game.write("locales/en.json", json.dumps({"tips": tips}))
+    game("export")
+    assert json.loads(game.read("build/de.json"))["tips"][5] == tips[5]
+    game.write("locales/de.json", game.read("build/de.json"))
+    game("translate")
+    assert game.asked == ["tips.5"]
