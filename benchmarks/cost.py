@@ -116,8 +116,8 @@ def main():
         len(e.msgid.encode()) * USD_A_BYTE_IN + len(e.msgstr.encode()) * USD_A_BYTE_OUT for e in entries
     )
     print(f"{len(entries)} lines into {locale}; the floor is USD {floor:.4f}\n")
-    print("| case | USD | times the floor | requests per 1,000 lines | lines retried | dry run, USD |")
-    print("|---|---|---|---|---|---|")
+    print("| case | USD | times the floor | requests per 1,000 lines | lines retried", end=" ")
+    print("| output tokens a line | dry run, USD |\n|---|---|---|---|---|---|---|")
     missed = []
     with tempfile.TemporaryDirectory() as work, servers.running_stack(Path(work, "home")) as stack:
         for number, name in enumerate(args.case or CASES):
@@ -125,7 +125,8 @@ def main():
             standin, lines, estimate = measure(stack, Path(work, f"cost-{number}"), entries, locale, case)
             times, requests = standin.billed_usd / floor, 1_000 * len(standin.requests) / len(entries)
             retried = sum(line["turns"] > 1 for line in lines)
-            figures = f"{standin.billed_usd:.4f} | {times:.2f} | {requests:.0f} | {retried}"
+            output = sum(r.usage["output_tokens"] for r in standin.requests if r.usage) / len(entries)
+            figures = f"{standin.billed_usd:.4f} | {times:.2f} | {requests:.0f} | {retried} | {output:.0f}"
             print(f"| {name} | {figures} | {float(estimate['cost_usd']):.4f} |", flush=True)
             if case.target and (times > case.target or requests > MOST_REQUESTS):
                 missed.append(name)

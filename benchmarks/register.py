@@ -12,6 +12,7 @@ import csv
 import json
 import os
 import random
+import statistics
 import sys
 import tempfile
 import time
@@ -59,7 +60,16 @@ def write_game(folder: Path, segments: int, locales: tuple[str, ...]) -> None:
     (folder / "cotton.toml").write_text("".join(f"{k} = {json.dumps(v)}\n" for k, v in settings.items()))
 
 
-async def timed(label: str, target: int | None, folder: Path, *arguments: str) -> None:
+async def timed(label: str, target: int | None, folder: Path, *arguments: str, runs: int = 1) -> None:
+    times = [await run_command(folder, arguments) for _ in range(runs)]
+    (seconds, cpu), goal = statistics.median_low(times), f"target {target} s" if target else ""
+    spread = f"; {runs} runs, {min(times)[0]:.1f} to {max(times)[0]:.1f} s" if runs > 1 else ""
+    print(f"{label:44}{seconds:7.1f} s  (command's CPU {cpu:5.1f} s{spread})  {goal}", flush=True)
+
+
+async def run_command(folder: Path, arguments: tuple[str, ...]) -> tuple[float, float]:
+    """Seconds on the clock, and of the command's own CPU."""
+
     def spent() -> float:
         times = psutil.Process().cpu_times()
         return times.children_user + times.children_system
@@ -70,8 +80,7 @@ async def timed(label: str, target: int | None, folder: Path, *arguments: str) -
     )
     if await command.wait():
         raise SystemExit(f"cotton {' '.join(arguments)} failed")
-    seconds, goal = time.perf_counter() - started, f"target {target} s" if target else ""
-    print(f"{label:44}{seconds:7.1f} s  (command's CPU {spent() - cpu:5.1f} s)  {goal}", flush=True)
+    return time.perf_counter() - started, spent() - cpu
 
 
 async def beat(database: Database, account: str | None) -> None:
@@ -88,12 +97,12 @@ async def measure(folder: Path) -> None:
         await timed("dry run", None, folder, "translate", "--dry-run")
         await timed("register", 60, folder, "translate", "--detach", "--yes")
         await timed("the same again, lines pending", 15, folder, "translate", "--detach", "--yes")
-        await timed("status, lines pending", 2, folder, "status")
+        await timed("status, lines pending", 2, folder, "status", runs=5)
         async with database.connect() as conn:
             await conn.execution_options(isolation_level="AUTOCOMMIT")
             for statement in (*FINISH, "VACUUM ANALYZE"):
                 await execute(conn, statement)
-        await timed("status, lines translated", 2, folder, "status")
+        await timed("status, lines translated", 2, folder, "status", runs=5)
         await timed("first export", None, folder, "export")
         await timed("translate, comparing every line and export", None, folder, "translate")
         await timed("the same again, translated", 15, folder, "translate")
