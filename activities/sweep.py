@@ -62,9 +62,9 @@ class Sweep(Activities):
 
     async def _recover(self, conn: Connection, run: Run, dry_run: bool) -> str | None:
         """Applies the design's table to a draft with no workflow."""
-        batch = await batches.get(conn, run.batch_id)
         if state := await exhausted_state(conn, run):
             return state if dry_run else await exhaust(conn, run, actor=ACTOR)
+        batch = await batches.get(conn, run.batch_id)
         if not batch.may_spend and run.progress.step is not Step.FINALIZE:
             if not dry_run:
                 await set_aside(conn, [run.id], batch, actor=ACTOR)

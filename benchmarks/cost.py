@@ -116,8 +116,11 @@ def main():
         len(e.msgid.encode()) * USD_A_BYTE_IN + len(e.msgstr.encode()) * USD_A_BYTE_OUT for e in entries
     )
     print(f"{len(entries)} lines into {locale}; the floor is USD {floor:.4f}\n")
-    print("| case | USD | times the floor | requests per 1,000 lines | lines retried", end=" ")
-    print("| output tokens a line | dry run, USD |\n|---|---|---|---|---|---|---|")
+    print(
+        "| case | USD | times the floor | requests per 1,000 lines | lines retried "
+        "| output tokens a line | dry run, USD |"
+    )
+    print("|---|---|---|---|---|---|---|")
     missed = []
     with tempfile.TemporaryDirectory() as work, servers.running_stack(Path(work, "home")) as stack:
         for number, name in enumerate(args.case or CASES):

@@ -11,7 +11,6 @@ from typing import Annotated, NoReturn
 import typer
 from typer import Argument, Option
 
-from activities.model.credentials import require_usable
 from activities.model.estimate import Estimate
 from activities.operations import export, register, repeats, summary
 from cli import job, options, outcome, report
@@ -248,6 +247,9 @@ def _account(
     if settings.pseudo:
         return None
     if env.api_key:
+        # It loads the HTTP client, which a dry run never needs.
+        from activities.model.credentials import require_usable
+
         require_usable(env.api_key.get_secret_value(), env.base_url)
     if env.account is None and not standing:
         remedy = "Set it, or pass --model pseudo to try Cotton without a key, or --dry-run for an estimate."
