@@ -188,6 +188,11 @@ def test_approve_runs_the_checks_and_a_waiver_travels_in_the_record(game):
     game("export", "--strict", "--approved-only")
 
 
+def test_approve_refuses_a_text_over_the_limit(translated):
+    assert "20,000" in translated("approve", "gate", "--text", "a" * 20_001, expect=2).stderr
+    assert translated.lines()["gate"]["state"] == "translated"
+
+
 def test_a_fresh_machine_writes_the_same_files(translated):
     translated("approve", "gate")
     translated("export")
