@@ -11,6 +11,7 @@ from cli.session import require_project, session
 from cotton.config import find_checkout
 from cotton.plan import Selection
 from db import listing
+from db.connection import snapshot
 from db.listing import ListedLine
 
 
@@ -36,7 +37,7 @@ def lines(
 
 
 async def _find(project: str | None, selection: Selection, rerecord: bool) -> list[ListedLine]:
-    async with session(temporal=False) as opened, opened.database.connect() as conn:
+    async with session(temporal=False) as opened, snapshot(opened.database) as conn:
         project_id = (await require_project(conn, project)).id
         segment_ids = None
         if selection.files or selection.keys:

@@ -18,6 +18,7 @@ from cotton.sources import read_source
 from cotton.states import BatchState, LineState
 from cotton.workspace import Workspace
 from db import batches, projects
+from db.connection import snapshot
 
 NEEDS_PERSON, PAUSED = 3, 4
 _ALL_DONE = "Next: `cotton serve` to review, `cotton export --strict` to release."
@@ -49,7 +50,7 @@ async def conclude(
     known = (more or {}).get("conflicts", ())
     for line in report.conflicts([problem for problem in conflicts if problem not in known]):
         note(line)
-    async with session.database.connect() as conn:
+    async with snapshot(session.database) as conn:
         result = await summary.of_batch(conn, *batch_ids)
     finish(result, files, as_json, {**(more or {}), "conflicts": conflicts})
 

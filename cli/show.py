@@ -8,6 +8,7 @@ from activities.operations.story import Run, Story, Turn, story
 from cli import lookup, options
 from cli.output import counted, emit, say, usd
 from cli.session import session
+from db.connection import snapshot
 from db.reading import Line
 
 
@@ -21,7 +22,7 @@ def show(
     """Tell a line's whole story: candidates, judgments, calls, cost and decisions."""
 
     async def run() -> Story:
-        async with session(temporal=False) as opened, opened.database.connect() as conn:
+        async with session(temporal=False) as opened, snapshot(opened.database) as conn:
             return await story(conn, await lookup.line_id(conn, project, key, file, locale))
 
     told = asyncio.run(run())

@@ -26,7 +26,7 @@ from cotton.settings import BatchSettings
 from cotton.workspace import Workspace
 from db import batches, projects, workers
 from db.batches import Batch
-from db.connection import Connection
+from db.connection import Connection, snapshot
 
 ASK_ABOVE_USD = Decimal(10)
 
@@ -229,7 +229,7 @@ async def _translate(run: _Run, *, detach: bool, ask: bool, as_json: bool) -> No
             await _start(opened, batch, detach)
         if files is None and not detach:
             await outcome.conclude(opened, None, [batch.id], as_json, checkout=run.checkout, more=more)
-        async with opened.database.connect() as conn:
+        async with snapshot(opened.database) as conn:
             result = await summary.of_batch(conn, batch.id)
         if repeat and files is not None:
             unpaid = {"cost_usd": Decimal(0), "uncertain_usd": Decimal(0), "budget_usd": request.budget_usd}

@@ -63,6 +63,13 @@ async def open_database(url: str) -> AsyncIterator[Database]:
         await engine.dispose()
 
 
+@asynccontextmanager
+async def snapshot(database: Database) -> AsyncIterator[Connection]:
+    """For a read of several statements that must agree. It sees one moment, whatever commits meanwhile."""
+    async with database.connect() as conn:
+        yield await conn.execution_options(isolation_level="REPEATABLE READ", postgresql_readonly=True)
+
+
 async def execute(conn: Connection, statement: str, /, **values: object) -> int:
     """Runs a statement and returns the number of rows that it changed."""
     return (await conn.execute(_statement(statement), values)).rowcount

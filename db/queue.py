@@ -87,6 +87,7 @@ _ORDERS = {
 async def page(
     conn: Connection, project_id: int, wanted: Filter, after: str | None, limit: int
 ) -> list[Place]:
+    """Needs a snapshot: otherwise a line that moves between two stretches is missed, or listed twice."""
     first, *start = [0] if after is None else map(int, after.split("_"))
     stretches = _ORDERS[wanted.order][first:]
     if not stretches or (start and len(start) != len(stretches[0].keys)):

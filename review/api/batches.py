@@ -18,7 +18,7 @@ from cotton.plan import Request
 from cotton.settings import BatchSettings, Frozen, Usd
 from cotton.sources import DEFAULT_SOURCE_LOCALE, Source, bare_source, read_source
 from db import batches, overview, projects, workers
-from db.connection import Connection
+from db.connection import Connection, snapshot
 from db.views import Amount
 from review.access import InProject, Operator, Visit, Visitor
 from review.guard import MAX_UPLOAD_BYTES, too_large
@@ -136,7 +136,7 @@ async def create_batch(
         source_locale = new.source_locale or DEFAULT_SOURCE_LOCALE
         sources = [bare_source(new.file or "service", source_locale, entries, new.target_locales)]
     else:
-        async with visit.database.connect() as conn:
+        async with snapshot(visit.database) as conn:
             project_id = await overview.project_id(conn, name) or 0
             paths = [new.file] if new.file else None
             sources = await register.stored_sources(conn, project_id, new.target_locales, paths)

@@ -15,6 +15,7 @@ from cotton.locales import normalize
 from cotton.reviewing import Text
 from cotton.settings import Frozen
 from db import queue, reading, workers
+from db.connection import snapshot
 from db.decisions import load_line
 from db.reading import Line
 from review import marking
@@ -118,7 +119,7 @@ class Checked(BaseModel):
 @router.get("/lines")
 async def list_lines(visit: Visitor, project: InProject, query: Annotated[LineQuery, Query()]) -> LinePage:
     """A page of lines, worst first unless `order` says otherwise."""
-    async with visit.database.connect() as conn:
+    async with snapshot(visit.database) as conn:
         places = await queue.page(conn, project.id, query, query.cursor, query.limit + 1)
         shown = places[: query.limit]
         lines = await reading.get_lines(conn, [place.line_id for place in shown])
@@ -128,14 +129,14 @@ async def list_lines(visit: Visitor, project: InProject, query: Annotated[LineQu
 @router.get("/lines/{id}/{locale}")
 async def get_line(visit: Visitor, line_id: LineId) -> Story:
     """A line with every candidate, judgment, call, change of state and decision."""
-    async with visit.database.connect() as conn:
+    async with snapshot(visit.database) as conn:
         return await story(conn, line_id)
 
 
 @router.post("/lines/{id}/{locale}/checks")
 async def check_text(visit: Visitor, line_id: LineId, draft: Draft) -> Checked:
     """Runs the checks on a text for this line. Nothing is stored."""
-    async with visit.database.connect() as conn:
+    async with snapshot(visit.database) as conn:
         findings = decisions.check_text(await load_line(conn, line_id), draft.text)
         told = await story(conn, line_id)
     pieces = marking.translation(told.line, draft.text, findings, told.citations)

@@ -10,6 +10,7 @@ from pydantic import BaseModel
 from activities.operations import export
 from cotton.locales import normalize
 from db import events, overview, statistics
+from db.connection import snapshot
 from db.views import Amount
 from review import guidance
 from review.access import InProject, Visitor
@@ -45,13 +46,12 @@ async def list_projects(visit: Visitor) -> list[str]:
 @router.get("/projects/{project}")
 async def get_project(visit: Visitor, project: InProject) -> Overview:
     """Progress by locale, spending, files, and the latest batches and sweeps."""
-    async with visit.database.connect() as conn:
+    async with snapshot(visit.database) as conn:
         spending = await overview.spending(conn, project.id)
         return Overview(
             project=project.name,
             cost_usd=spending.cost_usd,
             uncertain_usd=spending.uncertain_usd,
-            # Batches first: once one is seen to have ended, the counts are at least as new.
             batches=[advised(batch) for batch in await overview.batches(conn, project.id)],
             locales=await statistics.progress(conn, project.id),
             files=await overview.files(conn, project.id),
@@ -70,14 +70,14 @@ async def get_glossary(
     visit: Visitor, project: InProject, query: Annotated[guidance.GlossaryQuery, Query()]
 ) -> guidance.GlossaryPage:
     """The glossary as last registered. `/lines?term=` lists the lines that use a term."""
-    async with visit.database.connect() as conn:
+    async with snapshot(visit.database) as conn:
         return await guidance.glossary(conn, project.id, query)
 
 
 @router.get("/projects/{project}/cast")
 async def get_cast(visit: Visitor, project: InProject, q: str = "") -> list[guidance.Character]:
     """The cast sheet as last registered, and the speakers it lacks. `/lines?speaker=` lists their lines."""
-    async with visit.database.connect() as conn:
+    async with snapshot(visit.database) as conn:
         return await guidance.cast(conn, project.id, q)
 
 
@@ -90,7 +90,7 @@ async def export_file(
     visit: Visitor, project: InProject, file: str, locale: str, approved_only: bool = False
 ) -> Response:
     """A source file in its own format, with the locale's translated and approved text."""
-    async with visit.database.connect() as conn:
+    async with snapshot(visit.database) as conn:
         name, content = await export.stored(conn, project.id, file, normalize(locale), approved_only)
     disposition = f"attachment; filename*=UTF-8''{quote(PurePosixPath(name).name, safe='')}"
     return Response(

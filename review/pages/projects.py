@@ -7,6 +7,7 @@ from fastapi.responses import RedirectResponse
 
 from cotton.formats import SUFFIXES
 from db import overview, workers
+from db.connection import snapshot
 from review import guidance
 from review.access import InProject, Operator, Visitor
 from review.api import projects
@@ -39,7 +40,7 @@ async def overview_page(request: Request, visit: Visitor, project: InProject) ->
 async def glossary_page(
     request: Request, visit: Visitor, project: InProject, query: Annotated[guidance.GlossaryQuery, Query()]
 ) -> Response:
-    async with visit.database.connect() as conn:
+    async with snapshot(visit.database) as conn:
         page = await guidance.glossary(conn, project.id, query)
         locales = await overview.locales(conn, project.id)
     return render(request, "glossary.html", project=project.name, page=page, query=query, locales=locales)

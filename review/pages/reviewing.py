@@ -10,6 +10,7 @@ from activities.operations.story import story
 from cotton.lines import Why
 from cotton.states import Reason
 from db import overview, queue, reading
+from db.connection import snapshot
 from db.decisions import load_line
 from review import guidance
 from review.access import InProject, LineId, Visitor
@@ -60,7 +61,7 @@ async def line_page(
     line_id: LineId,
     query: Annotated[queue.Filter, Query()],
 ) -> Response:
-    async with visit.database.connect() as conn:
+    async with snapshot(visit.database) as conn:
         told = await story(conn, line_id)
         row, text = await load_line(conn, line_id), told.line.translation
         before, after = await reading.scene_around(conn, line_id, NEIGHBOURS)

@@ -1,7 +1,10 @@
 """Finding lines: order, filters, search and paging, and the glossary's and cast's views of them."""
 
+import pytest
+
+import db.story
 from db import queue
-from tests.review.game import SCRIPT, register_script
+from tests.review.game import MARKUP, SCRIPT, register_script
 
 LISTED = {"id", "file", "key", "locale", "source", "translation", "origin", "state", "reason", "score"}
 
@@ -48,6 +51,42 @@ async def test_every_order_pages_and_steps_through_each_line_once(site):
         async with site.engine.database.connect() as conn:
             ids = [place.line_id for place in await queue.page(conn, project_id, wanted, None, 50)]
             assert [await queue.following(conn, project_id, wanted, one) for one in ids] == [*ids[1:], None]
+
+
+def after_first_call(monkeypatch, module, name, change):
+    """Commits `change` in the middle of a request, once `module.name` has answered."""
+    real = getattr(module, name)
+
+    async def interrupted(*args, **values):
+        monkeypatch.setattr(module, name, real)
+        rows = await real(*args, **values)
+        await change()
+        return rows
+
+    monkeypatch.setattr(module, name, interrupted)
+
+
+@pytest.mark.parametrize(
+    ("key", "action", "fields"),
+    [("sign", "approve", {"text": "Schild"}), ("lamp", "send_back", {"comment": "Again"})],
+)
+async def test_a_line_that_changes_while_a_page_is_read_is_listed_once(
+    site, keyed, monkeypatch, key, action, fields
+):
+    await register_script(site.engine, SCRIPT.replace(MARKUP + " 100% off", "Sign"))
+    line, before = await site.line(key), await site.get("/lines", locale="de")
+    after_first_call(monkeypatch, queue, "fetch_all", lambda: site.decide(line, action, **fields))
+
+    assert await site.get("/lines", locale="de") == before
+    assert (await site.line(key))["state"] != line["state"]
+
+
+async def test_a_story_agrees_with_its_line_whatever_is_decided_meanwhile(site, monkeypatch):
+    before = await site.story("lamp")
+    after_first_call(monkeypatch, db.story, "log", lambda: site.decide(before["line"], "approve"))
+
+    assert await site.story("lamp") == before
+    assert (await site.line("lamp"))["state"] == "approved"
 
 
 async def test_filters_and_search(site, monkeypatch):
