@@ -18,7 +18,7 @@ from cotton.locales import normalize
 from cotton.plan import Request
 from cotton.sources import bare_source
 from db import workers
-from db.connection import UNREACHABLE
+from db.connection import UNREACHABLE, snapshot
 
 # Room in the result for all but its lines.
 SUMMARY_BYTES = 2_000
@@ -77,7 +77,7 @@ class Service(Activities):
 
     @activity.defn
     async def summarize(self, batch_id: int, with_lines: bool) -> BatchResult:
-        async with self.context.database.begin() as conn:
+        async with snapshot(self.context.database) as conn:
             totals = await summary.of_batch(conn, batch_id)
             listed = await summary.translations(conn, batch_id) if with_lines else []
         lines: list[LineResult] = []

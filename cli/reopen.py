@@ -27,6 +27,9 @@ async def reopen(
     """Without patterns or locales, those of cotton.toml and those that were registered."""
     config, flags = checkout.config, flags or {}
     names = job.guidance_names(checkout, None, None) | dict(names or {})
+    if await projects.find(conn, checkout.project):
+        # What is read from the project is written back, so no other registration may come in between.
+        await register.lock(conn, checkout.project)
     if patterns or config.sources:
         project = await projects.find(conn, checkout.project)
     else:

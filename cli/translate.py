@@ -164,7 +164,7 @@ async def _plan(conn: Connection, request: Request) -> Plan:
 
 
 async def _preview(run: _Run, as_json: bool) -> None:
-    async with session(temporal=False) as opened, opened.database.connect() as conn:
+    async with session(temporal=False) as opened, snapshot(opened.database) as conn:
         plan = await _plan(conn, await run.completed(conn))
     estimate = register.estimate(plan)
     if as_json:
@@ -222,7 +222,7 @@ async def _translate(run: _Run, *, detach: bool, ask: bool, as_json: bool) -> No
         if repeat and batch:
             files, more = repeat.files, report.announce_repeat(request, as_json)
         else:
-            plan, batch, files = await _register(opened, run, request, ask)
+            plan, batch, files = await _register(opened, run, account, ask)
             more = report.announce(plan, as_json)
             del plan
         if not batch.ended:
@@ -261,18 +261,18 @@ def _account(
 
 
 async def _register(
-    opened: Session, run: _Run, request: Request, ask: bool
+    opened: Session, run: _Run, account: str | None, ask: bool
 ) -> tuple[Plan, Batch, list[str] | None]:
     """Registers the run. If that leaves nothing to do, its files are written at once."""
     async with opened.database.connect() as conn:
         await register.lock(conn, run.checkout.project)
-        plan = await _plan(conn, request)
+        plan = await _plan(conn, await run.completed(conn, account))
         if ask and not run.settings.pseudo and (estimate := register.estimate(plan)).cost_usd > ASK_ABOVE_USD:
             # Nobody waits on the project's lock while a person thinks.
             await conn.rollback()
             _confirm(estimate)
             await register.lock(conn, run.checkout.project)
-            plan = await register.plan(conn, request)
+            plan = await register.plan(conn, await run.completed(conn, account))
         batch = await register.order(conn, plan)
         written = None
         if batch.ended and not plan.needs:

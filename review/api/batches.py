@@ -50,13 +50,13 @@ class Asked(Frozen):
         None, description="Translates and judges. By default, the project's last; `pseudo` needs no key."
     )
     budget_usd: Budget | None = None
+    file: FilePath | None = None
     dry_run: bool = Field(False, description="Only estimate. Nothing is registered or spent.")
 
 
 class NewBatch(Asked):
     """With `segments`, these are registered under `file`. Otherwise `file`, or every file, is done again."""
 
-    file: FilePath | None = None
     segments: list[Segment] | None = Field(None, min_length=1)
 
 
@@ -131,17 +131,11 @@ async def create_batch(
     visit: Operator, name: Writable, new: NewBatch, response: Response, idempotency_key: Key = None
 ) -> Accepted:
     """Translates segments given here, or what is missing or stale in the project's files."""
+    sources = []
     if new.segments:
         entries = [Entry(**segment.model_dump()) for segment in new.segments]
         source_locale = new.source_locale or DEFAULT_SOURCE_LOCALE
         sources = [bare_source(new.file or "service", source_locale, entries, new.target_locales)]
-    else:
-        async with snapshot(visit.database) as conn:
-            project_id = await overview.project_id(conn, name) or 0
-            paths = [new.file] if new.file else None
-            sources = await register.stored_sources(conn, project_id, new.target_locales, paths)
-        if not sources:
-            raise InputError("the project has no script", "Upload one, or send segments.")
     return await _accept(visit, name, new, sources, idempotency_key, response)
 
 
@@ -213,10 +207,14 @@ def _require_unfinished(batch: AdvisedBatch) -> None:
 async def _accept(
     visit: Visit, name: str, asked: Asked, sources: Sequence[Source], key: str | None, response: Response
 ) -> Accepted:
-    async with visit.database.begin() as conn:
+    """Without `sources`, the project's stored ones."""
+    async with snapshot(visit.database) if asked.dry_run else visit.database.begin() as conn:
+        if not asked.dry_run:
+            # What is read from the project is written back, so no upload may come in between.
+            await register.lock(conn, name)
         request = Request(
             project=name,
-            sources=sources,
+            sources=sources or await _stored_sources(conn, name, asked),
             actor=visit.grant.name,
             account=await workers.standing_account(conn),
             settings=await _settings(conn, name, asked.model),
@@ -231,6 +229,14 @@ async def _accept(
     if repeated:
         response.status_code = 200
     return Accepted(batch=advised(shown), started=await visit.control.start(batch.id))
+
+
+async def _stored_sources(conn: Connection, name: str, asked: Asked) -> list[Source]:
+    project_id = await overview.project_id(conn, name) or 0
+    paths = [asked.file] if asked.file else None
+    if sources := await register.stored_sources(conn, project_id, asked.target_locales, paths):
+        return sources
+    raise InputError("the project has no script", "Upload one, or send segments.")
 
 
 async def _settings(conn: Connection, name: str, model: str | None) -> BatchSettings | None:
@@ -249,7 +255,6 @@ async def _estimate(conn: Connection, request: Request) -> Estimate:
 
 async def _register(conn: Connection, request: Request) -> tuple[batches.Batch, bool]:
     """The batch, and whether its key was seen before. A late repeat must not bring back an older script."""
-    await register.lock(conn, request.project)
     project_id = await projects.ensure(conn, request.project)
     if request.idempotency_key and (
         first := await batches.with_key(conn, project_id, request.idempotency_key)

@@ -3,6 +3,7 @@
 import asyncio
 import socket
 
+from activities.operations import register
 from activities.operations.control import Control
 from cotton.contracts import SWEEP_WORKFLOW, SweepRequest
 from cotton.temporal import connect
@@ -45,6 +46,20 @@ async def test_a_repeated_key_returns_the_first_batch_and_never_an_older_script(
     assert len({answer.json()["batch"]["id"] for answer in (*twins, late)}) == 1
     assert (await site.line("leave"))["source"] == "Then I shall wait."
     assert (await upload(site, tuesday, key="tuesday")).status_code == 200
+
+
+async def test_a_batch_for_the_stored_script_never_undoes_an_upload_under_way(site, keyed, monkeypatch):
+    lock = register.lock
+
+    async def overtaken(conn, project):
+        monkeypatch.setattr(register, "lock", lock)
+        assert (await upload(site, SCRIPT.replace("shall go", "shall stay"))).status_code == 202
+        await lock(conn, project)
+
+    monkeypatch.setattr(register, "lock", overtaken)
+
+    assert (await site.api.post("/batches", json={"target_locales": ["fr"]})).status_code == 202
+    assert (await site.line("leave", "fr"))["source"] == "Then I shall stay."
 
 
 async def test_with_temporal_down_a_batch_is_accepted_and_the_sweep_starts_it(site):
