@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import random
 import socket
 import subprocess
 import sys
@@ -21,6 +22,8 @@ from cotton.errors import CottonError
 T = TypeVar("T")
 
 LOOPBACK = "127.0.0.1"
+# Below the ports that systems hand to outgoing connections, which could take one while its server is down.
+_PORTS = range(20_000, 32_768)
 
 # Out of the terminal's reach: Ctrl-C in one command must not stop a server that another is using.
 DETACHED: dict[str, Any]
@@ -111,16 +114,16 @@ def end_strays(program: str, folder: Path) -> None:
 
 
 def free_ports(preferred: Iterable[int]) -> list[int]:
-    """Each preferred port if it is free, else (or for 0) one that the system picks."""
+    """Each preferred port if it is free, else (or for 0) another."""
     with ExitStack() as held:
-        ports = []
-        for port in preferred:
-            try:
-                listener = socket.create_server((LOOPBACK, port))
-            except OSError:
-                listener = socket.create_server((LOOPBACK, 0))
-            ports.append(held.enter_context(listener).getsockname()[1])
-        return ports
+        return [held.enter_context(_listen(port)).getsockname()[1] for port in preferred]
+
+
+def _listen(preferred: int) -> socket.socket:
+    for port in filter(None, [preferred, *random.SystemRandom().sample(_PORTS, 20)]):
+        with suppress(OSError):
+            return socket.create_server((LOOPBACK, port))
+    return socket.create_server((LOOPBACK, 0))
 
 
 def bare_environment() -> dict[str, str]:
