@@ -39,8 +39,7 @@ def schedule_id(task_queue: str) -> str:
     return f"{task_queue}-sweep"
 
 
-async def ensure_schedule(client: Client, task_queue: str) -> None:
-    """Leaves a Schedule that exists as it is, so an operator's changes to it hold."""
+def schedule(task_queue: str) -> Schedule:
     action = ScheduleActionStartWorkflow(
         SWEEP_WORKFLOW,
         id=schedule_id(task_queue),
@@ -49,6 +48,10 @@ async def ensure_schedule(client: Client, task_queue: str) -> None:
     )
     spec = ScheduleSpec(intervals=[ScheduleIntervalSpec(every=EVERY)])
     # Cycles missed while the stack was down are not worth making up.
-    schedule = Schedule(action=action, spec=spec, policy=SchedulePolicy(catchup_window=EVERY))
+    return Schedule(action=action, spec=spec, policy=SchedulePolicy(catchup_window=EVERY))
+
+
+async def ensure_schedule(client: Client, task_queue: str) -> None:
+    """Leaves a Schedule that exists as it is, so an operator's changes to it hold."""
     with suppress(ScheduleAlreadyRunningError):
-        await client.create_schedule(schedule_id(task_queue), schedule)
+        await client.create_schedule(schedule_id(task_queue), schedule(task_queue))

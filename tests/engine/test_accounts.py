@@ -173,4 +173,9 @@ async def test_one_rejection_for_every_line_pauses_the_batch(engine, standin):
     batch = await engine.run(script(10), pack_size=1)
 
     assert (batch.state, batch.reason) == ("paused", "config")
-    assert (await engine.states())["pending"] == 6
+
+    async def untried_lines_wait():
+        return (await engine.states())["pending"] == 6
+
+    # A line that was starting as the batch paused is a draft for a moment.
+    await eventually_async(untried_lines_wait)

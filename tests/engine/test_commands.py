@@ -2,7 +2,6 @@
 
 import json
 import signal
-import socket
 import sys
 import threading
 import urllib.request
@@ -12,6 +11,7 @@ import pytest
 import worker
 from cotton.environment import Environment
 from cotton.errors import CottonError
+from stack.processes import free_ports
 from tests.support.processes import DUMMY_KEY, ROOT, Cotton, eventually
 
 TRANSLATE = ("translate", "script.csv", "--to", "de", "--json")
@@ -57,9 +57,7 @@ def test_pause_and_cancel_stop_a_command_that_is_running(cotton, standin):
 
 def test_a_worker_serves_metrics_logs_no_text_and_drains_on_sigterm(cotton, standin):
     write_script(cotton)
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        address = f"127.0.0.1:{probe.getsockname()[1]}"
+    address = f"127.0.0.1:{free_ports([0])[0]}"
     release = threading.Event()
     standin.intercept = lambda request: (request.kind == "judge" and release.wait(90) and None) or None
     env = cotton.env | {"COTTON_METRICS_ADDRESS": address}

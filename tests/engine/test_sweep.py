@@ -12,6 +12,7 @@ from activities.sweep import Sweep
 from cotton.contracts import SweepRequest
 from cotton.temporal import connect
 from tests.support.engine import script
+from tests.support.processes import eventually_async
 from workflows.reconcile import schedule_id
 
 
@@ -139,4 +140,4 @@ async def test_the_schedule_picks_up_a_batch_that_was_committed_but_never_starte
     await engine.client.get_schedule_handle(schedule_id(engine.task_queue)).trigger()
 
     assert (await engine.rest(batch)).state == "finished"
-    assert await engine.value("SELECT batches_restarted FROM sweeps") == 1
+    assert await eventually_async(lambda: engine.value("SELECT sum(batches_restarted) FROM sweeps")) == 1

@@ -8,6 +8,8 @@ from importlib import import_module
 from pathlib import Path
 from pkgutil import iter_modules
 
+import pytest
+
 import review
 from cotton.reviewing import Role
 from db import tokens
@@ -15,6 +17,7 @@ from review import pages
 from tests.review.game import path_of
 from tests.support.processes import Cotton, eventually_async
 
+THOROUGH = os.environ.get("COTTON_TEST_THOROUGH") == "1"
 API = "/api/v1/projects/{project}"
 LINE = "/lines/{id}/{locale}"
 # The least role that each route takes. A route that is not listed here fails the walk.
@@ -166,20 +169,20 @@ async def test_nul_half_characters_and_huge_numbers_are_the_clients_fault(site, 
     assert await site.line("greet") == line
 
 
+@pytest.mark.timeout(3_600 if THOROUGH else 300)
 async def test_schemathesis_finds_no_server_error(site, keyed, address, tmp_path):
     """Paths name a real project, line and batch, so that requests get past the look-ups."""
     line = await site.line("lamp")
     real = {"project": site.project, "id": line["id"], "locale": "de", "batch": 1}
     settings = "\n".join(f'"path.{name}" = {json.dumps(value)}' for name, value in real.items())
     (tmp_path / "schemathesis.toml").write_text(f"[parameters]\n{settings}\n")
-    thorough = os.environ.get("COTTON_TEST_THOROUGH") == "1"
     with Cotton(tmp_path, {}, [Path(sys.executable).with_name("schemathesis")]) as schemathesis:
         run = schemathesis.spawn(
             *("run", f"{address}/api/v1/openapi.json", "--generation-deterministic"),
             *("--header", f"Authorization: {site.api.headers['authorization']}"),
             *("--checks", "not_a_server_error,response_schema_conformance", "--suppress-health-check", "all"),
-            *("--phases", "coverage,fuzzing" if thorough else "fuzzing"),
-            *("--max-examples", 100 if thorough else 15),
+            *("--phases", "coverage,fuzzing" if THOROUGH else "fuzzing"),
+            *("--max-examples", 100 if THOROUGH else 15),
         )
         await eventually_async(lambda: run.process.poll() is not None, timeout=3_600)
         result = run.wait()

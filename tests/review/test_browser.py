@@ -210,6 +210,8 @@ async def test_text_stays_text_in_any_direction_and_theme(site, sign_in):
     await expect(page.locator(".queue .name a")).to_have_text(["lamp"])
     await page.get_by_role("link", name="Spot check").click()
     await expect(page.locator(".queue .state")).to_have_text(["translated"] * 3)
+    # A button does nothing until the page's scripts have loaded.
+    await page.wait_for_load_state()
     await page.get_by_role("button", name="Sign out").click()
     await page.wait_for_url("/sign-in")
     assert (await page.goto(f"/projects/{site.project}")).status == 401
@@ -239,6 +241,7 @@ async def test_an_operator_uploads_resumes_and_exports(site, sign_in, standin):
     standin.fail_next("no_credit")
     await page.get_by_label("Budget").fill("0.0001")
     await start.click()
+    await page.wait_for_url(f"/projects/{site.project}")
     banner = page.locator(".banner")
     await expect(banner).to_contain_text("paused: budget")
     await banner.get_by_label("New total").fill("5")

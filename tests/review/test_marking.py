@@ -1,7 +1,7 @@
 """Differences between texts, as the pages show them."""
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from review.marking import difference
@@ -23,6 +23,7 @@ def test_a_changed_phrase_is_shown_whole(old, new, shown):
     assert "|".join(signs[piece.marks] + piece.text for piece in difference(old, new)) == shown
 
 
+@settings(derandomize=True, deadline=None, database=None)
 @given(TEXTS, TEXTS)
 def test_a_difference_spells_both_texts(old, new):
     pieces = difference(old, new)

@@ -1,5 +1,6 @@
 """Flags, cotton.toml, destinations, exit statuses and bad input."""
 
+import asyncio
 import json
 import shutil
 import sys
@@ -7,6 +8,7 @@ from decimal import Decimal
 
 import pytest
 
+from activities.operations import register
 from tests.support.processes import ROOT
 
 SCRIPT = "key,text\ngate,The gate is open.\n"
@@ -14,10 +16,12 @@ TRANSLATE = ("translate", "script.csv", "--to", "de")
 
 
 def test_the_example_game_is_pseudo_localized_without_a_key_then_translated_once(
-    live_game, standin, monkeypatch
+    live_game, standin, project, monkeypatch
 ):
     game = live_game
     shutil.copytree(ROOT / "examples/lantern", "lantern", ignore=shutil.ignore_patterns("translations"))
+    # The manual's walk runs under the example's own name, on the same Temporal.
+    game.replace("lantern/cotton.toml", '"lantern"', f'"{project}"')
     job = ("translate", "lantern/script.csv", "--to", "de")
     with monkeypatch.context() as patch:
         patch.delenv("ANTHROPIC_API_KEY")
@@ -28,7 +32,7 @@ def test_the_example_game_is_pseudo_localized_without_a_key_then_translated_once
         [],
     )
     real = game.json(*job)
-    assert (real["project"], real["state"], real["total"], real["pseudo"]) == ("lantern", "finished", 30, 0)
+    assert (real["project"], real["state"], real["total"], real["pseudo"]) == (project, "finished", 30, 0)
     assert real["counts"] == dict.fromkeys(
         ("pending", "draft", "needs_review", "needs_credential", "approved"), 0
     ) | {"translated": 30}
@@ -37,9 +41,9 @@ def test_the_example_game_is_pseudo_localized_without_a_key_then_translated_once
     assert "everyday German" in standin.requests[0].system and "Harbor master" in standin.requests[0].system
     calls = len(standin.requests)
     assert (game.json(*job)["cost_usd"], len(standin.requests)) == (0, calls)
-    status = game.json("status", "--project", "lantern")
+    status = game.json("status", "--project", project)
     assert (status["cost_usd"], status["locales"][0]["first_turn_rate"]) == (real["cost_usd"], 1)
-    story = game("show", "harbor_11", "--project", "lantern").stdout
+    story = game("show", "harbor_11", "--project", project).stdout
     assert all(part in story for part in ("Gates: ", "Scores: ", "judge with claude", "draft -> translated"))
 
 
@@ -262,3 +266,20 @@ def test_a_scripts_text_is_inert_in_the_terminal(game):
     ]
     assert not any("\x1b" in result.stdout + result.stderr for result in outputs)
     assert "[/red] \\x1b]0;title" in outputs[-1].stdout
+
+
+@pytest.mark.parametrize("command", ["translate", "export"])
+def test_a_command_keeps_a_glossary_that_was_registered_while_it_waited(translated, monkeypatch, command):
+    game, lock = translated, register.lock
+    game.write("terms.csv", "term,de\nharbor,Hafen\n")
+
+    async def overtaken(conn, project):
+        monkeypatch.setattr(register, "lock", lock)
+        await asyncio.to_thread(game, "import", "script.csv", "--glossary", "terms.csv")
+        await lock(conn, project)
+
+    game.replace("script.csv", "Light the lamp.", "Light the lamp now.")
+    monkeypatch.setattr(register, "lock", overtaken)
+    game(command)
+
+    assert game.sql("SELECT jsonb_array_length(glossary) FROM projects") == [(1,)]

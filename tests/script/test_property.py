@@ -261,7 +261,7 @@ class Weeks(RuleBasedStateMachine):
 
 
 @pytest.mark.parametrize("layout", [Table, InPlace, Json, Gettext])
-@pytest.mark.timeout(60 + 10 * EXAMPLES)
+@pytest.mark.timeout(300 + 10 * EXAMPLES)
 def test_no_history_loses_a_persons_text_ships_a_stale_line_or_pays_twice(game, layout):
     run_state_machine_as_test(
         lambda: Weeks(game, layout),

@@ -39,9 +39,8 @@ def files_of(folder):
 @pytest.mark.parametrize("distribute", [wheel, git_url])
 def test_an_installed_copy_runs_the_main_job(cotton, game, tmp_path, distribute):
     source, target = tmp_path / "source", tmp_path / "installed"
-    shutil.copytree(
-        ROOT, source, ignore=shutil.ignore_patterns(".git", ".*venv", ".*_cache", "dist", "tests")
-    )
+    ignored = (".git", ".*venv", ".*_cache", ".hypothesis", "__pycache__", "dist", "tests")
+    shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(*ignored))
     run(*PIP, "install", "--no-deps", "--no-compile", "--target", target, distribute(source))
     assert files_of(target) == files_of(source)
     shutil.rmtree(source)

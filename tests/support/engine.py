@@ -1,9 +1,11 @@
 """A worker in the test's own process, with the real SDK pointed at the stand-in."""
 
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from dataclasses import replace
 from decimal import Decimal
 
 import pytest
+from temporalio.client import ScheduleAlreadyRunningError, ScheduleState
 
 import worker
 from activities.operations import register
@@ -17,7 +19,7 @@ from cotton.temporal import connect
 from db import batches, window
 from db.connection import execute, fetch_all
 from tests.support.processes import DUMMY_KEY, eventually_async
-from workflows.reconcile import ensure_schedule, schedule_id
+from workflows.reconcile import schedule, schedule_id
 
 QUICK = Timing(poll=0.2, retry=0.05, economy_poll=0.2)
 
@@ -52,7 +54,10 @@ class Engine:
         self.context = await self._workers.enter_async_context(running)
 
     async def pause_sweeps(self):
-        await ensure_schedule(self.client, self.task_queue)
+        """Before the first worker starts, this leaves no moment in which a cycle could be queued."""
+        paused = replace(schedule(self.task_queue), state=ScheduleState(paused=True))
+        with suppress(ScheduleAlreadyRunningError):
+            await self.client.create_schedule(schedule_id(self.task_queue), paused)
         await self.client.get_schedule_handle(schedule_id(self.task_queue)).pause()
 
     async def stop_workers(self):
