@@ -9,6 +9,7 @@ const stored = JSON.parse(page.translation);
 const editor = $("#translation");
 const marks = $(".editor div");
 const initial = editor.defaultValue.replace(/\r\n?/g, "\n");
+const UNSENT = `comment:${linePath(line)}`;
 let saved = false;
 let checkTimer;
 
@@ -57,6 +58,7 @@ async function decide(decision) {
     // The server has kept a submitted text. Any other draft stays on the page.
     if (editor.value !== initial && decision.text !== text()) throw error;
     saved = true;
+    if (decision.comment) sessionStorage.setItem(UNSENT, decision.comment);
     toastOnNextPage(error.message, true);
     go();
   }
@@ -127,6 +129,9 @@ if (!editor.readOnly) {
   // The proposal goes as text, so that what is approved is what was read, even if a newer one has arrived.
   $("#accept")?.addEventListener("click", approving(() => JSON.parse($("#accept").dataset.text)));
   $("#undo-here")?.addEventListener("click", exclusively(undoHere));
+  // A comment that met a conflict waits in its dialog.
+  $("#send-back textarea").value = sessionStorage.getItem(UNSENT) ?? "";
+  sessionStorage.removeItem(UNSENT);
   $("#send-back form").addEventListener("submit", exclusively(sendBack));
   $("#waive form").addEventListener("submit", exclusively(waive));
   for (const button of $$("[data-use]")) button.addEventListener("click", use);

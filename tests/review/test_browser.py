@@ -173,6 +173,21 @@ async def test_input_methods_conflicts_and_line_breaks_lose_nothing(site, sign_i
     assert (line["state"], line["origin"], line["translation"]) == ("approved", "machine", exact)
 
 
+async def test_a_comment_outlives_a_conflict(site, keyed, sign_in):
+    page = await sign_in("rita", Role.REVIEWER)
+    await open_line(site, page, "lamp")
+    await page.keyboard.press("s")
+    await page.keyboard.type("Too casual")
+    await site.decide(await site.line("lamp"), "approve")
+    await press(page, "Control+Enter", "lamp")
+
+    await page.keyboard.press("s")
+    await expect(page.locator("#send-back textarea")).to_have_value("Too casual")
+    await press(page, "Control+Enter", "")
+    last = (await site.story("lamp"))["decisions"][-1]
+    assert (last["action"], last["comment"]) == ("send_back", "Too casual")
+
+
 async def test_text_stays_text_in_any_direction_and_theme(site, sign_in):
     await site.decide(await site.line("sign"), "approve", comment=MARKUP)
     page = await sign_in("vera", Role.VIEWER, color_scheme="dark")
