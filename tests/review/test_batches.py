@@ -11,6 +11,7 @@ from db.connection import execute
 from review import guard
 from tests.review.game import SCRIPT
 from tests.support.processes import eventually_async
+from tests.support.races import before_call
 
 SEGMENTS = {"target_locales": ["fr"], "segments": [{"key": "door", "text": "The door is open."}]}
 
@@ -49,14 +50,10 @@ async def test_a_repeated_key_returns_the_first_batch_and_never_an_older_script(
 
 
 async def test_a_batch_for_the_stored_script_never_undoes_an_upload_under_way(site, keyed, monkeypatch):
-    lock = register.lock
-
-    async def overtaken(conn, project):
-        monkeypatch.setattr(register, "lock", lock)
+    async def overtake():
         assert (await upload(site, SCRIPT.replace("shall go", "shall stay"))).status_code == 202
-        await lock(conn, project)
 
-    monkeypatch.setattr(register, "lock", overtaken)
+    before_call(monkeypatch, register, "lock", overtake)
 
     assert (await site.api.post("/batches", json={"target_locales": ["fr"]})).status_code == 202
     assert (await site.line("leave", "fr"))["source"] == "Then I shall stay."

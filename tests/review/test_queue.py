@@ -5,6 +5,7 @@ import pytest
 import db.story
 from db import queue
 from tests.review.game import MARKUP, SCRIPT, register_script
+from tests.support.races import before_call
 
 LISTED = {"id", "file", "key", "locale", "source", "translation", "origin", "state", "reason", "score"}
 
@@ -53,19 +54,6 @@ async def test_every_order_pages_and_steps_through_each_line_once(site):
             assert [await queue.following(conn, project_id, wanted, one) for one in ids] == [*ids[1:], None]
 
 
-def after_first_call(monkeypatch, module, name, change):
-    """Commits `change` in the middle of a request, once `module.name` has answered."""
-    real = getattr(module, name)
-
-    async def interrupted(*args, **values):
-        monkeypatch.setattr(module, name, real)
-        rows = await real(*args, **values)
-        await change()
-        return rows
-
-    monkeypatch.setattr(module, name, interrupted)
-
-
 @pytest.mark.parametrize(
     ("key", "action", "fields"),
     [("sign", "approve", {"text": "Schild"}), ("lamp", "send_back", {"comment": "Again"})],
@@ -75,7 +63,7 @@ async def test_a_line_that_changes_while_a_page_is_read_is_listed_once(
 ):
     await register_script(site.engine, SCRIPT.replace(MARKUP + " 100% off", "Sign"))
     line, before = await site.line(key), await site.get("/lines", locale="de")
-    after_first_call(monkeypatch, queue, "fetch_all", lambda: site.decide(line, action, **fields))
+    before_call(monkeypatch, queue, "fetch_all", lambda: site.decide(line, action, **fields), nth=2)
 
     assert await site.get("/lines", locale="de") == before
     assert (await site.line(key))["state"] != line["state"]
@@ -83,7 +71,7 @@ async def test_a_line_that_changes_while_a_page_is_read_is_listed_once(
 
 async def test_a_story_agrees_with_its_line_whatever_is_decided_meanwhile(site, monkeypatch):
     before = await site.story("lamp")
-    after_first_call(monkeypatch, db.story, "log", lambda: site.decide(before["line"], "approve"))
+    before_call(monkeypatch, db.story, "decisions", lambda: site.decide(before["line"], "approve"))
 
     assert await site.story("lamp") == before
     assert (await site.line("lamp"))["state"] == "approved"

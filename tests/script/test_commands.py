@@ -10,6 +10,7 @@ import pytest
 
 from activities.operations import register
 from tests.support.processes import ROOT
+from tests.support.races import before_call
 
 SCRIPT = "key,text\ngate,The gate is open.\n"
 TRANSLATE = ("translate", "script.csv", "--to", "de")
@@ -270,16 +271,11 @@ def test_a_scripts_text_is_inert_in_the_terminal(game):
 
 @pytest.mark.parametrize("command", ["translate", "export"])
 def test_a_command_keeps_a_glossary_that_was_registered_while_it_waited(translated, monkeypatch, command):
-    game, lock = translated, register.lock
+    game = translated
     game.write("terms.csv", "term,de\nharbor,Hafen\n")
-
-    async def overtaken(conn, project):
-        monkeypatch.setattr(register, "lock", lock)
-        await asyncio.to_thread(game, "import", "script.csv", "--glossary", "terms.csv")
-        await lock(conn, project)
-
     game.replace("script.csv", "Light the lamp.", "Light the lamp now.")
-    monkeypatch.setattr(register, "lock", overtaken)
+    overtaking = ("import", "script.csv", "--glossary", "terms.csv")
+    before_call(monkeypatch, register, "lock", lambda: asyncio.to_thread(game, *overtaking))
     game(command)
 
     assert game.sql("SELECT jsonb_array_length(glossary) FROM projects") == [(1,)]
