@@ -12,7 +12,7 @@ from cotton.errors import InputError
 from cotton.plan import Request
 from cotton.sources import Source
 from cotton.workspace import Workspace
-from db import projects
+from db import overview, projects
 from db.connection import Connection
 
 
@@ -27,7 +27,7 @@ async def reopen(
     """Without patterns or locales, those of cotton.toml and those that were registered."""
     config, flags = checkout.config, flags or {}
     names = job.guidance_names(checkout, None, None) | dict(names or {})
-    if await projects.find(conn, checkout.project):
+    if await overview.project_id(conn, checkout.project):
         # What is read from the project is written back, so no other registration may come in between.
         await register.lock(conn, checkout.project)
     if patterns or config.sources:

@@ -42,9 +42,11 @@ async def synchronize(conn: Connection, request: Request) -> Plan:
     return planned
 
 
-async def lock(conn: Connection, project: str) -> None:
-    """Keeps a plan true until the transaction ends."""
-    await lock_project(conn, await projects.ensure(conn, project), shared=False)
+async def lock(conn: Connection, project: str) -> int:
+    """Keeps a plan true until the transaction ends, and returns the project's id."""
+    project_id = await projects.ensure(conn, project)
+    await lock_project(conn, project_id, shared=False)
+    return project_id
 
 
 async def plan(conn: Connection, request: Request) -> Plan:

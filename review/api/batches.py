@@ -207,28 +207,35 @@ def _require_unfinished(batch: AdvisedBatch) -> None:
 async def _accept(
     visit: Visit, name: str, asked: Asked, sources: Sequence[Source], key: str | None, response: Response
 ) -> Accepted:
-    """Without `sources`, the project's stored ones."""
-    async with snapshot(visit.database) if asked.dry_run else visit.database.begin() as conn:
-        if not asked.dry_run:
-            # What is read from the project is written back, so no upload may come in between.
-            await register.lock(conn, name)
-        request = Request(
-            project=name,
-            sources=sources or await _stored_sources(conn, name, asked),
-            actor=visit.grant.name,
-            account=await workers.standing_account(conn),
-            settings=await _settings(conn, name, asked.model),
-            budget_usd=asked.budget_usd,
-            idempotency_key=key,
-        )
-        if asked.dry_run:
-            response.status_code = 200
+    if asked.dry_run:
+        response.status_code = 200
+        async with snapshot(visit.database) as conn:
+            request = await _request(conn, visit, name, asked, sources, key)
             return Accepted(estimate=await _estimate(conn, request))
-        batch, repeated = await _register(conn, request)
+    async with visit.database.begin() as conn:
+        # What is read from the project is written back, so no upload may come in between.
+        project_id = await register.lock(conn, name)
+        request = await _request(conn, visit, name, asked, sources, key)
+        batch, repeated = await _register(conn, project_id, request)
         shown = (await overview.batches(conn, batch.project_id, batch.id))[0]
     if repeated:
         response.status_code = 200
     return Accepted(batch=advised(shown), started=await visit.control.start(batch.id))
+
+
+async def _request(
+    conn: Connection, visit: Visit, name: str, asked: Asked, sources: Sequence[Source], key: str | None
+) -> Request:
+    """Without `sources`, the project's stored ones."""
+    return Request(
+        project=name,
+        sources=sources or await _stored_sources(conn, name, asked),
+        actor=visit.grant.name,
+        account=await workers.standing_account(conn),
+        settings=await _settings(conn, name, asked.model),
+        budget_usd=asked.budget_usd,
+        idempotency_key=key,
+    )
 
 
 async def _stored_sources(conn: Connection, name: str, asked: Asked) -> list[Source]:
@@ -253,9 +260,8 @@ async def _estimate(conn: Connection, request: Request) -> Estimate:
     return Estimate(**asdict(estimate), model=plan.settings.model, changes=plan.patch.counts())
 
 
-async def _register(conn: Connection, request: Request) -> tuple[batches.Batch, bool]:
+async def _register(conn: Connection, project_id: int, request: Request) -> tuple[batches.Batch, bool]:
     """The batch, and whether its key was seen before. A late repeat must not bring back an older script."""
-    project_id = await projects.ensure(conn, request.project)
     if request.idempotency_key and (
         first := await batches.with_key(conn, project_id, request.idempotency_key)
     ):
