@@ -55,7 +55,14 @@ def read_messages(file: TextFile) -> Iterator[Message]:
     file.require_line_feeds()
     text, at = file.text, 0
     while match := _MESSAGE.match(text, at):
-        yield _message(match)
+        try:
+            # Escapes stand for single bytes, which UTF-16 has no use for.
+            yield _message(match, "utf-8" if file.encoding.startswith("utf") else file.encoding)
+        except UnicodeDecodeError as error:
+            spelled = "".join(f"\\{byte:o}" for byte in error.object[error.start : error.end])
+            remedy = "Write the character itself, or name the encoding of the escapes with --encoding."
+            problem = f"the escape {spelled} is not valid {file.encoding.upper()}"
+            raise file.error(match.end("comments"), problem, remedy) from None
         at = match.end()
     if not _TRAILER.fullmatch(text, at):
         raise _malformed(file, at)
@@ -65,7 +72,8 @@ def read_obsolete(text: str) -> Iterator[tuple[str | None, str, int, int]]:
     """The context, msgid and span of each `#~` message."""
     for block in _OBSOLETE.finditer(text):
         if block[1] and (match := _MESSAGE.match(re.sub(r"(?m)^#~(?:\|.*)?", "", block[1]))):
-            message = _message(match)
+            # Nothing loads an obsolete message, so a stray byte in one is no fault.
+            message = _message(match, "utf-8", "backslashreplace")
             yield message.context, message.id, *block.span()
 
 
@@ -79,17 +87,21 @@ def _spell(text: str) -> str:
     return "\n".join(f'"{line.translate(_ESCAPED)}"' for line in (["", *lines] if lines[1:] else [text]))
 
 
-def _message(match: re.Match[str]) -> Message:
+def _message(match: re.Match[str], encoding: str = "utf-8", errors: str = "strict") -> Message:
+    def string(spelled: str) -> str:
+        text = "".join(piece[1:-1] for piece in _PIECE.findall(spelled))
+        return _ESCAPE.sub(lambda escape: _unescape(escape, encoding, errors), text) if "\\" in text else text
+
     lead, context, msgid, plural, spelled = match.groups()
     # Obsolete messages may stand between live ones.
     if (obsolete := lead.rfind("#~")) >= 0:
         lead = lead[lead.index("\n", obsolete) :]
     lead = lead.lstrip()
-    forms = {int(index or 0): _string(form) for index, form in _FORM.findall(spelled)}
+    forms = {int(index or 0): string(form) for index, form in _FORM.findall(spelled)}
     return Message(
-        context and _string(context),
-        _string(msgid),
-        plural and _string(plural),
+        context and string(context),
+        string(msgid),
+        plural and string(plural),
         [forms.get(index, "") for index in range(max(forms) + 1)],
         [line.lstrip().rstrip("\r") for line in lead.split("\n") if line.strip()],
         match.end("comments") - len(lead),
@@ -99,16 +111,11 @@ def _message(match: re.Match[str]) -> Message:
     )
 
 
-def _string(spelled: str) -> str:
-    text = "".join(piece[1:-1] for piece in _PIECE.findall(spelled))
-    return _ESCAPE.sub(_unescape, text) if "\\" in text else text
-
-
-def _unescape(match: re.Match[str]) -> str:
+def _unescape(match: re.Match[str], encoding: str, errors: str) -> str:
     if not re.match(r"\\(?:[0-7]|x.)", match[0]):
         return _UNESCAPED.get(match[0], "'" if match[0] == "\\'" else match[0])
     codes = (int(code[1:], 16) if code[0] == "x" else int(code, 8) for code in match[0].split("\\")[1:])
-    return bytes(code % 256 for code in codes).decode(errors="replace")
+    return bytes(code % 256 for code in codes).decode(encoding, errors)
 
 
 def _malformed(file: TextFile, at: int) -> InputError:
