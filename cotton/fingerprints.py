@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from cotton.cast import Cast
+from cotton.cast import Cast, CastEntry
 from cotton.entries import Entry
 from cotton.findings import Subject
 from cotton.glossary import Glossary
@@ -54,10 +54,20 @@ class Fingerprints:
 
     def _digest_terms(self, headwords: tuple[str, ...], locale: str) -> str:
         rules = sorted(
-            (rule.term, rule.kind, rule.translations, rule.note) for rule in self.rules(headwords, locale)
+            (rule.term, str(rule.kind), tuple(rule.translations), rule.note)
+            for rule in self.rules(headwords, locale)
         )
         return digest(*rules) if rules else NOTHING
 
     def _digest_cast(self, speaker: str, listener: str, locale: str) -> str:
-        entries = sorted(map(repr, self._cast.used_by(speaker, listener, locale)))
+        entries = sorted(map(_spell_cast, self._cast.used_by(speaker, listener, locale)))
         return digest(*entries) if entries else NOTHING
+
+
+def _spell_cast(entry: CastEntry) -> str:
+    """Stored digests were made from exactly this spelling, whatever the class and its fields are called."""
+    return (
+        f"CastEntry(speaker={entry.speaker!r}, gender={entry.gender!r}, voice={entry.voice!r}, "
+        f"listener={entry.listener!r}, locale={entry.locale!r}, address={entry.address!r}, "
+        f"note={entry.note!r})"
+    )
