@@ -16,6 +16,9 @@ NOBODY = 65534
 # The server takes an id that distributions leave unassigned, so other daemons that run as nobody
 # can neither signal it nor read its files through /proc.
 SERVER = 65530 if sys.platform == "linux" else NOBODY
+# A folder's mode. On Windows 0o700 would admit only its owner, which for an administrator is the group that
+# PostgreSQL leaves before it opens anything. There the folder takes the rights of the one above it.
+PRIVATE = 0o777 if sys.platform == "win32" else 0o700
 
 
 def is_root() -> bool:
@@ -45,7 +48,7 @@ def hand_over(folder: Path, account: int) -> None:
             os.chown(path, account, account, follow_symlinks=False)
 
 
-def run_in(folder: Path, command: list[str], *, log: IO[bytes], text: str = "") -> int:
+def run_in(folder: Path, command: list[str], *, log: IO[bytes]) -> int:
     """Runs one of PostgreSQL's programs as the owner of `folder`, on the cluster in its subfolder `data`.
 
     Root's folders stay closed and the child gets no capability: it reaches this one folder through an
@@ -63,5 +66,5 @@ def run_in(folder: Path, command: list[str], *, log: IO[bytes], text: str = "") 
                 reachable = f"/proc/self/fd/{descriptor}"
         env = bare_environment() | {"PGDATA": f"{reachable}/data"}
         return subprocess.run(
-            command, cwd=folder, env=env, input=text.encode(), stdout=log, stderr=log, **options
+            command, cwd=folder, env=env, stdin=subprocess.DEVNULL, stdout=log, stderr=log, **options
         ).returncode

@@ -12,7 +12,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from cotton.errors import CottonError, InputError
-from stack import postgres
+from stack import account, postgres
 from stack.postgres import Postgres
 from stack.processes import DETACHED
 from stack.programs import POSTGRES, TEMPORAL, Package
@@ -79,7 +79,7 @@ def stop_unused(folder: Path) -> None:
 
 def _prepare(folder: Path) -> None:
     try:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        folder.mkdir(mode=account.PRIVATE, parents=True, exist_ok=True)
         if sys.platform != "win32" and folder.stat().st_uid != os.geteuid():
             raise PermissionError(errno.EACCES, "it belongs to another user")
         # A copy of the folder may have lost its mode, and it holds the database's password.

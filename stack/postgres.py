@@ -5,28 +5,41 @@ import shutil
 import signal
 import subprocess
 import sys
-import tempfile
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
 import psutil
 
+from cotton.errors import CottonError
 from stack import account
-from stack.processes import LOOPBACK, Record, end, end_strays, failure, free_ports, rotate
+from stack.processes import (
+    LOOPBACK,
+    Record,
+    end,
+    end_strays,
+    failure,
+    free_ports,
+    rotate,
+)
 
 USER = "cotton"
 DATABASE = "cotton"
 
-# The C locale would fold the case of ASCII letters only.
-_CTYPE = {"darwin": "en_US.UTF-8", "win32": "en-US"}.get(sys.platform, "C.UTF-8")
+# Text sorts by code point everywhere. The C locale alone would fold the case of ASCII letters only.
+LOCALES = {
+    # The search index finds the letters of other scripts only through a locale of the system's.
+    "linux": ("--locale=C", "--lc-ctype=C.UTF-8"),
+    "darwin": ("--locale=C", "--lc-ctype=en_US.UTF-8"),
+    # Windows refuses one locale for letters and another for sorting, so its tables are PostgreSQL's own.
+    "win32": ("--locale=C", "--locale-provider=builtin", "--builtin-locale=C.UTF-8"),
+}
+LOCALE = LOCALES.get(sys.platform, LOCALES["linux"])
 _INITDB_OPTIONS = (
     f"--username={USER}",
     "--pwfile=password",
     "--auth=scram-sha-256",
     "--encoding=UTF8",
-    "--locale=C",
-    f"--lc-ctype={_CTYPE}",
     "--no-sync",
     "--no-instructions",
 )
@@ -58,6 +71,8 @@ class Postgres:
         self._home = home
         self._folder = home / "postgres"
         self._data = self._folder / "data"
+        # Present from the cluster's creation until it holds Cotton's database.
+        self._unfinished = self._folder / "unfinished"
         self._record = home / "postgres.json"
         self._password = home / "postgres.password"
         self._log = home / "postgres.log"
@@ -67,8 +82,7 @@ class Postgres:
     def url(self) -> str:
         record = Record.read(self._record)
         assert record is not None
-        password = self._password.read_text(encoding="ascii")
-        return f"postgresql://{USER}:{password}@{LOOPBACK}:{record.ports[0]}/{DATABASE}"
+        return self._url(record.ports[0], DATABASE)
 
     def process(self) -> psutil.Process | None:
         record = Record.read(self._record)
@@ -88,6 +102,8 @@ class Postgres:
         options = " ".join(f"-c {name}={value}" for name, value in self._settings.items())
         command = [str(programs / "pg_ctl"), "start", "--timeout=600", "-o", f"-p {ports[0]} {options}"]
         self._run(self._folder, command)
+        if self._unfinished.exists():
+            self._create_database(ports[0])
         Record.of(int(pid_file.read_bytes().split()[0]), ports).write(self._record)
 
     def stop(self) -> None:
@@ -102,25 +118,43 @@ class Postgres:
                 process.send_signal(signal.SIGINT)
         end(process, grace=120)
 
+    def _url(self, port: int, database: str) -> str:
+        password = self._password.read_text(encoding="ascii")
+        return f"postgresql://{USER}:{password}@{LOOPBACK}:{port}/{database}"
+
     def _create(self, programs: Path) -> None:
         """Builds the cluster aside and renames it, so that an interruption leaves no half of one."""
         for abandoned in self._home.glob("postgres-new-*"):
             shutil.rmtree(abandoned, ignore_errors=True)
-        draft = Path(tempfile.mkdtemp(prefix="postgres-new-", dir=self._home))
+        draft = self._home / f"postgres-new-{secrets.token_hex(4)}"
+        draft.mkdir(mode=account.PRIVATE)
+        (draft / self._unfinished.name).touch()
         self._password.touch(mode=0o600)
         self._password.write_text(secrets.token_hex(24), encoding="ascii")
         shutil.copy(self._password, draft / "password")
         account.hand_over(draft, account.NOBODY)
-        self._run(draft, [str(programs / "initdb"), *_INITDB_OPTIONS])
+        self._run(draft, [str(programs / "initdb"), *_INITDB_OPTIONS, *LOCALE])
         (draft / "password").unlink()
-        create = [str(programs / "postgres"), "--single", "-F", "-c", "exit_on_error=on", "postgres"]
-        self._run(draft, create, f"CREATE DATABASE {DATABASE}")
         if self._settings.get("fsync") != "off":
             self._run(draft, [str(programs / "initdb"), "--sync-only"])
         draft.rename(self._folder)
 
-    def _run(self, folder: Path, command: list[str], text: str = "") -> None:
+    def _create_database(self, port: int) -> None:
+        """On the running server: Windows refuses `postgres --single` to an administrator."""
+        import psycopg
+
+        try:
+            with (
+                psycopg.connect(self._url(port, "postgres"), autocommit=True, connect_timeout=60) as conn,
+                suppress(psycopg.errors.DuplicateDatabase),
+            ):
+                conn.execute(f"CREATE DATABASE {DATABASE}")
+        except psycopg.Error as error:
+            raise CottonError(f"The embedded PostgreSQL did not create its database ({error}).") from error
+        self._unfinished.unlink()
+
+    def _run(self, folder: Path, command: list[str]) -> None:
         with self._log.open("ab") as log:
-            status = account.run_in(folder, command, log=log, text=text)
+            status = account.run_in(folder, command, log=log)
         if status != 0:
             raise failure("The embedded PostgreSQL did not start", self._log)

@@ -129,7 +129,9 @@ def _listen(preferred: int) -> socket.socket:
 def bare_environment() -> dict[str, str]:
     """What a server inherits: no key, and none of the user's PG* or TEMPORAL_* settings."""
     kept = {"PATH", "SYSTEMROOT", "COMSPEC", "TEMP", "TMP", "LD_LIBRARY_PATH"}
-    return {name: value for name, value in os.environ.items() if name.upper() in kept}
+    inherited = {name: value for name, value in os.environ.items() if name.upper() in kept}
+    # Without a locale, macOS starts a thread to look one up, and PostgreSQL refuses to run with two.
+    return inherited | {"LC_ALL": "C"}
 
 
 def rotate(log: Path) -> None:
