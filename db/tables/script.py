@@ -79,6 +79,9 @@ segments = sa.Table(
     # The source text at the time of locking; once it differs, the line needs recording again.
     optional("locked_text", sa.Text),
     optional("removed_at", Moment),
+    # Requests that share a file may differ in these. None means the file's.
+    optional("source_locale", sa.Text),
+    optional("markup", sa.Text),
     sa.UniqueConstraint("short_id"),
     sa.Index("segments_order", "file_id", "position"),
     # A gettext key can be longer than an index entry.
