@@ -1,14 +1,16 @@
 """The options that several commands share."""
 
 from collections.abc import Iterable
-from decimal import Decimal, InvalidOperation
+from decimal import Decimal
 from pathlib import Path
 from typing import Annotated, Any
 
+from pydantic import TypeAdapter, ValidationError
 from typer import BadParameter, Option
 
 from cotton.errors import InputError
 from cotton.locales import normalize
+from cotton.settings import Budget
 from cotton.states import LineState
 
 Project = Annotated[
@@ -53,12 +55,9 @@ Stale = Annotated[bool, Option("--stale", help="Only stale lines.")]
 
 def usd(text: str) -> Decimal:
     try:
-        amount = Decimal(text)
-    except InvalidOperation:
-        amount = Decimal("NaN")
-    if not (amount.is_finite() and 0 <= amount <= 1_000_000_000):
-        raise BadParameter("give an amount of US dollars, such as 20 or 0.25.")
-    return amount
+        return TypeAdapter[Decimal](Budget).validate_python(text)
+    except ValidationError:
+        raise BadParameter("give an amount of US dollars, such as 20 or 0.25.") from None
 
 
 def given(**flags: Any) -> dict[str, Any]:

@@ -2,6 +2,9 @@
 
 from cotton.states import BatchState, Reason
 
+# The Temporal UI reads advice as Markdown, and curls any quotation mark outside a code span.
+BUDGET_EXAMPLE = '`{"budget_usd": 25}`'
+
 _ADVICE = {
     Reason.QUOTA: (
         "The account is out of credit or past a spending limit",
@@ -14,8 +17,16 @@ _ADVICE = {
     ),
     Reason.ATTEMPTS_EXHAUSTED: ("Three attempts gave no result", "Mend the cause, then"),
     Reason.PAUSED: ("Someone paused the batch", "To go on,"),
-    Reason.WAITING: ("The remaining lines belong to another batch, which is paused", "For that batch,"),
+    Reason.ERROR: (
+        "Cotton ran into an error that trying again does not cure",
+        "Finished work is kept. Mend the cause or upgrade Cotton, then",
+    ),
 }
+
+
+def awaited(batch_id: int, workflow_id: str, advice: str) -> str:
+    """The cause of a `waiting` pause: the other batch, and what that one needs."""
+    return f"That is batch {batch_id}, with the workflow `{workflow_id}`. Its advice: {advice}"
 
 
 def advise(state: str, reason: str | None, error: str | None) -> str:
@@ -28,8 +39,10 @@ def advise(state: str, reason: str | None, error: str | None) -> str:
     if reason == Reason.BUDGET:
         return (
             "The next call does not fit in the budget. Run `cotton resume --budget USD` or send the signal "
-            '`set_budget` with {"budget_usd": USD}, where USD is the new total.'
+            f"`set_budget` with the new total, such as {BUDGET_EXAMPLE}."
         )
+    if reason == Reason.WAITING:
+        return f"The remaining lines belong to another batch, which is paused. {error or ''}".strip()
     if reason is None or reason not in _ADVICE:
         return ""
     what, remedy = _ADVICE[Reason(reason)]

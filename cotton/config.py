@@ -16,7 +16,7 @@ from cotton.entries import ReadOptions
 from cotton.errors import InputError
 from cotton.inputs import digest
 from cotton.locales import normalize
-from cotton.settings import BatchSettings, Frozen, Usd
+from cotton.settings import BatchSettings, Budget, Frozen
 
 CONFIG = "cotton.toml"
 
@@ -74,7 +74,7 @@ class Config(FileOptions, BatchSettings):
     glossary: str | None = None
     cast: str | None = None
     styles: dict[Locale, str | StyleFile] = Field(default_factory=dict)
-    budget_usd: Usd | None = None
+    budget_usd: Budget | None = None
     # Options for the files that a pattern matches.
     files: dict[str, FileOptions] = Field(default_factory=dict)
 

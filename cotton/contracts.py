@@ -4,7 +4,7 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints, model_validator
 
-from cotton.settings import Frozen, Usd
+from cotton.settings import Budget, Frozen
 from cotton.states import BatchState, LineState, Origin
 
 BATCH_WORKFLOW = "TranslateBatch"
@@ -53,7 +53,7 @@ class BatchRequest(Frozen):
     target_locales: list[Name] = Field(min_length=1)
     segments: list[Segment] = Field(min_length=1)
     file: Name = "service"
-    budget_usd: Usd | None = None
+    budget_usd: Budget | None = None
 
     @model_validator(mode="after")
     def _keys_are_unique(self) -> Self:
@@ -67,7 +67,7 @@ class BatchRequest(Frozen):
 class BudgetChange(Frozen):
     """The input of the signal `set_budget`: the batch's new total."""
 
-    budget_usd: Usd
+    budget_usd: Budget
 
 
 class Result(BaseModel):
@@ -127,7 +127,7 @@ class SegmentStatus(Result):
 class SweepRequest(Frozen):
     """The optional input of `ReconcileDrafts`."""
 
-    stale_seconds: float = Field(600, ge=0)
+    stale_seconds: float = Field(600, ge=0, le=1e10)
     limit: int = Field(200, ge=1, le=10_000)
     dry_run: bool = False
 

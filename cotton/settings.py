@@ -3,12 +3,29 @@
 from decimal import Decimal
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 PSEUDO = "pseudo"
 DEFAULT_MODEL = "claude-sonnet-5-5"
+# The decimal places that Postgres keeps of an amount.
+USD_PLACES = 10
 
-Usd = Annotated[Decimal, Field(ge=0, le=1_000_000_000, allow_inf_nan=False)]
+
+def _rounded(usd: Decimal) -> Decimal:
+    """Postgres refuses an exponent far from zero, even on 0 itself."""
+    return usd if -USD_PLACES <= int(usd.as_tuple().exponent) <= USD_PLACES else round(usd, USD_PLACES)
+
+
+def _not_vanishing(usd: Decimal) -> Decimal:
+    if usd and not _rounded(usd):
+        raise ValueError("so small an amount could not be stored; give one such as 0 or 0.25")
+    return usd
+
+
+_Amount = Annotated[Decimal, Field(ge=0, le=1_000_000_000, allow_inf_nan=False)]
+Usd = Annotated[_Amount, AfterValidator(_rounded)]
+# A total that somebody asks for. One that would round to nothing is a mistake.
+Budget = Annotated[_Amount, AfterValidator(_not_vanishing), AfterValidator(_rounded)]
 Score = Literal["accuracy", "fluency", "voice", "terminology"]
 Effort = Literal["low", "medium", "high", "xhigh", "max"]
 

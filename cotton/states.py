@@ -58,3 +58,4 @@ class Reason(StrEnum):
     PAUSED = "paused"
     CANCELLED = "cancelled"
     WAITING = "waiting"
+    ERROR = "error"

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from activities.pauses import keeps_account
 from activities.routing import is_attended
+from cotton.advice import advise, awaited
 from cotton.orders import Order, Wanted
 from cotton.policy import plan_packs
 from cotton.settings import BatchSettings
@@ -122,6 +123,8 @@ async def finish_or_wait(conn: Connection, batch: Batch) -> None:
     if not waited_for:
         await batches.set_state(conn, batch.id, BatchState.FINISHED)
     elif waiting and all(owner.state is BatchState.PAUSED for owner in waited_for):
-        await batches.set_state(conn, batch.id, BatchState.PAUSED, Reason.WAITING, waited_for[0].error)
+        first = waited_for[0]
+        cause = awaited(first.id, first.workflow_id, advise(first.state, first.reason, first.error))
+        await batches.set_state(conn, batch.id, BatchState.PAUSED, Reason.WAITING, cause)
     elif waiting:
         await batches.set_state(conn, batch.id, BatchState.RUNNING)

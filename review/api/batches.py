@@ -36,7 +36,6 @@ def _inside_checkout(path: str) -> str:
 
 
 # Money is stored to ten places, and Postgres refuses a number with thousands of them.
-Budget = Annotated[Usd, AfterValidator(lambda usd: round(usd, 10))]
 FilePath = Annotated[Name, AfterValidator(_inside_checkout)]
 Key = Annotated[
     Name | None, Header(description="A repeated key returns the first batch and changes nothing.")
@@ -49,7 +48,7 @@ class Asked(Frozen):
     model: Annotated[str, StringConstraints(pattern=r"^[!-~]{1,200}$")] | None = Field(
         None, description="Translates and judges. By default, the project's last; `pseudo` needs no key."
     )
-    budget_usd: Budget | None = None
+    budget_usd: Usd | None = None
     file: FilePath | None = None
     dry_run: bool = Field(False, description="Only estimate. Nothing is registered or spent.")
 
@@ -66,7 +65,7 @@ class NewUpload(Asked):
 
 
 class Resumption(Frozen):
-    budget_usd: Budget | None = Field(None, description="The batch's new total.")
+    budget_usd: Usd | None = Field(None, description="The batch's new total.")
 
 
 class AdvisedBatch(overview.Batch):
