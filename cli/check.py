@@ -1,6 +1,5 @@
 """`cotton check`: the checks in code on anyone's translations, with no server or key."""
 
-from collections.abc import Iterator
 from dataclasses import fields
 from pathlib import Path
 from typing import Annotated, Any
@@ -9,15 +8,10 @@ import typer
 
 from cli import options
 from cli.output import counted, emit, note, one_line, say
-from cotton import disk, formats
-from cotton.checks.files import FileChecker, TranslatedFile
-from cotton.config import Checkout, find_checkout
-from cotton.errors import InputError
+from cotton.checks.reading import read_translations
+from cotton.checks.report import Report, check_translations
+from cotton.config import find_checkout
 from cotton.findings import Finding
-from cotton.formats.document import Document
-from cotton.glossary import Glossary, read_glossary
-from cotton.locales import closest
-from cotton.sources import Source, read_source
 
 # `asdict` would take a fifth of the time on a file with many findings.
 _FIELDS = [field.name for field in fields(Finding)]
@@ -25,10 +19,10 @@ _FIELDS = [field.name for field in fields(Finding)]
 
 def check(
     source: Annotated[
-        Path, typer.Argument(metavar="SOURCE", help="The source file. It may hold translations.")
+        Path, typer.Argument(metavar="SOURCE", help="The source file or folder. It may hold translations.")
     ],
     translations: Annotated[
-        list[Path] | None, typer.Argument(metavar="[TRANSLATION]...", help="Translated files.")
+        list[Path] | None, typer.Argument(metavar="[TRANSLATION]...", help="Translated files or folders.")
     ] = None,
     locale: options.Locales = None,
     glossary: options.Glossary = None,
@@ -40,86 +34,47 @@ def check(
     project: options.Project = None,
     as_json: options.Json = False,
 ) -> None:
-    """Check translations for faults that break a game. Exits 3 on errors."""
-    checkout = find_checkout(source.parent, project)
-    path = checkout.relative(source)
+    """Check translations for faults that break a game. Exits 3 on errors, 2 if a file is not checked."""
+    checkout = find_checkout(source if source.is_dir() else source.parent, project)
     flags = options.reading(source_locale, markup, encoding, columns, skip)
-    script = read_source(disk.read(source, path), path, checkout.options_for(path, flags), ())
-    assert script.document
-    checker = FileChecker(script, _glossary(checkout, glossary, script))
-    files = [
-        file
-        for translation in translations or [source]
-        for file in _files(script, script.document, translation, checkout.relative(translation), locale)
-    ]
-    findings = [
-        {
-            "file": file.name,
-            "key": found.key,
-            "locale": file.locale,
-            "row": found.row,
-            **{name: getattr(found.finding, name) for name in _FIELDS},
-        }
-        for file in files
-        for found in checker.check(file)
-    ]
-    report = {
-        "segments": script.document.count,
-        "checked": sum(len(checker.entries(file)) for file in files),
-        "markup": script.markup,
-        "findings": findings,
+    reading = read_translations(checkout, source, translations or (), flags, options.locales(locale))
+    report = check_translations(reading, checkout, checkout.relative(glossary) if glossary else None)
+    if reading.pairs and as_json:
+        emit(_as_json(report))
+    elif reading.pairs:
+        _print(report)
+    for one in report.unchecked:
+        note(f"Not checked: {one.message}")
+    raise typer.Exit(2 if report.unchecked else 3 if report.errors else 0)
+
+
+def _as_json(report: Report) -> dict[str, Any]:
+    return {
+        "segments": report.segments,
+        "checked": report.checked,
+        "left_out": report.left_out,
+        "markup": report.markup,
+        "findings": [
+            {
+                "file": file.name,
+                "key": found.key,
+                "locale": file.locale,
+                "row": found.row,
+                **{name: getattr(found.finding, name) for name in _FIELDS},
+            }
+            for file, found in report.findings
+        ],
+        "unchecked": report.unchecked,
     }
-    (emit if as_json else _print)(report)
-    if not report["checked"]:
-        note("No translations were found. Name the translated file after the source.")
-    if any(finding["severity"] == "error" for finding in findings):
-        raise typer.Exit(3)
 
 
-def _glossary(checkout: Checkout, flag: Path | None, script: Source) -> Glossary:
-    name = checkout.relative(flag) if flag else checkout.config.glossary
-    if not name:
-        return Glossary(())
-    data = disk.read(checkout.root / name, name)
-    return Glossary(read_glossary(data, name, script.source_locale, script.options.encoding))
-
-
-def _files(
-    script: Source, document: Document, path: Path, name: str, asked: list[str] | None
-) -> Iterator[TranslatedFile]:
-    own = name == script.path
-    data = script.content if own and script.content else disk.read(path, name)
-    for locale in _locales(script, document, None if own else data, name, options.locales(asked)):
-        yield TranslatedFile(name, data, locale, document.translations(locale, None if own else data, name))
-
-
-def _locales(
-    script: Source, document: Document, data: bytes | None, name: str, asked: tuple[str, ...]
-) -> tuple[str, ...]:
-    """Those asked for, else those that the file says it holds."""
-    reading = script.options.read_options
-    if data is None:
-        held = document.locales
-    elif document.multilingual:
-        held = formats.read(data, name, reading).locales
-    else:
-        held = tuple(filter(None, [None if asked else formats.locale_of(data, name, reading)]))
-    if not (asked or held or data is None):
-        raise InputError("the file does not say its locale", "Name it with --locale.", file=name)
-    # A check of a column that is not there would pass, however broken the file.
-    if document.multilingual and held and (absent := [one for one in asked if not closest(one, held)]):
-        problem = f"no column holds {', '.join(absent)}; there are {', '.join(held)}"
-        raise InputError(problem, "Correct --locale or --columns.", file=name)
-    return asked or held
-
-
-def _print(report: dict[str, Any]) -> None:
-    findings = report["findings"]
-    for found in findings:
-        place = f"{found['file']}:{found['row']}" if found["row"] else found["file"]
-        line = f"{one_line(found['key'])} ({found['locale']})"
-        say(f"{place}: {found['severity']} [{found['check']}] {line}: {found['message']}")
-    errors = sum(found["severity"] == "error" for found in findings)
-    checked = f"{counted(report['checked'], 'translation')} of {counted(report['segments'], 'segment')}"
-    found = f"{counted(errors, 'error')}, {counted(len(findings) - errors, 'warning')}"
-    say(f"Checked {checked} with markup {report['markup']}: {found}.")
+def _print(report: Report) -> None:
+    for file, found in report.findings:
+        place, finding = f"{file.name}:{found.row}" if found.row else file.name, found.finding
+        line = f"{one_line(found.key)} ({file.locale})"
+        say(f"{place}: {finding.severity} [{finding.check}] {line}: {finding.message}")
+    checked = f"{counted(report.checked, 'translation')} of {counted(report.segments, 'segment')}"
+    tally = f"{counted(report.errors, 'error')}, {counted(len(report.findings) - report.errors, 'warning')}"
+    say(f"Checked {checked} with markup {report.markup}: {tally}.")
+    if report.left_out:
+        say(f"Left out {counted(report.left_out, 'translation')} as fuzzy or skipped.")

@@ -54,21 +54,22 @@ def write(path: Path, data: bytes) -> None:
 
 def expand(root: Path, pattern: str) -> list[str]:
     """The script files in a folder or matching a glob, relative to the root, without hidden ones."""
+    return [name for name in files_in(root, pattern) if Path(name).suffix.lower() in SUFFIXES]
+
+
+def files_in(root: Path, pattern: str) -> list[str]:
+    """As `expand`, but of any type."""
     search = f"{glob.escape(pattern)}/**/*" if (root / pattern).is_dir() else pattern
     found = glob.glob(search, root_dir=root, recursive=True)  # noqa: PTH207 (Path.glob includes hidden files)
     paths = (Path(os.path.normpath(name)) for name in found)
-    return sorted(path.as_posix() for path in paths if _is_script(path) and (root / path).is_file())
+    # Excel keeps ~$name.xlsx beside an open workbook.
+    return sorted(p.as_posix() for p in paths if not p.name.startswith("~$") and (root / p).is_file())
 
 
 def between(root: Path, before: str, after: str) -> list[str]:
     """Each name, or part of one, that completes the path of something that exists."""
     found = glob.glob(f"{glob.escape(before)}*{glob.escape(after)}", root_dir=root)  # noqa: PTH207
     return sorted(path[len(before) : len(path) - len(after)] for path in found)
-
-
-def _is_script(path: Path) -> bool:
-    # Excel keeps ~$name.xlsx beside an open workbook.
-    return path.suffix.lower() in SUFFIXES and not path.name.startswith("~$")
 
 
 def is_within(path: str, folders: Iterable[str]) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 
 from cotton.checks.across import Translated, check_across
 from cotton.checks.case import error, warning
@@ -77,7 +78,32 @@ class FileChecker:
         found += [(entries[index], finding) for index, finding in check_across(lines)]
         found += self._plural_forms(entries, file)
         located = (Located(entry.key, file.texts[entry.key].row, finding) for entry, finding in found)
-        return sorted(located, key=lambda item: item.row)
+        whole = (*self._unknown_keys(file), *self._short_arrays(file))
+        return sorted([*located, *whole], key=lambda item: item.row)
+
+    def _is_skipped(self, key: str) -> bool:
+        return any(fnmatchcase(key, pattern) for pattern in self._source.options.skip)
+
+    def _unknown_keys(self, file: TranslatedFile) -> Iterator[Located]:
+        known = {entry.key for entry in self._source.entries}
+        message = "The source has no text with this key, so this one is not checked. Correct or remove it."
+        for key, old in file.texts.items():
+            if key not in known and not old.fuzzy and not self._is_skipped(key):
+                yield Located(key, old.row, warning("unknown_key", message, (0, 0)))
+
+    def _short_arrays(self, file: TranslatedFile) -> Iterator[Located]:
+        source = self._source
+        if not (source.content and source.document and source.document.format == "json"):
+            return
+        from cotton.checks.arrays import short_arrays
+        from cotton.formats.text import TextFile
+
+        encoding = source.options.encoding
+        both = TextFile(source.content, source.path, encoding), TextFile(file.data, file.name, encoding)
+        for key, row, length, needed in short_arrays(*both):
+            if not self._is_skipped(key):
+                message = f"The array has {length} of the source's {needed} items. Add the rest."
+                yield Located(key, row, error("short_array", message, (0, 0)))
 
     def _plural_forms(self, entries: list[Entry], file: TranslatedFile) -> Iterator[tuple[Entry, Finding]]:
         """A message that is translated at all needs every form, or the game shows nothing or stops."""

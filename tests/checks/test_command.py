@@ -1,13 +1,9 @@
 """`cotton check` on files, among them the faults in files that shipped in real games."""
 
-import json
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
-
-from cli.main import main
 
 SCRIPT = """key,text,de,fr
 hi,Hi {name},Hallo {Name},Salut {name}
@@ -16,22 +12,6 @@ n,%d coins,%d Münzen,
 """
 EGGS = 'msgid ""\nmsgstr "Language: pl\\n{}"\n\nmsgid "%d egg"\nmsgid_plural "%d eggs"\n{}'
 POLISH = "Plural-Forms: nplurals=3; plural=(n==1 ? 0 : n%10>=2 && n%10<=4 && (n%100<12 || n%100>14) ? 1 : 2);"
-
-
-@pytest.fixture
-def check(tmp_path, monkeypatch, capsys):
-    """Writes the files and runs the command. Gives its status, and its report or else its message."""
-    monkeypatch.chdir(tmp_path)
-
-    def run(files, *arguments):
-        for name, text in files.items():
-            Path(name).write_text(text, encoding="utf-8")
-        with pytest.raises(SystemExit) as exit_:
-            main(["check", *arguments])
-        out, err = capsys.readouterr()
-        return exit_.value.code, json.loads(out) if out and "--json" in arguments else out + err
-
-    return run
 
 
 def summary(report):
