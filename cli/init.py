@@ -12,6 +12,7 @@ from cli.output import emit, say
 from cotton import disk
 from cotton.config import CONFIG, Checkout, Config, default_project, validate
 from cotton.errors import InputError
+from cotton.names import check_project_name
 
 _HEAD = (
     "# Cotton's settings for this game. Commit this file: the project's name ties a checkout to its work.\n"
@@ -48,6 +49,7 @@ def init(
     if (root / CONFIG).exists():
         raise InputError("it exists already", "Edit it instead.", file=CONFIG)
     checkout = Checkout(root, project or default_project(root), Config())
+    check_project_name(checkout.project)
     names = job.guidance_names(checkout, glossary, cast)
     patterns = [checkout.relative(path) for path in paths or ()]
     flags = options.reading(source_locale, markup, encoding, columns, skip) | job.writing(

@@ -11,8 +11,9 @@ from cli.output import emit, note, say
 from cli.session import require_project, session
 from cotton.config import find_checkout
 from cotton.errors import InputError
+from cotton.names import check_project_name
 from cotton.reviewing import Grant, Role
-from db import tokens
+from db import overview, tokens
 
 MAX_NAME = 100
 
@@ -42,6 +43,8 @@ def create(
 
     async def run() -> tuple[Grant, str]:
         async with session(temporal=False) as s, s.database.begin() as conn:
+            if project is not None and not await overview.project_id(conn, project):
+                check_project_name(project)
             unnamed = role is Role.REVIEWER and project is None
             grant = Grant(
                 name, role, (await require_project(conn, None)).name if unnamed else project, locales

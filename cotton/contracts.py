@@ -76,6 +76,8 @@ class Result(BaseModel):
 
 
 class LineResult(Result):
+    """A `stale` line was made from an earlier source or guidance. A `proposal` awaits a person."""
+
     id: str
     file: str
     key: str
@@ -85,6 +87,8 @@ class LineResult(Result):
     state: LineState
     reason: str | None
     score: float | None
+    stale: bool = False
+    proposal: str | None = None
 
 
 class BatchResult(Result):

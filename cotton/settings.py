@@ -91,3 +91,7 @@ class BatchSettings(Frozen):
     @property
     def pseudo(self) -> bool:
         return self.model == PSEUDO
+
+    def inherited(self) -> "BatchSettings":
+        """What a later request takes over. Only whoever starts a run can say that it may wait a day."""
+        return self.model_copy(update={"economy": False})

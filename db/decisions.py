@@ -31,7 +31,9 @@ async def load_line(conn: Connection, line_id: int) -> Row:
         conn,
         """SELECT l.*, to_jsonb(l) AS snapshot, s.text AS source, s.key, s.speaker, s.listener, s.scene,
                   s.note, s.context, s.max_length, s.max_lines, s.plural, s.sibling, s.removed_at, s.file_id,
-                  s.locked_text IS NOT NULL AS locked, f.path, f.source_locale, f.markup, f.patterns
+                  s.locked_text IS NOT NULL AS locked, f.path, f.patterns,
+                  coalesce(s.source_locale, f.source_locale) AS source_locale,
+                  coalesce(s.markup, f.markup) AS markup
            FROM lines l JOIN segments s ON s.id = l.segment_id JOIN files f ON f.id = s.file_id
            WHERE l.id = :id""",
         id=line_id,

@@ -44,8 +44,9 @@ _SELECT = """
            r.pack_limit, r.cost_usd, r.brief, r.pivot, r.source AS text,
            s.file_id, s.position, s.key, s.speaker,
            s.listener, s.scene, s.note, s.context, s.max_length, s.max_lines, s.plural, s.sibling,
-           coalesce(b.source_locale, f.source_locale) AS source_locale,
-           coalesce(b.markup, f.markup) AS markup, f.patterns, l.waivers, c.text AS candidate, j.critique
+           coalesce(s.source_locale, b.source_locale, f.source_locale) AS source_locale,
+           coalesce(s.markup, b.markup, f.markup) AS markup,
+           f.patterns, l.waivers, c.text AS candidate, j.critique
     FROM runs r JOIN segments s ON s.id = r.segment_id JOIN files f ON f.id = s.file_id
          JOIN lines l ON l.id = r.line_id JOIN batches b ON b.id = r.batch_id
          LEFT JOIN candidates c ON c.run_id = r.id AND c.turn = r.turn - CAST(r.step <> 'judge' AS int)

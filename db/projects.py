@@ -144,7 +144,7 @@ async def save_file(conn: Connection, project_id: int, source: Source) -> int:
            SET (format, source_locale, markup, patterns, options, content) =
                (excluded.format, excluded.source_locale, excluded.markup, excluded.patterns,
                 excluded.options, excluded.content)
-           WHERE (excluded.content IS NOT NULL OR f.content IS NULL)
+           WHERE excluded.content IS NOT NULL
              AND (f.source_locale, f.markup, f.options, f.content) IS DISTINCT FROM
                  (excluded.source_locale, excluded.markup, excluded.options, excluded.content)""",
         project_id=project_id,

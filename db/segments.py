@@ -70,6 +70,25 @@ async def save(
     await copy_rows(conn, "segments", _COLUMNS, map(row, new))
 
 
+async def label(conn: Connection, segment_ids: Sequence[int], source_locale: str, markup: str) -> None:
+    """Gives segments their own source locale and markup, unless they belong to a stored script."""
+    await execute(
+        conn,
+        """UPDATE segments s SET source_locale = :locale, markup = :markup FROM files f
+           WHERE s.id = ANY(:ids) AND f.id = s.file_id AND f.content IS NULL
+             AND (s.source_locale, s.markup) IS DISTINCT FROM (:locale, :markup)""",
+        ids=list(segment_ids),
+        locale=source_locale,
+        markup=markup,
+    )
+
+
+async def unlabel(conn: Connection, file_ids: Sequence[int]) -> None:
+    statement = """UPDATE segments SET source_locale = NULL, markup = NULL
+                   WHERE file_id = ANY(:ids) AND source_locale IS NOT NULL"""
+    await execute(conn, statement, ids=list(file_ids))
+
+
 async def set_locked(conn: Connection, segment_id: int, locked: bool) -> None:
     statement = "UPDATE segments SET locked_text = CASE WHEN :locked THEN text END WHERE id = :id"
     await execute(conn, statement, id=segment_id, locked=locked)

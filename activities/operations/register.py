@@ -7,7 +7,7 @@ from itertools import chain
 
 from activities.model import estimate as estimates
 from activities.operations.batches import open_batch
-from cotton import needs
+from cotton import names, needs
 from cotton.config import FileOptions
 from cotton.errors import InputError
 from cotton.lines import Line, Segment
@@ -19,7 +19,7 @@ from cotton.prices import prices_for
 from cotton.settings import BatchSettings
 from cotton.sources import Source, read_source
 from cotton.states import LineState
-from db import decisions, pivots, projects, runs, segments, translations
+from db import decisions, overview, pivots, projects, runs, segments, translations
 from db.batches import Batch
 from db.connection import Connection, as_json
 from db.locks import lock_project
@@ -44,6 +44,8 @@ async def synchronize(conn: Connection, request: Request) -> Plan:
 
 async def lock(conn: Connection, project: str) -> int:
     """Keeps a plan true until the transaction ends, and returns the project's id."""
+    if not await overview.project_id(conn, project):
+        names.check_project_name(project)
     project_id = await projects.ensure(conn, project)
     await lock_project(conn, project_id, shared=False)
     return project_id
@@ -127,10 +129,21 @@ def _live(planned: Plan) -> list[Segment]:
 
 async def _compare(conn: Connection, request: Request, project: Project | None) -> Plan:
     known = await _load(conn, request, project) if project else Known()
-    settings = request.settings or (project.settings if project else BatchSettings())
+    _check_new_names(request, known)
+    settings = request.settings or (project.settings.inherited() if project else BatchSettings())
     if all(source.source_locale == settings.pivot for source in request.sources):
         settings = settings.model_copy(update={"pivot": None})
     return await asyncio.to_thread(make_plan, request, known, settings)
+
+
+def _check_new_names(request: Request, known: Known) -> None:
+    if known.project is None:
+        names.check_project_name(request.project)
+    # A command reads its files from disk, where a script may well lie outside the checkout.
+    if request.checkout is None:
+        for source in request.sources:
+            if source.path not in known.ends:
+                names.check_file_name(source.path, exported=source.document is not None)
 
 
 async def _load(conn: Connection, request: Request, project: Project) -> Known:
@@ -156,9 +169,20 @@ async def _apply(conn: Connection, planned: Plan) -> None:
     planned.file_ids = {one.path: await projects.save_file(conn, project_id, one) for one in request.sources}
     live = _live(planned)
     await segments.save(conn, live, planned.removed, planned.file_ids)
+    await _label_segments(conn, planned)
     await _save_lines(
         conn, planned, [(one, line) for one in (*live, *planned.removed) for line in one.lines.values()]
     )
+
+
+async def _label_segments(conn: Connection, planned: Plan) -> None:
+    """A file speaks for all its segments, and a request only for those that it sends."""
+    whole = [planned.file_ids[source.path] for source in planned.request.sources if source.document]
+    await segments.unlabel(conn, whole)
+    for source in planned.request.sources:
+        if source.document is None:
+            ids = [segment.id for segment in planned.segments[source.path]]
+            await segments.label(conn, ids, source.source_locale, source.markup)
 
 
 async def _save_lines(conn: Connection, planned: Plan, lines: Sequence[tuple[Segment, Line]]) -> None:

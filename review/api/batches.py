@@ -6,7 +6,7 @@ from dataclasses import asdict
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Form, Header, HTTPException, Path, Response, UploadFile
-from pydantic import AfterValidator, BaseModel, Field, StringConstraints
+from pydantic import BaseModel, Field, StringConstraints
 
 from activities.operations import register
 from cotton.advice import advise
@@ -28,15 +28,6 @@ router = APIRouter(prefix="/projects/{project}", tags=["batches"])
 MAX_LOCALES = 200
 
 
-def _inside_checkout(path: str) -> str:
-    # Exports are later written under this name, so it must not lead out of their folder.
-    if {"", ".", ".."} & set(path.split("/")) or {"\\", ":"} & set(path):
-        raise ValueError("use a relative path with forward slashes, such as text/script.csv")
-    return path
-
-
-# Money is stored to ten places, and Postgres refuses a number with thousands of them.
-FilePath = Annotated[Name, AfterValidator(_inside_checkout)]
 Key = Annotated[
     Name | None, Header(description="A repeated key returns the first batch and changes nothing.")
 ]
@@ -49,7 +40,7 @@ class Asked(Frozen):
         None, description="Translates and judges. By default, the project's last; `pseudo` needs no key."
     )
     budget_usd: Usd | None = None
-    file: FilePath | None = None
+    file: Name | None = None
     dry_run: bool = Field(False, description="Only estimate. Nothing is registered or spent.")
 
 
@@ -61,7 +52,7 @@ class NewBatch(Asked):
 
 class NewUpload(Asked):
     script: UploadFile
-    file: FilePath | None = Field(None, description="The script's path in the game; by default, its name.")
+    file: Name | None = Field(None, description="The script's path in the game; by default, its name.")
 
 
 class Resumption(Frozen):
@@ -195,7 +186,7 @@ async def cancel_batch(visit: Operator, project: InProject, found: OneBatch) -> 
 
 
 class _Named(Frozen):
-    file: FilePath
+    file: Name
 
 
 def _require_unfinished(batch: AdvisedBatch) -> None:
@@ -249,7 +240,7 @@ async def _settings(conn: Connection, name: str, model: str | None) -> BatchSett
     if model is None:
         return None
     project = await projects.find(conn, name)
-    settings = project.settings if project else BatchSettings()
+    settings = project.settings.inherited() if project else BatchSettings()
     return settings.model_copy(update={"model": model, "judge_model": model})
 
 

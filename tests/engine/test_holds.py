@@ -114,8 +114,7 @@ async def test_a_line_in_the_window_does_not_wait_for_a_pivot_line_outside_it(en
 
 async def test_a_file_in_the_pivots_own_language_needs_no_pivot(engine):
     batch = await engine.register(script(1), pivot="es")
-    await engine.execute("UPDATE files SET source_locale = 'es'")
-    await engine.execute("UPDATE batches SET source_locale = NULL")
+    await engine.execute("UPDATE segments SET source_locale = 'es'")
 
     assert not await do(engine, ready_members, batch, await engine.value("SELECT id FROM runs"), Step.PIVOT)
     assert await engine.rows("SELECT step, pivot FROM runs") == [("generate", None)]
