@@ -114,9 +114,9 @@ def _row(segment: Segment, line: Line, written: Existing | None) -> Row:
     seen = text_digest(written)
     locked = None if segment.locked_text is None else digest(segment.locked_text)
     source = line.source if line.source != seen else None
-    was = _replaced(line, seen)
+    was, *older = _replaced(line, seen) or [()]
     if line.origin == Origin.PSEUDO or not (line.done or line.state == LineState.NEEDS_REVIEW):
-        more = record.more(locked=locked, source=source, was=was)
+        more = record.more(locked=locked, source=source, was=was, older=older)
         return Row(LineState.PENDING, "", line.inputs, seen, more)
     origin, proposal = line.origin if written and written.text == line.text else None, line.proposal
     if line.reason == Why.CONFLICT and written and written.text == proposal:
@@ -132,14 +132,16 @@ def _row(segment: Segment, line: Line, written: Existing | None) -> Row:
         locked=locked,
         source=source,
         was=was,
+        older=older,
     )
     return Row(line.state, origin or "", line.made_from or line.inputs, seen, more)
 
 
-def _replaced(line: Line, seen: str) -> tuple[str, ...] | None:
-    """The last exported text that must not pass for a person's new one: a machine's, or an outdated one."""
-    for row in (line.row, line.row.earlier) if line.row else ():
-        gone = row and row.origin and row.text.removesuffix(FUZZY) != seen.removesuffix(FUZZY)
-        if row and gone and (row.origin == Origin.MACHINE or row.made_from != line.inputs):
-            return row[:-1]
-    return None
+def _replaced(line: Line, seen: str) -> list[tuple[str, ...]]:
+    """The texts exported before, the latest first. None of them may pass for a person's new one."""
+    rows: dict[str, tuple[str, ...]] = {}
+    for row in (line.row, *line.row.history) if line.row else ():
+        if row.origin:
+            rows.setdefault(row.text.removesuffix(FUZZY), row[:-1])
+    rows.pop(seen.removesuffix(FUZZY), None)
+    return list(rows.values())

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import StrEnum
+from enum import Enum, StrEnum, auto
 
 from cotton.entries import Existing
 from cotton.inputs import NOTHING, Inputs, digest
@@ -20,6 +20,24 @@ class Outcome(StrEnum):
     OUTDATED = "outdated"
     COPY_KEPT = "copies_kept"
     COPY_IGNORED = "copies_translated"
+    RECOGNIZED = "recognized"
+
+
+class Age(Enum):
+    """What a text is, measured against the line's past (cotton.returns)."""
+
+    NEW = auto()
+    # New, but written in an old copy, whose editor cannot have seen what has happened to the line since.
+    LATE = auto()
+    EARLIER = auto()
+    # Earlier, and the only such text in its file.
+    LONE = auto()
+    # The machine's present text for the same key and source in another file.
+    BORROWED = auto()
+
+
+# Follows the digest of a text, among a line's marks, that the record is known to have replaced.
+_REPLACED = ":old"
 
 
 @dataclass(slots=True)
@@ -36,6 +54,7 @@ class Sighting:
     actor: str
     # Whether the line was exported under another key. A tool then filled in the entry, not a person.
     renamed: bool
+    age: Age = Age.NEW
 
 
 def merge(line: Line, sighting: Sighting) -> Outcome | None:
@@ -58,7 +77,9 @@ def merge(line: Line, sighting: Sighting) -> Outcome | None:
         marked = [row for row in sighting.rows if row.origin and row.text + FUZZY == seen]
         restored = _follow_record(line, sighting, marked) if sighting.place == "destination" else None
         outcome = _take_text(line, sighting, sighting.found, seen) or restored
-    if seen != last and outcome is not Outcome.COPY_IGNORED:
+    # An export gives a line in conflict the file's text again, and not that of an old copy.
+    passing = outcome is Outcome.OUTDATED and line.reason == Why.CONFLICT and sighting.place == "destination"
+    if seen != last and outcome is not Outcome.COPY_IGNORED and not passing:
         setattr(line, sighting.place, seen)
         line.filed = True
     return outcome
@@ -82,6 +103,7 @@ def _follow_record(
         return None
     row = max(news, key=lambda row: (row.state == LineState.APPROVED, row.made_from == line.inputs))
     text = sighting.found.text if sighting.found and row.origin else None
+    newer = any(old.text == digest(line.text) for old in row.history)
     if text is None:
         # Trying a line again that already ended in review would cost the same and end the same.
         if row.state != LineState.NEEDS_REVIEW or line.real or line.state == LineState.NEEDS_REVIEW:
@@ -96,15 +118,26 @@ def _follow_record(
                 return None
         elif line.protected and not theirs_protected:
             return None
+        elif f" {row.text}{_REPLACED}" in line.marks and not newer:
+            return Outcome.OUTDATED
         elif line.protected and changed_here:
             return _conflict(line, text)
         elif changed_here and not theirs_protected and not theirs_fresher:
             return None
     if text != line.text:
-        # The row may come from an older commit, so the newer one must count as news when it is back.
-        line.marks = "".join(f" {row.mark}" for row in rows)
+        _mark_restored(line, row, rows, newer)
     _restore(line, row, text, sighting)
     return Outcome.RESTORED
+
+
+def _mark_restored(line: Line, row: Row, rows: Sequence[Row], newer: bool) -> None:
+    """Unless the row is known to be newer it may come from an older commit, and the newer one must count as
+    news when it is back. Its text stays known."""
+    kept = line.marks.split() if newer else [f"{mark.partition(':')[0]}:" for mark in line.marks.split()]
+    own = [one.mark for one in rows]
+    others = (*kept, *(old.text + _REPLACED for old in row.history))
+    marks = [mark for mark in dict.fromkeys(others) if mark not in own and mark != f"{row.text}:"]
+    line.marks = "".join(f" {mark}" for mark in (*marks, *own))
 
 
 def _restore(line: Line, row: Row, text: str | None, sighting: Sighting) -> None:
@@ -124,26 +157,35 @@ def _restore(line: Line, row: Row, text: str | None, sighting: Sighting) -> None
 def _take_text(line: Line, sighting: Sighting, found: Existing, seen: str) -> Outcome | None:
     """The file holds something that the record does not explain."""
     rows, place = sighting.rows, sighting.place
+    is_earlier = sighting.age in (Age.EARLIER, Age.LONE)
     if not rows and f" {seen}:" in line.marks:
-        return None
+        return Outcome.OUTDATED if is_earlier and found.text != line.text else None
     held = next((row for row in rows if place == "source" and row.details.get("source") == seen), None)
     if held and (line.real or not (held.state == LineState.APPROVED or found.fuzzy)):
         return None
-    if line.real and found.text == line.text and (line.done or found.fuzzy):
+    # Digests pass over the line breaks that Git or a spreadsheet program has converted.
+    same = line.real and digest(found.text) == digest(line.text)
+    if same and (line.done or found.fuzzy):
         # msgmerge marks what a patch has touched; any other mark is a person's doubt.
         if not (found.fuzzy and line.done and place == "destination") or line.stale or sighting.renamed:
             return None
         _accept(line, found, Why.FUZZY, "file_edit", sighting.actor)
         _made_from(line, line.inputs, sighting.source)
         return Outcome.FUZZY
-    if earlier := next((row.earlier for row in rows if row.earlier and row.earlier.text == seen), None):
-        return _take_earlier(line, sighting, found, earlier)
+    earlier = next((old for row in rows for old in row.history if old.text == seen), None)
+    if is_earlier or (earlier and not line.real):
+        return None if same else _take_earlier(line, sighting, found, earlier)
+    if sighting.age is Age.BORROWED:
+        reset(line)
+        line.state, line.origin, line.text = LineState.TRANSLATED, Origin.MACHINE, found.text
+        _made_from(line, line.inputs, sighting.source)
+        return Outcome.RECOGNIZED
     # Turning a translation into the source's own words is a choice. Elsewhere a copy may be a stand-in.
     overwritten = place == "destination" and not sighting.renamed and any(row.origin for row in rows)
     copy = found.text == sighting.source and not overwritten
     if copy and (line.real or not sighting.keep_copies):
         return None if line.real else Outcome.COPY_IGNORED
-    if line.real and found.text != line.text and _changed_too(line, sighting):
+    if line.real and not same and (sighting.age is Age.LATE or _changed_too(line, sighting)):
         return None if found.fuzzy and place != "destination" else _conflict(line, found.text)
     edit = line.real or (place == "destination" and bool(rows))
     # An edit was made to the line as it was exported. If the source has changed since, it is stale too.
@@ -154,21 +196,26 @@ def _take_text(line: Line, sighting: Sighting, found: Existing, seen: str) -> Ou
     return Outcome.COPY_KEPT if why is Why.COPY else Outcome(why)
 
 
-def _take_earlier(line: Line, sighting: Sighting, found: Existing, earlier: Row) -> Outcome:
+def _take_earlier(line: Line, sighting: Sighting, found: Existing, earlier: Row | None) -> Outcome:
     """The file has an earlier export's text, as when a translator sends back last week's copy."""
-    if not line.real:
+    if earlier and not line.real:
         _restore(line, earlier, found.text, sighting)
-    if found.text == line.text:
-        return Outcome.OUTDATED
-    if earlier.origin == Origin.HUMAN:
-        return _conflict(line, found.text)
-    if earlier.made_from == line.inputs and not line.protected:
-        # Going back to the wording before a --redo is a choice among the machine's texts.
+    elif earlier and _is_choice(line, sighting, earlier):
         _accept(line, found, Why.EDITED, "file_edit", sighting.actor)
         _made_from(line, line.inputs, sighting.source)
         line.origin = earlier.origin
         return Outcome.EDITED
     return Outcome.OUTDATED
+
+
+def _is_choice(line: Line, sighting: Sighting, earlier: Row) -> bool:
+    """One entry of the export going back to its wording before a --redo is a choice, and no old copy."""
+    return (
+        (sighting.age, sighting.place) == (Age.LONE, "destination")
+        and (earlier.origin, earlier.made_from) == (Origin.MACHINE, line.inputs)
+        and any(row.earlier == earlier and row.text == digest(line.text) for row in sighting.rows)
+        and not line.protected
+    )
 
 
 def _changed_too(line: Line, sighting: Sighting) -> bool:

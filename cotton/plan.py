@@ -1,7 +1,7 @@
 """What a registration is asked for, what it knows, and what it means to do."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from fnmatch import fnmatchcase
@@ -72,6 +72,8 @@ class Request:
     budget_usd: Decimal | None = None
     idempotency_key: str | None = None
     workflow_id: str | None = None
+    # Someone has confirmed that a file may lose all its segments.
+    allow_empty: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,6 +113,10 @@ class Plan:
     needs: list[Need] = field(default_factory=list)
     project_id: int = 0
     file_ids: dict[str, int] = field(default_factory=dict)
+    # The paths of the files that the project had before.
+    registered: Collection[str] = ()
+    # The lines for which a file had an earlier text, with that text.
+    outdated: list[tuple[Segment, Line, str]] = field(default_factory=list)
 
     @property
     def locales(self) -> tuple[str, ...]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from cotton import fingerprints
+from cotton import fingerprints, returns
 from cotton.checks import check_line
 from cotton.entries import Existing
 from cotton.holdings import Holdings, Locator, Slot
@@ -14,6 +14,7 @@ from cotton.patch import Change
 from cotton.plan import Known, Plan, Request
 from cotton.pseudo import looks_pseudo
 from cotton.record import Row, label
+from cotton.returns import Doubt, History
 from cotton.settings import BatchSettings
 from cotton.sources import Guidance, Source
 from cotton.states import LineState
@@ -22,22 +23,48 @@ _PLACES: tuple[Place, ...] = ("destination", "source", "imported")
 
 
 def make_plan(request: Request, known: Known, settings: BatchSettings) -> Plan:
-    stored = known.project.guidance if known.project else Guidance()
-    guidance = request.guidance or stored
-    matched = match(request, known)
-    prints = fingerprints.Fingerprints(guidance)
-    plan = Plan(request, settings, guidance, prints, matched.segments, matched.removed, matched.patch)
-    slots: dict[str, list[Slot]] = {}
-    for source in request.sources:
-        _refresh(plan, source, slots)
-    readers = [_Reader(plan, locale, of_locale) for locale, of_locale in slots.items()]
-    for reader in readers:
-        reader.read()
-    _patch_from_records(plan, known, readers)
-    for source in request.sources:
-        for segment in plan.segments[source.path]:
-            _settle(plan, source, segment, stored)
-    return plan
+    """The plan, for a project whose lines have no past but what the records tell."""
+    return Planner(request, known, settings).finish(History())
+
+
+class Planner:
+    """Plans in two steps, so that the past of the lines in doubt can be looked up in between."""
+
+    def __init__(self, request: Request, known: Known, settings: BatchSettings) -> None:
+        self._known = known
+        self._stored = known.project.guidance if known.project else Guidance()
+        guidance = request.guidance or self._stored
+        matched = match(request, known)
+        prints = fingerprints.Fingerprints(guidance)
+        plan = Plan(request, settings, guidance, prints, matched.segments, matched.removed, matched.patch)
+        plan.registered = known.ends.keys()
+        slots: dict[str, list[Slot]] = {}
+        for source in request.sources:
+            _refresh(plan, source, slots)
+        self._plan = plan
+        self._readers = [_Reader(plan, locale, of_locale) for locale, of_locale in slots.items()]
+        for reader in self._readers:
+            reader.read()
+        self.doubts = [doubt for reader in self._readers for doubt in reader.doubts]
+
+    def finish(self, history: History) -> Plan:
+        plan = self._plan
+        returns.date(plan, self.doubts, history)
+        for doubt in self.doubts:
+            _take(plan, *doubt)
+        _patch_from_records(plan, self._known, self._readers)
+        for source in plan.request.sources:
+            for segment in plan.segments[source.path]:
+                _settle(plan, source, segment, self._stored)
+        return plan
+
+
+def _take(plan: Plan, segment: Segment, line: Line, sighting: Sighting) -> None:
+    outcome = merge(line, sighting)
+    if outcome and not (segment.skip and outcome is Outcome.COPY_IGNORED):
+        plan.outcomes[outcome] += 1
+    if outcome is Outcome.OUTDATED and sighting.found:
+        plan.outdated.append((segment, line, sighting.found.text))
 
 
 def _patch_from_records(plan: Plan, known: Known, readers: Sequence["_Reader"]) -> None:
@@ -113,6 +140,7 @@ class _Reader:
         self.locator: Locator | None = None
         # By file and key, what happened to the segments that only the record knows.
         self.recorded: dict[tuple[str, str], Change | None] = {}
+        self.doubts: list[Doubt] = []
 
     def read(self) -> None:
         if not any(held.rows or any(held.found.values()) for held in self._holdings.values()):
@@ -144,7 +172,7 @@ class _Reader:
         rows: Sequence[Row],
         renamed: bool,
     ) -> None:
-        if found and found.text != line.text and looks_pseudo(found.text):
+        if found and not (line.real and found.text == line.text) and looks_pseudo(found.text):
             return
         source = segment.entry.text
         keep = (
@@ -155,9 +183,13 @@ class _Reader:
         )
         inputs = line.earlier_inputs or line.inputs
         actor = self._plan.request.actor
-        outcome = merge(line, Sighting(place, found, rows, source, inputs, keep, actor, renamed))
-        if outcome and not (segment.skip and outcome is Outcome.COPY_IGNORED):
-            self._plan.outcomes[outcome] += 1
+        sighting = Sighting(place, found, rows, source, inputs, keep, actor, renamed)
+        # A line's places are merged in order, so those after a doubt wait with it.
+        waiting = self.doubts and self.doubts[-1].line is line
+        if waiting or ((rows or self._plan.registered) and returns.is_doubtful(line, sighting)):
+            self.doubts.append(Doubt(segment, line, sighting))
+        else:
+            _take(self._plan, segment, line, sighting)
 
     def _keeps(self, path: str, place: Place) -> bool:
         if (copies := self._copies.get(path, "auto")) != "auto":
@@ -167,6 +199,7 @@ class _Reader:
             # Once Cotton has filled the file, a copy is what Ren'Py and others put there for a new line.
             filled = place != "imported" and any(rows[0].origin for rows in held.rows.values())
             segments = [one for one in self._plan.segments.get(path, ()) if self._locale in one.lines]
+            filled = filled or returns.holds_machine_text(segments, self._locale, held.found[place])
             self._keeps_copies[path, place] = not filled and _mostly_translated(segments, held.found[place])
         return self._keeps_copies[path, place]
 

@@ -52,6 +52,12 @@ class Row(NamedTuple):
         return Row(*was) if was else None
 
     @property
+    def history(self) -> list["Row"]:
+        """Every text that the export has had before this row's, the latest first."""
+        earlier = self.earlier
+        return [earlier, *(Row(*old) for old in self.details.get("older", ()))] if earlier else []
+
+    @property
     def mark(self) -> str:
         """How a database remembers that it has written or read this row."""
         return f"{self.text}:{digest(*self)}"
@@ -87,7 +93,7 @@ class Record:
         row = Row(state, *cells) if len(cells) > 2 else Row(state, *cells, "")  # type: ignore[call-arg]
         if state not in _STATES or row.origin not in _ORIGINS or len(row.inputs) != _INPUTS_WIDTH:
             raise ValueError(state)
-        if row.earlier and len(row.earlier.made_from) != _INPUTS_WIDTH:
+        if any(len(old.made_from) != _INPUTS_WIDTH for old in row.history):
             raise ValueError(row.more)
         self.rows.setdefault(file, {}).setdefault(key, []).append(row)
 
