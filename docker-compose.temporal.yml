@@ -17,6 +17,7 @@ x-cotton: &cotton
     TEMPORAL_ADDRESS: temporal:7233
     ANTHROPIC_API_KEY:
     ANTHROPIC_BASE_URL:
+    ANTHROPIC_WORKSPACE_ID:
 
 services:
   postgres:

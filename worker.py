@@ -4,6 +4,8 @@ import asyncio
 import logging
 import signal
 import sys
+import time
+import warnings
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from datetime import timedelta
@@ -102,7 +104,7 @@ async def running(
             # The SDK takes most of a second to import, which a run without a key can save.
             from activities.model.claude import Claude
 
-            claude = Claude(env.api_key.get_secret_value(), env.base_url)
+            claude = Claude(env.api_key.get_secret_value(), env.base_url, env.workspace_id)
             stack.push_async_callback(claude.close)
         searchable = await _ensure_search_attributes(client)
         pulse = pool(database.url, 1, overflow=2)
@@ -120,11 +122,17 @@ async def running(
         await presence.enter_async_context(_present(pulse, env.account, batch_ids))
         # Entered first and so stopped last, since it takes the results of the calls that drain.
         await stack.enter_async_context(workflow_worker(context, drain))
+        # Calls whose activity is gone share the others' time to drain.
+        stop_by = 0.0
+        stack.push_async_callback(lambda: context.flights.drain(stop_by - time.monotonic()))
         for queue in queues:
             await stack.enter_async_context(model_worker(context, queue, drain))
         # No new work is routed to a worker that is draining.
         stack.push_async_callback(presence.aclose)
-        yield context
+        try:
+            yield context
+        finally:
+            stop_by = time.monotonic() + drain.total_seconds()
 
 
 async def _ensure_search_attributes(client: Client) -> bool:
@@ -191,6 +199,7 @@ async def _every(seconds: float, chore: Callable[[], Awaitable[None]]) -> AsyncI
 
 async def connect_worker(env: Environment, address: str, *, metrics: bool = True) -> Client:
     """A client for `running`. The SDK's core logs through `logging` instead of to the terminal."""
+    _silence_sdk_warnings()
     forwarding = LogForwardingConfig(logger=logging.getLogger("temporalio.core"))
     listen = env.metrics_address if metrics else None
     telemetry = TelemetryConfig(
@@ -203,6 +212,13 @@ async def connect_worker(env: Environment, address: str, *, metrics: bool = True
         remedy = "Set COTTON_METRICS_ADDRESS to a free address such as 127.0.0.1:9090."
         raise InputError(f"cannot serve metrics at {listen} ({error})", remedy) from None
     return await connect(address, runtime=runtime)
+
+
+def _silence_sdk_warnings() -> None:
+    """They are for a programmer, such as that of a cancel for an activity that has just ended."""
+    warnings.filterwarnings("ignore", module=r"(temporalio|anthropic)\b")
+    # This one is raised in the name of whichever module awaits the call.
+    warnings.filterwarnings("ignore", "The model .* is deprecated", DeprecationWarning)
 
 
 async def serve(env: Environment) -> None:

@@ -2,12 +2,13 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, TypeVar
 
 from temporalio import activity
 from temporalio.client import Client
 
+from activities.flights import Flights
 from db.connection import UNREACHABLE, Database
 
 if TYPE_CHECKING:
@@ -30,6 +31,7 @@ class Context:
     claude: "Claude | None" = None
     # Whether the namespace has Cotton's search attributes.
     searchable: bool = False
+    flights: Flights = field(default_factory=Flights)
 
 
 @dataclass(frozen=True)

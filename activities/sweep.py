@@ -29,7 +29,7 @@ class Sweep(Activities):
     async def _cycle(self, token: str, request: SweepRequest) -> SweepResult:
         context = self.context
         if not request.dry_run:
-            await abandon_lapsed(context.database)
+            await abandon_lapsed(context.database, context.flights.call_ids)
         async with context.database.begin() as conn:
             if earlier := await sweeps.find(conn, token):
                 return earlier

@@ -8,15 +8,16 @@ import asyncio
 import logging
 import time
 from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from temporalio import activity
 from temporalio.exceptions import ApplicationError
 
 from activities.context import Activities, beating
 from activities.grouping import Grouped
-from activities.model.exchange import Failure, Fault, Reply
+from activities.model.exchange import Failure, Fault, Reply, timeout_for
 from activities.packs.claim import LOOK_AGAIN, Claim, claim
 from activities.packs.results import Results
 from activities.packs.settle import abandon, abandon_lapsed, settle
@@ -58,7 +59,8 @@ class Turns(Activities):
                 batch = await batches.get(conn, standing.run.batch_id)
                 if answer := await self._without_call(conn, standing, batch):
                     return answer
-            if answer := await beating(self._call(standing.run, batch), batch.settings.timing.lease / 4):
+            call = self.context.flights.run(self._call(standing.run, batch))
+            if answer := await beating(call, batch.settings.timing.lease / 4):
                 return answer
             return _stored(await self._standing(turn), step) or LOOK_AGAIN
         except UNREACHABLE:
@@ -76,7 +78,7 @@ class Turns(Activities):
             return Answer("done")
         if batch.settings.economy:
             return Answer("interrupted")
-        if standing.claimed:
+        if standing.claimed or standing.run.call_id in self.context.flights.call_ids:
             return Answer("wait", seconds=timing.poll)
         if not activity.info().is_local:
             return None
@@ -85,31 +87,40 @@ class Turns(Activities):
 
     async def _call(self, run: Run, batch: Batch) -> Answer | None:
         """Makes the pack's call, or says why not."""
-        database, account = self.context.database, self.context.account
+        database, account, flights = self.context.database, self.context.account, self.context.flights
         assert account, "only a worker with a key polls a model queue"
         if run.call_id:
-            await abandon_lapsed(database)
-        async with database.begin() as conn:
-            claimed = await claim(conn, run.id, run.progress, account)
-        if isinstance(claimed, Answer):
-            return claimed
+            await abandon_lapsed(database, flights.call_ids)
         timing = batch.settings.timing
 
-        async def renew() -> None:
+        async def renew(call_id: int) -> None:
             async with self.context.pulse.begin() as conn:
-                await calls.renew(conn, claimed.call_id, timing.lease)
+                await calls.renew(conn, call_id, timing.lease)
 
-        try:
-            await beating(self._send_and_settle(claimed, timing), timing.lease / 4, renew)
-        except asyncio.CancelledError:
-            await abandon(database, claimed.call_id)
-            raise
+        with ExitStack() as flight:
+            async with database.begin() as conn:
+                claimed = await claim(conn, run.id, run.progress, account)
+                if isinstance(claimed, Answer):
+                    return claimed
+                flight.enter_context(flights.holding(claimed.call_id))
+            await beating(
+                self._send_and_settle(claimed, timing), timing.lease / 4, partial(renew, claimed.call_id)
+            )
         return None
 
     async def _send_and_settle(self, claimed: Claim, timing: Timing) -> None:
         assert self.context.claude
-        answer = await self.context.claude.send(claimed.request, timing.call_timeout)
-        batch = await self._settle(claimed.call_id, answer)
+        request, answer = claimed.request, None
+        try:
+            answer = await self.context.claude.send(request, timeout_for(request.max_output_tokens, timing))
+            batch = await self._settle(claimed.call_id, answer, SETTLE_SECONDS)
+        except asyncio.CancelledError:
+            # The worker is stopping.
+            if answer is None:
+                await abandon(self.context.database, claimed.call_id)
+            else:
+                await self._settle(claimed.call_id, answer, 0)
+            raise
         outcome = answer.stop if isinstance(answer, Reply) else answer.fault.value
         facts = {"task": claimed.request.task, "outcome": outcome}
         activity.metric_meter().create_counter("cotton_calls", "Model calls").add(1, facts)
@@ -124,14 +135,14 @@ class Turns(Activities):
         ):
             raise ApplicationError(answer.message, type=TRANSPORT)
 
-    async def _settle(self, call_id: int, answer: Reply | Failure) -> Batch:
-        deadline = time.monotonic() + SETTLE_SECONDS
+    async def _settle(self, call_id: int, answer: Reply | Failure, patience: float) -> Batch:
+        deadline = time.monotonic() + patience
         while True:
             try:
                 async with self.context.database.begin() as conn:
                     return await settle(conn, call_id, answer)
             except UNREACHABLE:
-                if time.monotonic() > deadline:
+                if time.monotonic() >= deadline:
                     raise
                 await asyncio.sleep(DATABASE_RETRY_SECONDS)
 

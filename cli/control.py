@@ -153,7 +153,7 @@ async def _recall(s: Session, stopped: list[Batch]) -> None:
         if submitted and s.env.api_key:
             from activities.model.claude import Claude
 
-            claude = Claude(s.env.api_key.get_secret_value(), s.env.base_url)
+            claude = Claude(s.env.api_key.get_secret_value(), s.env.base_url, s.env.workspace_id)
             try:
                 await recall(s.database, claude, batch.id)
             finally:

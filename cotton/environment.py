@@ -23,6 +23,7 @@ class Environment(BaseSettings):
     metrics_address: str | None = None
     api_key: SecretStr | None = Field(None, validation_alias="ANTHROPIC_API_KEY")
     base_url: str = Field("https://api.anthropic.com", validation_alias="ANTHROPIC_BASE_URL")
+    workspace_id: str | None = Field(None, validation_alias="ANTHROPIC_WORKSPACE_ID")
 
     @property
     def account(self) -> str | None:

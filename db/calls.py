@@ -109,6 +109,12 @@ async def lapsed(conn: Connection) -> list[int]:
     return [row.id for row in await fetch_all(conn, statement)]
 
 
+async def claimed_runs(conn: Connection, run_ids: Sequence[int]) -> set[int]:
+    """Those of the runs that are in a call."""
+    statement = "SELECT id FROM runs WHERE id = ANY (:runs) AND call_id IS NOT NULL"
+    return {row.id for row in await fetch_all(conn, statement, runs=list(run_ids))}
+
+
 async def close(
     conn: Connection,
     call: Call,

@@ -20,19 +20,24 @@ T = TypeVar("T")
 
 _CONNECT_SECONDS = 10.0
 _PAGE = 100
+_TICKS = 100
 _NEVER_SENT = (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.PoolTimeout, httpx2.ProxyError)
 
 
 class Claude:
     """Sends each request once. What the provider or the network does is returned, never raised."""
 
-    def __init__(self, api_key: str, base_url: str) -> None:
-        require_usable(api_key, base_url)
-        # Its debug log holds whole requests.
-        logging.getLogger("anthropic").setLevel(logging.WARNING)
+    def __init__(self, api_key: str, base_url: str, workspace_id: str | None = None) -> None:
+        require_usable(api_key, base_url, workspace_id)
+        # Its debug log holds whole requests, and its warnings are about credentials that are not used.
+        logging.getLogger("anthropic").setLevel(logging.ERROR)
         self._key = api_key
         self._sdk = anthropic.AsyncAnthropic(
-            api_key=api_key, base_url=base_url, max_retries=0, open_telemetry=False
+            api_key=api_key,
+            base_url=base_url,
+            default_headers={"anthropic-workspace-id": workspace_id} if workspace_id else None,
+            max_retries=0,
+            open_telemetry=False,
         )
 
     async def close(self) -> None:
@@ -93,8 +98,7 @@ class Claude:
         self, call: Awaitable[T], timeout: float, sent: Iterable[Request] = (), *, creates: bool = False
     ) -> T | Failure:
         try:
-            async with asyncio.timeout(timeout):
-                return await call
+            return await _within(call, timeout)
         except anthropic.APIStatusError as error:
             private = [self._key, *(text for request in sent for text in script_texts(request.params))]
             failure = read_error(error.status_code, error.body, error.response.headers, private)
@@ -104,9 +108,22 @@ class Claude:
             return _no_answer(error, timeout)
 
 
+async def _within(call: Awaitable[T], seconds: float) -> T:
+    """Counts the time in ticks, so that a stall uses up only one and a reply that came in it is read."""
+    task = asyncio.ensure_future(call)
+    try:
+        for _ in range(_TICKS):
+            await asyncio.wait([task], timeout=seconds / _TICKS)
+            if task.done():
+                return task.result()
+        raise TimeoutError
+    finally:
+        task.cancel()
+
+
 def _phases(timeout: float) -> httpx2.Timeout:
     """Connecting gives up before the deadline, so that a call that was never sent is known to be free."""
-    return httpx2.Timeout(timeout, connect=min(_CONNECT_SECONDS, timeout / 2))
+    return httpx2.Timeout(None, connect=min(_CONNECT_SECONDS, timeout / 2))
 
 
 def _decoded(response: httpx2.Response) -> Any:

@@ -7,10 +7,19 @@ from typing import Any, Literal
 
 from cotton.entries import Entry
 from cotton.orders import Brief, Guide
-from cotton.settings import Effort
+from cotton.settings import Effort, Timing
 from cotton.verdict import Report
 
 Task = Literal["translate", "judge"]
+
+MOST_OUTPUT_TOKENS = 64_000
+# What `call_timeout` is for. By default that asks 33 tokens a second of the model.
+_TOKENS_PER_TIMEOUT = 10_000
+
+
+def timeout_for(max_tokens: int, timing: Timing) -> float:
+    """A call that is given up is billed all the same, so a long reply gets more time."""
+    return timing.call_timeout * max(1, max_tokens / _TOKENS_PER_TIMEOUT)
 
 
 @dataclass(frozen=True, slots=True)

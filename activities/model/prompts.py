@@ -6,9 +6,10 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from activities.model.exchange import Prompt, Request, Task
+from activities.model.exchange import MOST_OUTPUT_TOKENS, Prompt, Request, Task
 from activities.model.question import question
 from activities.model.replies import SCHEMAS
+from cotton.efforts import efforts_of
 from cotton.markup import describe
 from cotton.settings import Effort
 
@@ -23,8 +24,6 @@ _THINKING_ROOM: dict[Effort, int] = {
     "xhigh": 16_384,
     "max": 32_768,
 }
-_MOST_OUTPUT_TOKENS = 64_000
-_WITHOUT_EFFORT = ("claude-haiku-4-5",)
 # A passing item of a reply, apart from its translation.
 _ITEM_BYTES: dict[Task, int] = {"translate": 29, "judge": 145}
 
@@ -32,7 +31,7 @@ _ITEM_BYTES: dict[Task, int] = {"translate": 29, "judge": 145}
 def build_request(prompt: Prompt) -> Request:
     system, lines = _system(prompt), _compact(question(prompt))
     config: dict[str, Any] = {"format": {"type": "json_schema", "schema": SCHEMAS[prompt.task]}}
-    if not prompt.model.startswith(_WITHOUT_EFFORT):
+    if efforts_of(prompt.model):
         config["effort"] = prompt.effort
     # A message batch may take longer over its requests than the short cache lives.
     caching = {"type": "ephemeral", "ttl": "1h" if prompt.economy else "5m"}
@@ -94,4 +93,4 @@ def _output_room(prompt: Prompt) -> int:
     lines, source = len(prompt.lines), _source_bytes(prompt)
     # Some scripts take about a token for each byte of English. A judge may find two faults in every line.
     answer = 24 * lines + source * 5 // 4 if prompt.task == "translate" else 200 * lines + source // 4
-    return min((_THINKING_ROOM[prompt.effort] + answer) << prompt.bad_replies, _MOST_OUTPUT_TOKENS)
+    return min((_THINKING_ROOM[prompt.effort] + answer) << prompt.bad_replies, MOST_OUTPUT_TOKENS)

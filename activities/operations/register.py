@@ -9,6 +9,7 @@ from activities.model import estimate as estimates
 from activities.operations.batches import open_batch
 from cotton import names, needs
 from cotton.config import FileOptions
+from cotton.efforts import require_efforts
 from cotton.errors import InputError
 from cotton.lines import Line, Segment
 from cotton.memory import Memory
@@ -69,9 +70,10 @@ async def plan(conn: Connection, request: Request) -> Plan:
 
 
 def priced(settings: BatchSettings) -> BatchSettings:
-    """The settings with the prices of their models. An unpriced model is refused."""
+    """The settings with the prices of their models. An unpriced model or a wrong effort is refused."""
     if settings.pseudo:
         return settings
+    require_efforts(settings)
     prices = prices_for([settings.model, settings.judge_model], settings.prices)
     return settings.model_copy(update={"prices": settings.prices | prices})
 

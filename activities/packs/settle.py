@@ -1,6 +1,7 @@
 """After a call: its cost, its lines' results, and what it says about the account and the batch."""
 
 import logging
+from collections.abc import Container
 from dataclasses import asdict, dataclass
 
 from activities.context import ACTOR
@@ -64,6 +65,9 @@ async def settle(conn: Connection, call_id: int, answer: Reply | Failure) -> Bat
         await _settle_reply(settling, answer)
     elif isinstance(answer, Failure) and call.outcome is None:
         await _settle_failure(settling, answer)
+    elif isinstance(answer, Failure) and call.outcome == UNKNOWN and not answer.maybe_billed:
+        # Its lines have gone to another call, and all that is left to learn is that it was free.
+        await calls.close(conn, call, answer.fault.value, request_id=answer.request_id, error=answer.message)
     batch = await batches.get(conn, batch.id)
     if batch.account == call.account:
         await hold_window(conn, batch, await accounts.get(conn, call.account), actor=ACTOR)
@@ -81,7 +85,13 @@ async def _settle_reply(s: _Settling, reply: Reply) -> None:
     lengths = await calls.source_lengths(conn, call)
     await calls.share_cost(conn, call, split_cost(usd, [LINE_OVERHEAD + length for length in lengths]))
     results = Results(settings, len(call.run_ids))
-    results.take_reply(await s.members(), reply)
+    # What a late reply lacks is left to the call that has taken its place.
+    answered = {*reply.translations, *reply.reports}
+    retaken = await calls.claimed_runs(conn, call.run_ids) if call.outcome == UNKNOWN else set()
+    members = {
+        at: one for at, one in (await s.members()).items() if at in answered or one.run_id not in retaken
+    }
+    results.take_reply(members, reply)
     await results.write(conn, s.batch, call.id)
 
     await batches.note_reply(conn, s.batch.id)
@@ -149,8 +159,9 @@ async def abandon(database: Database, call_id: int, *, only_if_lapsed: bool = Fa
             await runs.note_error(conn, call.run_ids, error)
 
 
-async def abandon_lapsed(database: Database) -> None:
+async def abandon_lapsed(database: Database, alive: Container[int] = ()) -> None:
     async with database.begin() as conn:
         call_ids = await calls.lapsed(conn)
     for call_id in call_ids:
-        await abandon(database, call_id, only_if_lapsed=True)
+        if call_id not in alive:
+            await abandon(database, call_id, only_if_lapsed=True)
