@@ -39,3 +39,5 @@ class ReadOptions:
     columns: Mapping[str, str] = field(default_factory=dict)
     # The engine's own name for a locale, such as {"zh-Hans": "schinese"}.
     locale_names: Mapping[str, str] = field(default_factory=dict)
+    # Patterns of the keys that hold text, in a JSON file that holds other strings too.
+    text_fields: tuple[str, ...] = ()

@@ -8,6 +8,8 @@ from cotton.entries import Entry, Existing, ReadOptions
 from cotton.errors import InputError
 from cotton.formats.limits import is_storable
 from cotton.formats.paths import Place, locale_in_path, localized
+from cotton.formats.repeats import Repeat
+from cotton.formats.structure import Structure
 from cotton.formats.text import TextFile
 from cotton.locales import closest
 
@@ -31,6 +33,8 @@ class Document(ABC):
     multilingual: bool = False
     # Whether editing a source text changes its key.
     keyed_by_text: bool = False
+    # What the file is, if its reader cannot tell its texts from its other strings.
+    game_data: str = ""
 
     def __init__(self, name: str, options: ReadOptions) -> None:
         self.name, self.options = name, options
@@ -62,6 +66,14 @@ class Document(ABC):
                 problem = f"{key[:60]!r} has an escape for NUL or for half a surrogate pair"
                 raise InputError(problem, "Remove it.", file=name, place=f"line {old.row}")
         return found
+
+    def structure(self, locales: Sequence[str], data: bytes | None = None, name: str = "") -> Structure:
+        """What an export must share with its source: of this file, or of `data`, a translation of it."""
+        return Structure()
+
+    def repeats(self, locale: str = "", data: bytes | None = None, name: str = "") -> list[Repeat]:
+        """The repeated keys among this file's source texts or, given a locale, among its translations."""
+        return []
 
     def destination(self, locale: str) -> str:
         """Where the engine looks for the locale's file, relative to the output folder."""

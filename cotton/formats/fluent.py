@@ -2,7 +2,7 @@
 
 import re
 import textwrap
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from fluent.syntax import FluentParser, ast
@@ -12,6 +12,8 @@ from cotton.errors import InputError
 from cotton.formats.document import Changes, Document, Texts
 from cotton.formats.limits import MAX_TEXT
 from cotton.formats.paths import locale_in_path
+from cotton.formats.repeats import Repeat, find_repeats
+from cotton.formats.structure import Structure
 from cotton.formats.text import Edit, TextFile, insertions
 
 _ID = r"-?[a-zA-Z][a-zA-Z0-9_-]*+"
@@ -141,6 +143,27 @@ class Fluent(Document):
     def count(self) -> int:
         shadowed = (message for message in self._all if message is not self._by_id[message.id])
         return len(self.entries) + sum(bool(part.tail) for old in shadowed for part in old.parts.values())
+
+    def structure(self, locales: Sequence[str], data: bytes | None = None, name: str = "") -> Structure:
+        """Fluent falls back by whole messages, so one that is there needs all its attributes."""
+        messages = self._all if data is None else _messages(self._open(data, name))
+        return Structure(
+            lines={
+                message.id: {
+                    (key.partition(".")[2] or "value",): "a text"
+                    for key, part in message.parts.items()
+                    if part.tail.strip() and not message.is_private(key)
+                }
+                for message in messages
+            }
+        )
+
+    def repeats(self, locale: str = "", data: bytes | None = None, name: str = "") -> list[Repeat]:
+        messages = _messages(self._open(data or b"", name)) if locale else self._all
+        return find_repeats(
+            (one.id, "\n".join(part.text for part in one.parts.values()), one.parts[one.id].line)
+            for one in messages
+        )
 
     def _read(self, locale: str, data: bytes | None, name: str) -> Mapping[str, Existing]:
         return {

@@ -1,18 +1,20 @@
 """JSON: flat or nested, with comments, i18next's plural keys, ARB, and messages with descriptions."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
 
 from cotton.entries import Entry, Existing, ReadOptions
 from cotton.errors import InputError
-from cotton.formats import json_numbered, json_syntax
+from cotton.formats import json_data, json_numbered, json_structure, json_syntax
 from cotton.formats.document import Document, Texts
 from cotton.formats.json_outline import Outline, Path, Slot
 from cotton.formats.json_syntax import Node
 from cotton.formats.json_writer import Writer
 from cotton.formats.paths import Place, locale_in_path, localized
+from cotton.formats.repeats import Repeat
+from cotton.formats.structure import Structure
 from cotton.formats.text import TextFile
 from cotton.locales import ordinal_categories, plural_categories, recognize
 
@@ -23,7 +25,7 @@ class Json(Document):
     def __init__(self, data: bytes, name: str, options: ReadOptions) -> None:
         super().__init__(name, options)
         self._file = self._open(data, name)
-        self._outline = outline = Outline(json_syntax.parse(self._file), name)
+        self._outline = outline = Outline(json_syntax.parse(self._file), name, options.text_fields)
         self._is_arb = name.lower().endswith(".arb") or outline.locale_field == "@@locale"
         if outline.holds_several_locales():
             problem = "the file holds several locales"
@@ -33,6 +35,8 @@ class Json(Document):
         )
         self.source_locale = self._stated or locale_in_path(name, options.locale_names)
         self.entries = [self._entry(path, slot) for path, slot in outline.slots.items()]
+        if not options.text_fields:
+            self.game_data = json_data.game_data(outline.root, [entry.text for entry in self.entries])
         self._spelled = {slot.key for path, slot in outline.slots.items() if slot.node.name == path[-1]}
         self._numbered = {
             slot.key
@@ -85,6 +89,18 @@ class Json(Document):
         ordinal = entry.key.endswith(f"_ordinal_{entry.plural}")
         return entry.plural in (ordinal_categories if ordinal else plural_categories)(locale)
 
+    def structure(self, locales: Sequence[str], data: bytes | None = None, name: str = "") -> Structure:
+        root = self._outline.root if data is None else self._translated(self._open(data, name), locales[0])
+        return json_structure.structure(self._outline, root)
+
+    def repeats(self, locale: str = "", data: bytes | None = None, name: str = "") -> list[Repeat]:
+        if data is None:
+            return (
+                [] if locale else list(json_structure.repeats(self._outline, self._outline.root, self._file))
+            )
+        file = self._open(data, name)
+        return list(json_structure.repeats(self._outline, self._translated(file, locale), file))
+
     def _place(self, locale: str) -> Place:
         path = PurePosixPath(self.name)
         fallback = "{stem}_{locale}{suffix}" if self._is_arb else "{locale}/{stem}{suffix}"
@@ -117,8 +133,6 @@ class Json(Document):
         if base:
             theirs = self._open(base, self.destination(locale))
             parsed = self._translated(theirs, locale)
-            if not parsed.members and not any(changes.values()):
-                return base
             if parsed.members and parsed.bracket == root.bracket:
                 file, root, old = theirs, parsed, parsed
                 # A file that nests its keys differently from the source is put into the source's shape.
@@ -126,6 +140,8 @@ class Json(Document):
                 changes = {**{key: existing.text for key, existing in found.items()}, **changes}
         language = self.options.locale_names.get(locale, locale.replace("-", "_") if self._is_arb else locale)
         body = Writer(self._outline, file, locale, language, changes).container(old, root, ())
+        if base and not parsed.members and not any(changes.values()) and not self.structure([locale]).values:
+            return base
         return file.encode(f"{root.lead}{body}{root.remark}")
 
     def _is_reshaped(self, root: Node) -> bool:

@@ -1,11 +1,12 @@
 """Which strings of a JSON file are text, and what each is called."""
 
+import fnmatch
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from cotton.formats import json_numbered
+from cotton.formats import json_data, json_numbered
 from cotton.formats.document import Keys
 from cotton.formats.json_syntax import Node
 from cotton.formats.paths import WORDS
@@ -37,7 +38,7 @@ class Slot:
 
 
 class Outline:
-    def __init__(self, root: Node, name: str) -> None:
+    def __init__(self, root: Node, name: str, text_fields: Sequence[str] = ()) -> None:
         top = root.by_name()
         self.root = root
         self.locale_field = next((field for field in _LOCALE_FIELDS if _is_code(root.string(field))), "")
@@ -46,12 +47,17 @@ class Outline:
         # As in {"en": {...}}.
         self.locale_root = str(objects[0]) if len(top) == 1 and objects and _are_locales(root) else ""
         self._wrapper = objects[0] if wrapped or self.locale_root else None
-        self._described = _has_descriptions(top, name)
+        self.described = _has_descriptions(top, name)
         # Each container's members, with all plural forms.
         self.members: dict[Path, dict[str | int, Node]] = {}
         # Each object's plurals in the older style. In other engines `sword_plural` is a key like any other.
         self.numbered: dict[Path, list[str]] = {}
         self._counts = "_plural" in root.spelled and bool(_COUNT.search(root.spelled))
+        self._named = re.compile("|".join(map(fnmatch.translate, text_fields))) if text_fields else None
+        self._record_fields = _RECORD_FIELDS - {field.rpartition(".")[2].lower() for field in text_fields}
+        self._top = top
+        # The strings that are neither text nor metadata.
+        self._constants: set[str] = set()
         self.slots = dict(self._slots(root, (), Keys()))
 
     def is_metadata(self, path: Path) -> bool:
@@ -59,9 +65,19 @@ class Outline:
             return path[0] != self._wrapper
         if len(path) == 1:
             return str(path[0]).startswith("@") or path[0] in ("$schema", self.locale_field or None)
-        if self._described:
+        if self.described:
             return path[1] not in _MESSAGE_FIELDS
-        return isinstance(path[-2], int) and str(path[-1]).lower() in _RECORD_FIELDS
+        return isinstance(path[-2], int) and str(path[-1]).lower() in self._record_fields
+
+    def is_header(self, path: Path) -> bool:
+        """What a file says of itself, such as its locale and authors. Each locale has its own."""
+        return len(path) == 1 and self.is_metadata(path)
+
+    def is_note(self, path: Path) -> bool:
+        """What describes a message to its translator: ARB's `@key`, or a `description` beside it."""
+        if len(path) == 1:
+            return str(path[0]).startswith("@") and str(path[0])[1:] in self._top
+        return self.described and path[1] == "description"
 
     def holds_several_locales(self) -> bool:
         """As in {"en": {...}, "de": {...}} or {"key": {"en": "...", "de": "..."}}."""
@@ -73,7 +89,7 @@ class Outline:
 
     def names(self, path: Path) -> list[str]:
         """The parts of a path that make its key."""
-        return list(map(str, path[:1] if self._described else path[1:] if self._wrapper else path))
+        return list(map(str, path[:1] if self.described else path[1:] if self._wrapper else path))
 
     def strings(self, node: Node, path: Path = ()) -> Iterator[tuple[Path, Node]]:
         """The texts in a translated file."""
@@ -81,7 +97,7 @@ class Outline:
             if not self.is_metadata(place := (*path, name)):
                 if member.bracket:
                     yield from self.strings(member, place)
-                elif member.text:
+                elif member.text and (place in self.slots or member.text not in self._constants):
                     yield place, member
 
     def rename_plurals(self, node: Node, locale: str, path: Path = ()) -> None:
@@ -99,19 +115,27 @@ class Outline:
             for name, spelled in json_numbered.spellings(stem, locale).items()
         }
 
+    def _is_text(self, path: Path, text: str) -> bool:
+        if self._named:
+            return bool(self._named.match(".".join(self.names(path))))
+        return len(path) == 1 or not json_data.is_identifier(path[-1], text)
+
     def _slots(self, node: Node, path: Path, keys: Keys) -> Iterator[tuple[Path, Slot]]:
         if self._counts and (stems := json_numbered.stems(node.by_name())):
             self.numbered[path] = stems
             json_numbered.rename(node, stems, "en")
         members, plurals = _with_plural_forms(node.by_name())
         self.members[path] = members
-        is_record = self._described or (node.bracket == "{" and path and isinstance(path[-1], int))
+        is_record = self.described or (node.bracket == "{" and path and isinstance(path[-1], int))
         for name, member in members.items():
             if self.is_metadata(place := (*path, name)):
                 continue
             if member.bracket:
                 yield from self._slots(member, place, keys)
             elif member.text and member.text.strip():
+                if not self._is_text(place, member.text):
+                    self._constants.add(member.text)
+                    continue
                 record = node if is_record else members.get(f"@{name}")
                 key = keys.unique(".".join(self.names(place)))
                 yield place, Slot(key, member, record, *plurals.get(name, ()))

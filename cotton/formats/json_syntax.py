@@ -39,6 +39,15 @@ class Node:
     trailing_comma: bool = False
     closing: str = ""
 
+    @property
+    def value(self) -> str:
+        """The same for two strings that are only escaped differently."""
+        return self.spelled if self.text is None else f'"{self.text}"'
+
+    @property
+    def is_blank(self) -> bool:
+        return self.text is not None and not self.text.strip()
+
     def by_name(self) -> dict[str | int, "Node"]:
         """The last of a repeated name counts."""
         return {member.name: member for member in self.members}

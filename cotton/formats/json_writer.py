@@ -19,15 +19,16 @@ _VARIANT = re.compile(rf"(?:_(?:{'|'.join(CATEGORIES)}|ordinal|plural|male|femal
 class Writer:
     def __init__(self, source: Outline, file: TextFile, locale: str, language: str, changes: Changes) -> None:
         self._source, self._file, self._language, self._changes = source, file, language, changes
-        self._translated = 0
+        # How many translations and other values have been written.
+        self._written = 0
         # The names that the locale's file spells in its own way.
         self._names = source.plural_spellings(locale)
         if source.locale_root:
             self._names[source.locale_root,] = language
 
     def container(self, old: Node | None, shape: Node, path: Path) -> str | None:
-        """The base's object or array `old`, or a new one like `shape`. None if it is left without text."""
-        before = self._translated
+        """The base's object or array `old`, or a new one like `shape`. None if nothing is left in it."""
+        source, before = self._source, self._written
         present = old.by_name() if old else {}
         added = self._additions(old, path)
         members = added.get(None, [])
@@ -35,8 +36,13 @@ class Writer:
             counts = member is present[member.name]
             members.append((member, self._kept(member, (*path, member.name), counts=counts)))
             members += added.get(member.name, []) if counts else []
-        if old is None:
-            empty = self._translated == before
+        if source.described and path:
+            # A browser refuses a message that has a description and no text.
+            empty = not any(value and (*path, member.name) in source.slots for member, value in members)
+        elif source.members.get(path) == {}:
+            self._written, empty = self._written + 1, False
+        elif old is None:
+            empty = self._written == before
         else:
             empty = bool(members) and all(value is None for _, value in members)
         if empty and path and not _in_array(path):
@@ -52,21 +58,24 @@ class Writer:
         for name, member in self._source.members.get(path, {}).items():
             if name in present:
                 previous = name
-            elif value := self._new(member, (*path, name), only_text=old is not None):
+            elif old and self._source.is_note((*path, name)):
+                continue
+            elif value := self._new(member, (*path, name)):
                 added.setdefault(previous, []).append(
                     (self._dressed(member, (*path, name), old, comments), value)
                 )
         return added
 
-    def _new(self, member: Node, path: Path, *, only_text: bool) -> str | None:
+    def _new(self, member: Node, path: Path) -> str | None:
         source = self._source
         if path in source.slots:
             return self._spell(self._changes.get(source.slots[path].key), path)
         if path in source.members:
             return self.container(None, member, path)
-        # ARB's `@key` describes a message to its translator, and belongs in the source alone.
-        if (only_text and not _in_array(path)) or re.match("@[^@]", str(path[0])):
+        # ARB's `@key` belongs in the source alone.
+        if len(path) == 1 and source.is_note(path):
             return None
+        self._written += 1
         return json.dumps(self._language) if path == (source.locale_field,) else member.spelled
 
     def _kept(self, old: Node, path: Path, *, counts: bool) -> str | None:
@@ -76,25 +85,32 @@ class Writer:
         member = wanted.get(old.name)
         if source.is_metadata(path):
             return member.spelled if member and _in_array(path) else old.spelled
+        if member and path in source.slots and old.text is None and _in_array(path):
+            return self._new(member, path)
         if path in source.slots:
             text = self._changes.get(source.slots[path].key, old.text or "")
             unchanged = text is not None and (text == (old.text or "") or not counts)
             return old.spelled if unchanged else self._spell(text, path)
         if member and member.bracket != old.bracket:
-            return self._new(member, path, only_text=True)
-        if member is None and isinstance(old.name, int):
+            return self._new(member, path)
+        if member and not member.bracket:
+            # A locale may need a text where the source has none, such as a suffix.
+            same = old.value == member.value or (member.is_blank and old.text is not None)
+            return old.spelled if same else member.spelled
+        # In a list, another record may have moved into the place.
+        if member is None and (isinstance(old.name, int) or (_in_array(path) and old.text is None)):
             return None
         if old.bracket:
             return self.container(old, old, path)
         stem = _VARIANT.sub("", str(old.name))
         numbered = re.sub(r"_[0-5]$", "_plural", str(old.name))
         is_variant = stem in wanted or f"{stem}_other" in wanted or numbered in wanted
-        return old.spelled if member or is_variant or old.text is None else None
+        return old.spelled if is_variant or old.text is None else None
 
     def _spell(self, text: str | None, path: Path) -> str | None:
         slot = self._source.slots[path]
         if text:
-            self._translated += 1
+            self._written += 1
         elif _in_array(path) and (not slot.plural or slot.key in self._changes):
             # An array cannot leave a line out without moving the rest, so the source's text stands in.
             text = slot.node.text

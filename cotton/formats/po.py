@@ -2,7 +2,7 @@
 
 import codecs
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
 
@@ -13,6 +13,8 @@ from cotton.formats.limits import length_limit
 from cotton.formats.paths import Place, locale_in_path, localized
 from cotton.formats.po_plurals import usual_categories
 from cotton.formats.po_syntax import Message, read_messages, read_obsolete, spell_forms
+from cotton.formats.repeats import Repeat, find_repeats
+from cotton.formats.structure import Structure
 from cotton.formats.text import Edit, TextFile, insertions
 from cotton.locales import CATEGORIES, closest, from_label
 
@@ -146,6 +148,21 @@ class Po(Document):
             return True
         catalogue = self._base(locale, base)
         return entry.plural in (catalogue.categories(locale) if catalogue else usual_categories(locale))
+
+    def structure(self, locales: Sequence[str], data: bytes | None = None, name: str = "") -> Structure:
+        messages = (self._source if data is None else self._load(data, name)).messages
+        return Structure({(key,): message.plural or "no plural" for key, message in messages.items()})
+
+    def repeats(self, locale: str = "", data: bytes | None = None, name: str = "") -> list[Repeat]:
+        catalogue = self._source if data is None else self._load(data, name)
+        return find_repeats(
+            (
+                _key(message.context, message.id),
+                "\n".join(message.forms if locale else self._texts(message)),
+                catalogue.file.line(message.keywords_start),
+            )
+            for message in catalogue.messages.values()
+        )
 
     def _place(self, locale: str) -> Place:
         fallback = "{locale}/{stem}.po" if self._unreal else "{locale}.po"

@@ -1,7 +1,7 @@
 """Java properties."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import javaproperties
@@ -9,6 +9,8 @@ import javaproperties
 from cotton.entries import Entry, Existing, ReadOptions
 from cotton.formats.document import Changes, Document, Texts
 from cotton.formats.paths import Place, locale_in_path, localized
+from cotton.formats.repeats import Repeat, find_repeats
+from cotton.formats.structure import Structure
 from cotton.formats.text import Edit, TextFile
 
 _END = r"(?:\r\n?|\n)"
@@ -87,6 +89,16 @@ class Properties(Document):
         if any(re.search(r"(?<!\{)\{\d+[,}]", entry.text) for entry in self.entries):
             self.markup = "java"
 
+    def structure(self, locales: Sequence[str], data: bytes | None = None, name: str = "") -> Structure:
+        pairs = self._pairs if data is None else _pairs(self._open(data, name))
+        blank = {key for key, pair in self._by_key.items() if not pair.value.strip()}
+        return Structure({(pair.key,): "a value" for pair in pairs if pair.key in blank})
+
+    def repeats(self, locale: str = "", data: bytes | None = None, name: str = "") -> list[Repeat]:
+        file = self._open(data or b"", name) if locale else self._file
+        pairs = _pairs(file) if locale else self._pairs
+        return find_repeats((pair.key, pair.value, file.line(pair.start)) for pair in pairs)
+
     def _place(self, locale: str) -> Place:
         names = self.options.locale_names
         return localized(self.name, locale, names, "{stem}_{locale}{suffix}", underscore=True)
@@ -123,6 +135,8 @@ class Properties(Document):
                 at += len(pair.lead)
             if text := changes.get(key):
                 yield at, at, _spell(pair.head, text, ascii_only=ascii_only) + file.newline
+            elif not pair.value.strip():
+                yield at, at, file.adopt(self._file.text[pair.start : pair.value_end]) + file.newline
 
 
 parse = Properties

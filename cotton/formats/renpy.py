@@ -1,7 +1,7 @@
 """Ren'Py's translation files (game/tl/LANGUAGE/*.rpy), which quote each source line above its translation."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
@@ -9,6 +9,8 @@ from cotton.entries import Entry, Existing, ReadOptions
 from cotton.errors import InputError
 from cotton.formats.document import Changes, Document, Keys, Texts
 from cotton.formats.paths import Place, spell
+from cotton.formats.repeats import Repeat, find_repeats
+from cotton.formats.structure import Structure, Values
 from cotton.formats.text import Edit, TextFile, insertions
 from cotton.locales import closest, from_label
 
@@ -179,6 +181,27 @@ class RenPy(Document):
                 scene = re.sub(r"_?[0-9a-f]{8}(?:_\d+)?$", "", unit.id)
                 row = self._source.file.line(unit.lines[0].start)
                 yield Entry(key, unit.source, row, speaker=speaker, scene=scene)
+
+    def structure(self, locales: Sequence[str], data: bytes | None = None, name: str = "") -> Structure:
+        script = self._source if data is None else _Script(self._open(data, name))
+        lines: dict[str, Values] = {}
+        for key, unit in script.units.items():
+            who = unit.who if data is None or not unit.targets else unit.targets[0][1]["who"].strip()
+            # A name in quotes is text, and a translation may choose other attributes or split a line.
+            if unit.id and unit.targets and (data is not None or not re.search(_STRING, who)):
+                lines[key] = {("speaker",): who.partition(" ")[0]}
+        return Structure(lines=lines)
+
+    def repeats(self, locale: str = "", data: bytes | None = None, name: str = "") -> list[Repeat]:
+        script = self._source if data is None else _Script(self._open(data, name))
+        line, units = script.file.line, script.units.values()
+        pairs = ((unit.source, unit.target, line(unit.lines[0].start)) for unit in units if not unit.id)
+        blocks = (
+            (unit.id, unit.target if locale else unit.source, line(unit.header.start))
+            for unit in units
+            if unit.id
+        )
+        return find_repeats(pairs, fatal=True) + find_repeats(blocks)
 
     def _language(self, locale: str) -> str:
         if self._holds(locale):

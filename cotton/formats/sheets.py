@@ -1,14 +1,16 @@
 """A table's rows by key, and as entries."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
 from cotton.entries import Entry, ReadOptions
 from cotton.errors import InputError
-from cotton.formats.columns import Layout, find_layout, missing_column
+from cotton.formats.columns import Layout, find_layout, fold, missing_column
 from cotton.formats.document import Keys
 from cotton.formats.limits import length_limit
+from cotton.formats.repeats import Repeat, find_repeats
+from cotton.formats.structure import Structure, Values
 from cotton.formats.table import Row, Table
 
 # The key of the row that holds each locale's Plural-Forms in Godot.
@@ -45,8 +47,7 @@ def _keyed(body: list[Row], layout: Layout, keys: Keys, name: str) -> Iterator[t
     strict = layout.dialect in ("plain", "yarn")
     key_column, text_column = layout.roles["key"], layout.roles["text"]
     first: dict[str, Row] = {}
-    context = layout.roles.get("context")
-    context = context if layout.header.cell(context).startswith("?") else None
+    context = _key_context(layout)
     key = "(no key)"
     for row in body:
         label, text = row.cell(key_column).strip(), row.cell(text_column).strip()
@@ -61,6 +62,11 @@ def _keyed(body: list[Row], layout: Layout, keys: Keys, name: str) -> Iterator[t
         yield keys.unique(key), row
 
 
+def _key_context(layout: Layout) -> int | None:
+    column = layout.roles.get("context")
+    return column if layout.header.cell(column).startswith("?") else None
+
+
 def _check_row(row: Row, key: str, first: Row, layout: Layout, name: str) -> None:
     if not row.sheet and "".join(row.cells[len(layout.header.cells) :]).strip():
         problem = f"the row has {len(row.cells)} cells and the header {len(layout.header.cells)}"
@@ -72,6 +78,40 @@ def _check_row(row: Row, key: str, first: Row, layout: Layout, name: str) -> Non
     else:
         return
     raise InputError(problem, remedy, file=name, place=row.place)
+
+
+def repeats_in(sheet: Sheet, column: int | None) -> list[Repeat]:
+    key, context = sheet.layout.roles["key"], _key_context(sheet.layout)
+    return find_repeats(
+        (f"{row.cell(context)}|{label}" if row.cell(context) else label, row.cell(column), row.number)
+        for row in sheet.rows.values()
+        if (label := row.cell(key).strip())
+    )
+
+
+def structure_of(table: Table, sheets: Sequence[Sheet], locales: Sequence[str]) -> Structure:
+    """Every cell of a line but its translations, and the sheets that hold no lines."""
+    values = other_sheets(table, sheets)
+    for sheet in sheets:
+        layout, headings = sheet.layout, Keys()
+        translated = {*layout.locales.values(), *map(layout.column, locales)}
+        for column, cell in enumerate(layout.header.cells):
+            if column not in translated:
+                heading = headings.unique(fold(cell))
+                values |= {(key, heading): row.cell(column) for key, row in sheet.rows.items()}
+    return Structure(values)
+
+
+def other_sheets(table: Table, sheets: Sequence[Sheet]) -> Values:
+    """The cells of the sheets that have no header, such as a game's settings."""
+    names = {sheet.name for sheet in sheets}
+    return {
+        (row.place, f"column {column}"): cell
+        for row in table.rows
+        if row.sheet not in names
+        for column, cell in enumerate(row.cells, 1)
+        if cell
+    }
 
 
 def read_entries(sheet: Sheet, name: str) -> Iterator[Entry]:

@@ -1,7 +1,7 @@
 """Tables with a column per locale: the plain script, Godot's and Unity's CSV, and any mapped CSV or XLSX."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
 
@@ -11,7 +11,9 @@ from cotton.formats.columns import fold
 from cotton.formats.csv import CsvTable
 from cotton.formats.document import Changes, Document, Texts
 from cotton.formats.paths import Place, locale_in_path
-from cotton.formats.sheets import Sheet, read_entries, read_sheets
+from cotton.formats.repeats import Repeat
+from cotton.formats.sheets import Sheet, other_sheets, read_entries, read_sheets, repeats_in, structure_of
+from cotton.formats.structure import Structure
 from cotton.formats.table import Table, read_table
 from cotton.locales import closest
 
@@ -57,6 +59,19 @@ class Spreadsheet(Document):
     def own_locale(self) -> str | None:
         return super().own_locale() or (None if self.locales else self.source_locale)
 
+    def structure(self, locales: Sequence[str], data: bytes | None = None, name: str = "") -> Structure:
+        table, sheets = (self._table, self._sheets) if data is None else self._load(data, name)
+        return structure_of(table, sheets, locales)
+
+    def repeats(self, locale: str = "", data: bytes | None = None, name: str = "") -> list[Repeat]:
+        found = []
+        for sheet in self._sheets if data is None else self._load(data, name)[1]:
+            column = sheet.layout.column(locale) if locale else sheet.layout.roles["text"]
+            if column is None and data is not None and not sheet.layout.locales:
+                column = self._lone_column(sheet, locale, name)
+            found += repeats_in(sheet, column)
+        return found
+
     def _place(self, locale: str) -> Place:
         return PurePosixPath(self.name).parent, PurePosixPath(self.name).name
 
@@ -97,7 +112,9 @@ class Spreadsheet(Document):
     def _write(self, texts: Texts, base: bytes | None) -> bytes:
         old_table, old_sheets = self._load(base, self.destination("")) if base else (self._table, [])
         # While the script itself is as the base has it, the base is edited, and so keeps its own looks.
-        if base and _script(self._sheets, self._sheets) == _script(old_sheets, self._sheets):
+        same_script = base and _script(self._sheets, self._sheets) == _script(old_sheets, self._sheets)
+        others = other_sheets(self._table, self._sheets).items()
+        if same_script and others <= other_sheets(old_table, old_sheets).items():
             table, sheets, old_sheets = old_table, old_sheets, self._sheets
             overwrite = False
         else:

@@ -1,17 +1,22 @@
 """XLIFF 1.2 and 2.0."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from cotton.entries import Existing, ReadOptions
 from cotton.errors import InputError
 from cotton.formats import xml
 from cotton.formats.document import Changes, Document, Keys, Texts
 from cotton.formats.paths import Place, locale_in_path, localized
+from cotton.formats.repeats import Repeat, find_repeats
+from cotton.formats.structure import Structure, Values
 from cotton.formats.text import Edit, splice
 from cotton.formats.xliff_inline import spell, text_of
 from cotton.formats.xliff_units import CONTAINERS, UNITS, Segment, Tree, has_several_files, label, read_tree
 from cotton.formats.xml import Node
 from cotton.locales import closest, from_label
+
+# The attributes of a unit that say how far one locale has got with it.
+_PROGRESS = ("approved", "phase-name")
 
 
 class Xliff(Document):
@@ -35,6 +40,22 @@ class Xliff(Document):
     @property
     def count(self) -> int:
         return self._count
+
+    def structure(self, locales: Sequence[str], data: bytes | None = None, name: str = "") -> Structure:
+        tree = self._source if data is None else self._load(data, name)
+        return Structure(_values(tree.root, ()))
+
+    def repeats(self, locale: str = "", data: bytes | None = None, name: str = "") -> list[Repeat]:
+        tree = self._source if data is None else self._load(data, name)
+        return find_repeats(
+            (
+                "/".join(filter(None, (segments[0].scene, label(unit)))),
+                "".join(one.existing().text if locale else text_of(one.source) for one in segments),
+                unit.line,
+            )
+            for unit, segments in tree.segments.items()
+            if segments and label(unit)
+        )
 
     def _place(self, locale: str) -> Place:
         return localized(self.name, locale, self.options.locale_names, "{stem}.{locale}{suffix}")
@@ -127,14 +148,24 @@ class _Writer:
 
     def _merge_unit(self, old: Tree, wanted: Node, present: Node) -> Iterator[Edit]:
         segments = old.segments.get(present, [])
-        if _sources(segments) != _sources(self._source.segments.get(wanted, [])):
+        ours = self._source.segments.get(wanted, [])
+        if _sources(segments) != _sources(ours) or _wording(wanted) != _wording(present):
             yield present.start, xml.end_of(old.file.text, present), self._copied(wanted)
             return
+        edits: list[Edit] = []
         for segment in segments:
             existing = segment.existing()
             text = self._changes.get(segment.key, existing.text) or ""
             if text != existing.text or (text and existing.fuzzy and segment.key in self._changes):
-                yield from self._target(old, segment, text, "")
+                edits += self._target(old, segment, text, "")
+        if changed := [
+            item for item in _attributes(wanted).items() if item not in present.attributes.items()
+        ]:
+            # A new translation may have changed the same tag.
+            start, end, tag = next((edit for edit in edits if edit[0] == present.start), _set(old, present))
+            edits = [edit for edit in edits if edit[0] != start]
+            edits.append((start, end, xml.with_attributes(tag, changed)))
+        yield from edits
 
     def _target(self, tree: Tree, segment: Segment, text: str | None, state: str) -> Iterator[Edit]:
         file, holder, target = tree.file.text, segment.holder, segment.target
@@ -172,12 +203,39 @@ class _Writer:
 
 def _structure(node: Node) -> dict[str, Node]:
     """The files, groups and units in an element, under names that match across locales."""
-    children = [child for child in node.children if child.tag in CONTAINERS or child.tag in UNITS]
+    children = [child for child in node.children if child.tag in (*CONTAINERS, *UNITS, "bin-unit")]
     # Tools rename a lone <file> after its locale.
     if len(children) == 1 and children[0].tag == "file":
         return {"file": children[0]}
     keys = Keys()
     return {keys.unique(f"{child.tag} {label(child)}"): child for child in children}
+
+
+def _values(parent: Node, path: tuple[str, ...]) -> Values:
+    values: Values = {}
+    for name, node in _structure(parent).items():
+        here = path if name in ("file", "body ") else (*path, name)
+        if node.tag in UNITS:
+            values |= {(*here, attribute): value for attribute, value in _attributes(node).items()}
+            values[*here, "source"] = _wording(node)
+        else:
+            values |= {here or (node.tag,): "an element", **_values(node, here)}
+    return values
+
+
+def _attributes(unit: Node) -> dict[str, str]:
+    """Without those of other tools, which keep each locale's own records in them."""
+    return {
+        name: value
+        for name, value in unit.attributes.items()
+        if name not in _PROGRESS and (":" not in name or name.endswith(":sizeRestriction"))
+    }
+
+
+def _wording(unit: Node) -> str:
+    """A unit's source, be it for translation or not."""
+    holders = [unit, *(child for child in unit.children if child.tag in ("segment", "ignorable"))]
+    return "".join(text_of(source) for holder in holders if (source := holder.child("source")))
 
 
 def _sources(segments: list[Segment]) -> list[tuple[str, str]]:

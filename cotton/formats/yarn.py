@@ -1,7 +1,7 @@
 """Yarn Spinner's strings file: one CSV a locale, each row locked to the source text it was made from."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from cotton.entries import Entry, Existing, ReadOptions
@@ -10,8 +10,9 @@ from cotton.formats.csv import CsvTable
 from cotton.formats.document import Document, Texts
 from cotton.formats.paths import Place, locale_in_path, localized
 from cotton.formats.sheets import Sheet, read_entries, read_sheets
+from cotton.formats.structure import Structure
 from cotton.formats.table import Row
-from cotton.locales import recognize
+from cotton.locales import closest, recognize
 
 _SPEAKER = re.compile(r"([^:\\\[\]{}\n]{1,40}):\s")
 _NEEDS_UPDATE = "(NEEDS UPDATE)"
@@ -37,10 +38,28 @@ class Yarn(Document):
     def __init__(self, table: CsvTable, sheet: Sheet, name: str, options: ReadOptions) -> None:
         super().__init__(name, options)
         self._source = _Strings(table, sheet)
-        self.entries = [self._described(entry) for entry in read_entries(sheet, name)]
         stated = next((self._source.get(row, "language") for row in sheet.rows.values()), "")
         # People copy the file to start a translation and leave the column as it is, so the name counts more.
-        self.source_locale = locale_in_path(name, options.locale_names) or recognize(stated)
+        locale = locale_in_path(name, options.locale_names) or recognize(stated)
+        # Yarn Spinner for Godot puts the source in `original`, and leaves `text` for the translation.
+        self._quotes = any(self._source.get(row, "original").strip() for row in sheet.rows.values())
+        if self._quotes and locale and not closest(options.source_locale or "en", [locale]):
+            self.locales = (locale,)
+        else:
+            self.source_locale = locale
+        if self._quotes:
+            sheet = replace(sheet, rows={key: self._as_source(row) for key, row in sheet.rows.items()})
+        self.entries = [self._described(entry) for entry in read_entries(sheet, name)]
+        self._blank = sheet.rows.keys() - {entry.key for entry in self.entries}
+
+    def _as_source(self, row: Row) -> Row:
+        """The row with its source text in `text`."""
+        source = self._source
+        if not self.locales and source.get(row, "text").strip():
+            return row
+        cells = [row.cell(column) for column in range(len(source.header.cells))]
+        cells[source.columns["text"]] = source.get(row, "original")
+        return replace(row, cells=cells)
 
     def _described(self, entry: Entry) -> Entry:
         speaker = _SPEAKER.match(entry.text)
@@ -50,6 +69,10 @@ class Yarn(Document):
     def own_locale(self) -> str | None:
         return super().own_locale() or self.source_locale
 
+    def structure(self, locales: Sequence[str], data: bytes | None = None, name: str = "") -> Structure:
+        file = self._source if data is None else self._load(data, name)
+        return Structure({(key,): "a row" for key in file.rows if self._quotes or key in self._blank})
+
     def _place(self, locale: str) -> Place:
         return localized(self.name, locale, self.options.locale_names, "{stem} ({locale}){suffix}")
 
@@ -58,9 +81,9 @@ class Yarn(Document):
         return _Strings(table, read_sheets(table, name, ReadOptions())[0])
 
     def _read(self, locale: str, data: bytes | None, name: str) -> Mapping[str, Existing]:
-        if not data or not data.strip():
+        if not (self._holds(locale) if data is None else data.strip()):
             return {}
-        file = self._load(data, name)
+        file = self._source if data is None else self._load(data, name)
         return {key: self._existing(file, key, row) for key, row in file.rows.items()}
 
     def _existing(self, file: _Strings, key: str, row: Row) -> Existing:
@@ -72,21 +95,27 @@ class Yarn(Document):
     def _write(self, texts: Texts, base: bytes | None) -> bytes:
         [(locale, changes)] = texts.items()
         source = self._source
+        base = base or (source.table.data if self._holds(locale) else None)
         file = self._load(base, self.destination(locale)) if base else source
         language = self.options.locale_names.get(locale, locale)
         records = list(file.table.records)
         added: dict[int, list[str]] = {}
         for key, row in file.rows.items():
-            translated = changes.get(key, base is not None)
-            if key not in source.rows or not translated:
+            if key not in source.rows:
                 records[row.number - 1] = ""
         previous = file.header
         for key, row in source.rows.items():
             previous = file.rows.get(key, previous)
-            if not (text := changes.get(key)):
+            text = changes.get(key) or ""
+            if base and key in file.rows and key not in changes:
                 continue
             cells = {"language": language, "text": text, "lock": source.get(row, "lock")}
-            if key not in file.rows:
+            cells |= {"original": source.get(row, "original")} if self._quotes else {}
+            # A row that quotes its source waits for a translation, and one without text needs none.
+            if not (text or self._quotes or key in self._blank):
+                if key in file.rows:
+                    records[previous.number - 1] = ""
+            elif key not in file.rows:
                 cells = {column: source.get(row, column) for column in source.columns} | cells
                 added.setdefault(previous.number, []).append(file.table.new_record(file.positions(cells)))
             elif not base or self._existing(file, key, previous) != Existing(text, row=previous.number):

@@ -125,7 +125,10 @@ def test_arrays_keep_their_positions_and_ids():
         ("tips.1", ""),
         ("talk.0.text", "Mira"),
     ]
-    assert exported(document, "de", {"tips.1": "Be"}) == {"tips": ["A", "Be"]}
+    assert exported(document, "de", {"tips.1": "Be"}) == {
+        "tips": ["A", "Be"],
+        "talk": [{"id": "t1", "speaker": "Mira", "text": "Hi"}],
+    }
     assert exported(document, "de", {"talk.0.text": "Hallo"}) == {
         "talk": [{"id": "t1", "speaker": "Mira", "text": "Hallo"}]
     }
