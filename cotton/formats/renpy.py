@@ -186,9 +186,11 @@ class RenPy(Document):
         script = self._source if data is None else _Script(self._open(data, name))
         lines: dict[str, Values] = {}
         for key, unit in script.units.items():
-            who = unit.who if data is None or not unit.targets else unit.targets[0][1]["who"].strip()
+            if not (unit.id and unit.targets):
+                continue
+            who = unit.who if data is None else unit.targets[0][1]["who"].strip()
             # A name in quotes is text, and a translation may choose other attributes or split a line.
-            if unit.id and unit.targets and (data is not None or not re.search(_STRING, who)):
+            if data is not None or not re.search(_STRING, who):
                 lines[key] = {("speaker",): who.partition(" ")[0]}
         return Structure(lines=lines)
 

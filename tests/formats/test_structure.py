@@ -128,6 +128,12 @@ def test_a_difference_is_named(name, source, written, place):
     assert [difference.place for difference in found] == [place]
 
 
+def test_renpy_strings_and_quoted_names_are_text():
+    source = b'translate fr a:\n  # "Guard" "A"\n  "" ""\ntranslate fr strings:\n  old "B"\n  new "Be"\n'
+    written = source.replace(b'"" ""', b'"Garde" "Ah"')
+    assert differences(read(source, "a.rpy"), ["fr"], written, "a.rpy") == []
+
+
 def test_a_locale_keeps_what_is_its_own():
     source = b'{"locale": "en", "rtl": false, "messages": {"a": "A", "suffix": ""}}'
     base = b'{"locale": "ar", "rtl": true, "size": 14, "messages": {"a": "Ah", "suffix": "-san"}}'
