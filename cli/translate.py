@@ -22,6 +22,7 @@ from cotton.environment import Environment
 from cotton.errors import InputError
 from cotton.patch import KINDS
 from cotton.plan import Plan, Request, Selection
+from cotton.removals import refuse_emptying, removals
 from cotton.settings import BatchSettings
 from cotton.workspace import Workspace
 from db import batches, projects, workers
@@ -54,7 +55,7 @@ def translate(
     redo: Annotated[bool, Option("--redo", help="Translate the selected lines again.")] = False,
     dry_run: Annotated[bool, Option("--dry-run", help="Show the changes and the cost; do nothing.")] = False,
     detach: Annotated[bool, Option("--detach", help="Leave the batch to a running worker.")] = False,
-    yes: Annotated[bool, Option("--yes", help="Do not ask before a run of over USD 10.")] = False,
+    yes: Annotated[bool, Option("--yes", help="Confirm a run of over USD 10, or emptying a file.")] = False,
     source_locale: options.From = None,
     markup: options.Markup = None,
     encoding: options.Encoding = None,
@@ -98,6 +99,7 @@ def translate(
         flags,
         job.guidance_names(checkout, glossary, cast),
         settings,
+        allow_empty=yes or dry_run,
     )
     run = replace(run, request=replace(run.request, redo=selection if redo else None))
     if dry_run:
@@ -126,7 +128,13 @@ class _Run:
 
 
 def _prepare(
-    checkout: Checkout, patterns: list[str], flags: job.Flags, names: dict[str, str], settings: BatchSettings
+    checkout: Checkout,
+    patterns: list[str],
+    flags: job.Flags,
+    names: dict[str, str],
+    settings: BatchSettings,
+    *,
+    allow_empty: bool,
 ) -> _Run:
     config = checkout.config
     if not patterns:
@@ -137,8 +145,8 @@ def _prepare(
         raise InputError("no target locale was named", "Pass --to de,ja, or set `to` in cotton.toml.")
     paths = job.find_sources(checkout, patterns, flags, list(names.values()))
     sources = [job.read(checkout, path, flags, config.to) for path in paths]
-    if not any(source.entries for source in sources):
-        raise InputError("there is no text to translate", "Check the file and its columns.", file=paths[0])
+    if not (allow_empty or any(source.entries for source in sources)):
+        raise _no_text(paths[0], " If it is meant to lose all its segments, pass --yes.")
     guides = job.Guides.read(checkout, sources[0], names)
     workspace = Workspace(checkout.root, sources, patterns)
     destinations = workspace.check(names.values(), pseudo=settings.pseudo)
@@ -149,12 +157,20 @@ def _prepare(
         settings=settings,
         files=workspace,
         budget_usd=config.budget_usd,
+        allow_empty=allow_empty,
     )
     return _Run(checkout, request, settings, guides, workspace, destinations)
 
 
+def _no_text(path: str, more: str = "") -> InputError:
+    return InputError("there is no text to translate", f"Check the file and its columns.{more}", file=path)
+
+
 async def _plan(conn: Connection, request: Request) -> Plan:
     plan = await register.plan(conn, request)
+    if not (any(source.entries for source in request.sources) or removals(plan)):
+        raise _no_text(request.sources[0].path)
+    refuse_emptying(plan, "--yes")
     if request.redo:
         # Finding no stale line is an answer; finding no such key is a mistake.
         named = replace(request.redo, states=(), stale=False)

@@ -18,11 +18,10 @@ class Removal:
 
 
 class Emptied(InputError):
-    def __init__(self, removal: Removal, remedy: str = "") -> None:
-        self.removal = removal
+    def __init__(self, removal: Removal, confirmation: str) -> None:
         super().__init__(
             f"it has no text, so all its segments ({removal.removed:,}) would be removed",
-            f"Restore the file, or confirm with {remedy or '`cotton translate --yes`'}.",
+            f"Restore the file, or confirm with {confirmation}.",
             file=removal.file,
         )
 
@@ -44,8 +43,8 @@ def removals(plan: Plan) -> list[Removal]:
     return found
 
 
-def refuse_emptying(plan: Plan, remedy: str = "") -> None:
+def refuse_emptying(plan: Plan, confirmation: str = "`cotton translate --yes`") -> None:
     if not plan.request.allow_empty and not all(source.entries for source in plan.request.sources):
         for removal in removals(plan):
             if removal.emptied:
-                raise Emptied(removal, remedy)
+                raise Emptied(removal, confirmation)

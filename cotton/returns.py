@@ -18,6 +18,7 @@ from cotton.past import Namesake, Past
 from cotton.plan import Plan
 from cotton.pseudo import looks_pseudo
 from cotton.record import FUZZY, Row, text_digest
+from cotton.release import Problem, problem
 from cotton.states import LineState, Origin
 
 
@@ -144,6 +145,11 @@ def _moved_on(line: Line, rows: Iterable[Row], history: History) -> bool:
         for old in _past(line, rows, history)
         if old.text != ours
     )
+
+
+def outdated(plan: Plan) -> list[Problem]:
+    """The earlier texts that the files held, and that were not taken."""
+    return [problem(segment, line, "outdated", text) for segment, line, text in plan.outdated]
 
 
 def holds_machine_text(segments: Iterable[Segment], locale: str, found: Mapping[str, Existing]) -> bool:

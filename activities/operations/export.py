@@ -5,7 +5,7 @@ import asyncio
 from activities.operations import register, repeats
 from cotton import exporting
 from cotton.holdings import Files
-from cotton.locales import normalize
+from cotton.locales import closest, normalize
 from cotton.plan import Plan
 from cotton.states import BatchState, Origin
 from cotton.workspace import Workspace, document_of
@@ -76,7 +76,15 @@ async def stored(
     document = document_of(source)
 
     def render() -> bytes:
-        held = Files().holdings(source, locale)
-        return document.render({locale: exporting.texts(live, locale, held, approved_only)})
+        # An uploaded table would otherwise keep its other columns as they were then.
+        filled = document.locales if document.multilingual else ()
+        known = {one for segment in live for one in segment.lines}
+        others = {closest(one, sorted(known)) for one in filled if one != closest(locale, filled)}
+        return document.render(
+            {
+                one: exporting.texts(live, one, Files().holdings(source, one), approved_only)
+                for one in (locale, *filter(None, others))
+            }
+        )
 
     return document.destination(locale), await asyncio.to_thread(render)

@@ -8,19 +8,21 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends, Form, Header, HTTPException, Path, Response, UploadFile
 from pydantic import BaseModel, Field, StringConstraints
 
-from activities.operations import register
+from activities.operations import register, returns
 from cotton.advice import advise
 from cotton.config import FileOptions, Locale, ProjectName, validate
 from cotton.contracts import Name, Segment
 from cotton.entries import Entry
 from cotton.errors import InputError
-from cotton.plan import Request
+from cotton.plan import Plan, Request
+from cotton.removals import refuse_emptying
 from cotton.settings import BatchSettings, Frozen, Usd
 from cotton.sources import DEFAULT_SOURCE_LOCALE, Source, bare_source, read_source
 from db import batches, overview, projects, workers
 from db.connection import Connection, snapshot
 from db.views import Amount
 from review.access import InProject, Operator, Visit, Visitor
+from review.api.intake import Intake, intake_of
 from review.guard import MAX_UPLOAD_BYTES, too_large
 
 router = APIRouter(prefix="/projects/{project}", tags=["batches"])
@@ -53,6 +55,7 @@ class NewBatch(Asked):
 class NewUpload(Asked):
     script: UploadFile
     file: Name | None = Field(None, description="The script's path in the game; by default, its name.")
+    allow_empty: bool = Field(False, description="Confirms a script that leaves its file without segments.")
 
 
 class Resumption(Frozen):
@@ -75,11 +78,12 @@ class Estimate(BaseModel):
 
 
 class Accepted(BaseModel):
-    """A dry run has only `estimate`. `started` is false if Temporal is away: the sweep starts the batch."""
+    """A dry run has no `batch`. `started` is false if Temporal is away: the sweep starts the batch."""
 
     estimate: Estimate | None = None
     batch: AdvisedBatch | None = None
     started: bool = False
+    intake: Intake | None = None
 
 
 def advised(batch: overview.Batch) -> AdvisedBatch:
@@ -201,16 +205,17 @@ async def _accept(
         response.status_code = 200
         async with snapshot(visit.database) as conn:
             request = await _request(conn, visit, name, asked, sources, key)
-            return Accepted(estimate=await _estimate(conn, request))
+            plan = await _plan(conn, request, asked)
+            return Accepted(estimate=await _estimate(plan), intake=intake_of(plan))
     async with visit.database.begin() as conn:
         # What is read from the project is written back, so no upload may come in between.
         project_id = await register.lock(conn, name)
         request = await _request(conn, visit, name, asked, sources, key)
-        batch, repeated = await _register(conn, project_id, request)
+        batch, intake = await _register(conn, project_id, request, asked)
         shown = (await overview.batches(conn, batch.project_id, batch.id))[0]
-    if repeated:
+    if intake is None:
         response.status_code = 200
-    return Accepted(batch=advised(shown), started=await visit.control.start(batch.id))
+    return Accepted(batch=advised(shown), started=await visit.control.start(batch.id), intake=intake)
 
 
 async def _request(
@@ -225,6 +230,7 @@ async def _request(
         settings=await _settings(conn, name, asked.model),
         budget_usd=asked.budget_usd,
         idempotency_key=key,
+        allow_empty=isinstance(asked, NewUpload) and asked.allow_empty,
     )
 
 
@@ -244,22 +250,30 @@ async def _settings(conn: Connection, name: str, model: str | None) -> BatchSett
     return settings.model_copy(update={"model": model, "judge_model": model})
 
 
-async def _estimate(conn: Connection, request: Request) -> Estimate:
-    plan = await register.plan(conn, request)
+async def _plan(conn: Connection, request: Request, asked: Asked) -> Plan:
+    if isinstance(asked, NewUpload) and (project_id := await overview.project_id(conn, request.project)):
+        await returns.refuse_translation(conn, project_id, request.sources[0])
+    return await register.plan(conn, request)
+
+
+async def _estimate(plan: Plan) -> Estimate:
     estimate = await asyncio.to_thread(register.estimate, plan)
     return Estimate(**asdict(estimate), model=plan.settings.model, changes=plan.patch.counts())
 
 
-async def _register(conn: Connection, project_id: int, request: Request) -> tuple[batches.Batch, bool]:
-    """The batch, and whether its key was seen before. A late repeat must not bring back an older script."""
+async def _register(
+    conn: Connection, project_id: int, request: Request, asked: Asked
+) -> tuple[batches.Batch, Intake | None]:
+    """A key that was seen before takes nothing in: a late repeat must not bring back an older script."""
     if request.idempotency_key and (
         first := await batches.with_key(conn, project_id, request.idempotency_key)
     ):
-        return first, True
-    plan = await register.plan(conn, request)
+        return first, None
+    plan = await _plan(conn, request, asked)
+    refuse_emptying(plan, "allow_empty=true")
     if request.account is None and not plan.settings.pseudo:
         remedy = (
             "Start `cotton serve` or `cotton worker` with ANTHROPIC_API_KEY set, or use the model `pseudo`."
         )
         raise InputError("No worker has an API key", remedy)
-    return await register.order(conn, plan), False
+    return await register.order(conn, plan), intake_of(plan)

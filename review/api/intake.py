@@ -1,0 +1,29 @@
+"""What a request's files hold besides their script, for whoever sent them."""
+
+from pydantic import BaseModel
+
+from cotton import release, returns
+from cotton.merge import Outcome
+from cotton.plan import Plan
+from cotton.release import Problem
+from cotton.removals import Removal, removals
+
+_LISTED = 100
+
+
+class Intake(BaseModel):
+    """`found` counts translations by what becomes of them. The first 100 of two kinds are listed."""
+
+    found: dict[str, int]
+    outdated: list[Problem]
+    conflicts: list[Problem]
+    removals: list[Removal]
+
+
+def intake_of(plan: Plan) -> Intake:
+    return Intake(
+        found={str(outcome): plan.outcomes[outcome] for outcome in Outcome},
+        outdated=returns.outdated(plan)[:_LISTED],
+        conflicts=release.conflicts(plan)[:_LISTED],
+        removals=removals(plan),
+    )
