@@ -30,8 +30,10 @@ from activities.context import Context
 from activities.dispatch import Dispatcher
 from activities.economy import Economy
 from activities.finalize import Finalize
+from activities.halts import Halts
 from activities.lock_and_start import LockAndStart
 from activities.logs import RedactErrors, log_json_lines
+from activities.ownership import claim_queue, record_claim
 from activities.routing import model_queues
 from activities.service import Service
 from activities.signals import Signals
@@ -44,6 +46,7 @@ from cotton.temporal import SEARCH_ATTRIBUTES, connect
 from cotton.window import MAX_FINISHING
 from db import workers
 from db.connection import UNREACHABLE, Database, open_database, pool
+from db.identity import database_mark
 from workflows.batch import TranslateBatch
 from workflows.reconcile import ReconcileDrafts, ensure_schedule
 from workflows.segment import TranslateSegment
@@ -60,14 +63,14 @@ WORKFLOW_SLOTS = MAX_FINISHING + 40
 
 
 def workflow_worker(context: Context, drain: timedelta) -> Worker:
-    turns, signals, service = Turns(context), Signals(context), Service(context)
+    turns, signals, service, halts = Turns(context), Signals(context), Service(context), Halts(context)
     return Worker(
         context.client,
         task_queue=context.task_queue,
         workflows=WORKFLOWS,
         activities=[
             *(LockAndStart(context).lock_and_start, turns.generate, turns.judge, Finalize(context).finalize),
-            *(Dispatcher(context).dispatch, Sweep(context).sweep),
+            *(Dispatcher(context).dispatch, Sweep(context).sweep, halts.halt_batch, halts.halt_line),
             *(signals.command_batch, signals.resume_line, service.register_request, service.summarize),
         ],
         # The sandbox costs about a third of a line's time. Replay tests guard determinism instead.
@@ -87,7 +90,8 @@ def model_worker(context: Context, task_queue: str, drain: timedelta) -> Worker:
         activities=[turns.generate, turns.judge, Economy(context).exchange],
         max_concurrent_activities=500,
         graceful_shutdown_timeout=drain,
-        interceptors=[RedactErrors()],
+        # A second try might pay for a second call.
+        interceptors=[RedactErrors(tries=1)],
     )
 
 
@@ -110,14 +114,17 @@ async def running(
         pulse = pool(database.url, 1, overflow=2)
         stack.push_async_callback(pulse.dispose)
         context = Context(database, pulse, client, env.task_queue, env.account, claude, searchable)
+        async with database.begin() as conn:
+            mark = await database_mark(conn)
         try:
+            await claim_queue(client, env.task_queue, mark)
             await ensure_schedule(client, env.task_queue)
         except RPCError as error:
             remedy = "Check TEMPORAL_NAMESPACE and TEMPORAL_API_KEY."
             raise CottonError(
                 f"Temporal turned the worker down ({error.message.rstrip('.')}). {remedy}"
             ) from None
-        await stack.enter_async_context(_every(SET_UP_SECONDS, lambda: _set_up_again(client, env.task_queue)))
+        await stack.enter_async_context(_every(SET_UP_SECONDS, lambda: _set_up_again(context, mark)))
         presence = await stack.enter_async_context(AsyncExitStack())
         await presence.enter_async_context(_present(pulse, env.account, batch_ids))
         # Entered first and so stopped last, since it takes the results of the calls that drain.
@@ -153,11 +160,12 @@ async def _ensure_search_attributes(client: Client) -> bool:
     return True
 
 
-async def _set_up_again(client: Client, task_queue: str) -> None:
+async def _set_up_again(context: Context, mark: str) -> None:
     """If Temporal has lost its data, the sweep's Schedule is what brings the work back."""
     with suppress(RPCError):
-        await ensure_schedule(client, task_queue)
-        await _ensure_search_attributes(client)
+        await ensure_schedule(context.client, context.task_queue)
+        await _ensure_search_attributes(context.client)
+        await record_claim(context.client, context.task_queue, mark)
 
 
 @asynccontextmanager

@@ -8,6 +8,7 @@ from temporalio.exceptions import ApplicationError
 
 from activities.context import ACTOR, Activities, beating
 from activities.operations.batches import finish_or_wait
+from activities.ownership import Holder, holder, own_id
 from activities.packs.settle import abandon_lapsed
 from activities.pauses import hold_window, replaced_key
 from activities.payloads import INVALID, Dispatch, Dispatched
@@ -20,8 +21,12 @@ from db import accounts, batches, submissions, window
 from db.accounts import Account
 from db.batches import Batch
 from db.connection import Connection
+from db.identity import database_mark
 
 HEARTBEAT_SECONDS = 2
+# After so many polls without progress, Temporal is asked whether a line still has its workflow.
+SILENT_POLLS = 10
+MAX_ASKED = 20
 
 
 class Dispatcher(Activities):
@@ -44,7 +49,10 @@ class Dispatcher(Activities):
             # A line that was resumed by itself may be the last that a paused batch is waiting for.
             resting = quiet and not (batch.may_spend and any(not slot.parked for slot in slots))
             submitted = bool(await submissions.awaited(conn, batch.id))
-        await asyncio.gather(*(start_segment(context, batch, start) for start in starts))
+            mark = await database_mark(conn)
+        await asyncio.gather(*(start_segment(context, batch, start, mark) for start in starts))
+        if slots:
+            await self._free_orphans(batch, mark)
         return Dispatched(
             status=status_of(batch),
             project=batch.project,
@@ -54,7 +62,23 @@ class Dispatcher(Activities):
             seconds=_interval(batch, attended=queue is not None, quiet=resting, idle=not slots),
             economy_queue=queue if submitted or batch.submitting else None,
             timing=batch.settings.timing,
+            mark=mark,
         )
+
+    async def _free_orphans(self, batch: Batch, mark: str) -> None:
+        """Has the next cycle start a line again whose workflow was cancelled, terminated or never its own."""
+        context = self.context
+        async with context.database.begin() as conn:
+            seconds = SILENT_POLLS * batch.settings.timing.poll
+            silent = await window.take_silent(conn, batch.id, seconds, MAX_ASKED)
+        holders = await asyncio.gather(
+            *(holder(context.client, run.workflow_id, mark, context.task_queue) for run in silent)
+        )
+        for run, found in zip(silent, holders, strict=True):
+            if found is not Holder.WE:
+                free_id = own_id(run.workflow_id, mark) if found is Holder.OTHERS else run.workflow_id
+                async with context.database.begin() as conn:
+                    await window.forget_start(conn, run, free_id)
 
 
 def status_of(batch: Batch) -> BatchStatus:
@@ -107,6 +131,8 @@ async def _fill(conn: Connection, batch: Batch, account: Account | None, *, atte
 
 def _to_start(batch: Batch, slots: list[Slot], attended: bool) -> list[int]:
     settings = batch.settings
+    if batch.reason is Reason.ERROR:
+        return []
     if settings.pseudo:
         return finishers(slots, everyone=batch.may_spend)
     calling = batch.may_spend and attended and not settings.economy

@@ -14,6 +14,10 @@ from cotton.settings import Timing
 TRANSPORT = "Transport"
 # The type of the error with which a workflow turns its input down.
 INVALID = "InvalidRequest"
+# The type of an error that trying again does not cure. It pauses the batch.
+UNEXPECTED = "Unexpected"
+# The memo in which a workflow bears its database's mark.
+MARK = "CottonDatabase"
 # An internal signal: look at Postgres now instead of at the next timer.
 WAKE = "wake"
 
@@ -86,9 +90,9 @@ class Finished:
 
 @dataclass(frozen=True)
 class Command:
-    """A signal, on its way to Postgres."""
+    """A signal, on its way to Postgres. One that is refused changes nothing there."""
 
-    name: Literal["resume", "pause", "set_budget", "cancel"]
+    name: Literal["resume", "pause", "set_budget", "cancel", "refuse"]
     payload: Any = None
 
 
@@ -121,3 +125,4 @@ class Dispatched:
     timing: Timing
     # Where to run `exchange`, if the batch has work for the Message Batches API.
     economy_queue: str | None = None
+    mark: str = ""

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from temporalio.client import Client, WorkflowExecutionStatus
+from temporalio.client import Client
 from temporalio.common import (
     Priority,
     SearchAttributeKey,
@@ -10,10 +10,10 @@ from temporalio.common import (
     TypedSearchAttributes,
     WorkflowIDConflictPolicy,
 )
-from temporalio.service import RPCError, RPCStatusCode
 
 from activities.context import Context
-from activities.payloads import WAKE, BatchInput, SegmentInput
+from activities.ownership import Holder, holder
+from activities.payloads import MARK, WAKE, BatchInput, SegmentInput
 from cotton.contracts import BATCH_WORKFLOW, SEGMENT_WORKFLOW
 from cotton.temporal import SEARCH_ATTRIBUTES
 from db import workers
@@ -48,7 +48,7 @@ def _priority(batch: Batch) -> Priority:
     return Priority(priority_key=1 if batch.urgent else 3)
 
 
-async def start_batch(client: Client, task_queue: str, batch: Batch) -> None:
+async def start_batch(client: Client, task_queue: str, batch: Batch, mark: str = "") -> None:
     """Starts the batch's workflow, or wakes it."""
     await client.start_workflow(
         BATCH_WORKFLOW,
@@ -56,12 +56,13 @@ async def start_batch(client: Client, task_queue: str, batch: Batch) -> None:
         id=batch.workflow_id,
         task_queue=task_queue,
         start_signal=WAKE,
+        memo={MARK: mark},
         static_summary=f"Batch {batch.id}, into {', '.join(batch.locales)}"[:200],
         priority=_priority(batch),
     )
 
 
-async def start_segment(context: Context, batch: Batch, start: Start) -> None:
+async def start_segment(context: Context, batch: Batch, start: Start, mark: str = "") -> None:
     """Starts the run's workflow, or wakes it."""
     labels = [SearchAttributePair(PROJECT, batch.project), SearchAttributePair(LOCALE, start.locale)]
     await context.client.start_workflow(
@@ -72,19 +73,12 @@ async def start_segment(context: Context, batch: Batch, start: Start) -> None:
         id_conflict_policy=WorkflowIDConflictPolicy.USE_EXISTING,
         start_signal=WAKE if start.again else None,
         request_eager_start=not start.again,
+        memo={MARK: mark},
         search_attributes=TypedSearchAttributes(labels if context.searchable else []),
         priority=_priority(batch),
     )
 
 
-async def is_running(client: Client, workflow_id: str | None) -> bool:
-    """Raises if Temporal cannot say, so that an outage is never taken for a dead workflow."""
-    if workflow_id is None:
-        return False
-    try:
-        description = await client.get_workflow_handle(workflow_id).describe()
-    except RPCError as error:
-        if error.status is RPCStatusCode.NOT_FOUND:
-            return False
-        raise
-    return description.status is WorkflowExecutionStatus.RUNNING
+async def is_running(client: Client, workflow_id: str | None, mark: str = "") -> bool:
+    """Given a database's mark, another database's workflow does not count."""
+    return await holder(client, workflow_id, mark) is Holder.WE

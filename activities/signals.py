@@ -7,12 +7,14 @@ from activities import pauses
 from activities.context import Activities
 from activities.payloads import Command
 from activities.routing import start_batch
+from cotton.advice import BUDGET_EXAMPLE
 from cotton.contracts import BudgetChange
 from cotton.states import Reason
 from db import batches, runs
+from db.identity import database_mark
 
 ACTOR = "signal"
-BAD_BUDGET = 'The last `set_budget` was ignored. Its input must be like {"budget_usd": 25}, the new total.'
+BAD_BUDGET = f"The last `set_budget` was ignored. Its input must be like {BUDGET_EXAMPLE}, the new total."
 
 
 class Signals(Activities):
@@ -22,11 +24,13 @@ class Signals(Activities):
         async with self.context.database.begin() as conn:
             if command.name == "resume":
                 await pauses.resume_batch(conn, batch_id, actor=ACTOR)
+                if command.payload:
+                    await pauses.set_budget(conn, batch_id, BudgetChange(**command.payload).budget_usd)
             elif command.name == "pause":
                 await pauses.pause_batch(conn, batch_id, Reason.PAUSED, actor=ACTOR)
             elif command.name == "cancel":
                 await pauses.cancel_batch(conn, batch_id, actor=ACTOR)
-            else:
+            elif command.name == "set_budget":
                 try:
                     change = BudgetChange.model_validate(command.payload)
                 except ValidationError:
@@ -36,8 +40,10 @@ class Signals(Activities):
 
     @activity.defn
     async def resume_line(self, run_id: int) -> None:
-        async with self.context.database.begin() as conn:
+        context = self.context
+        async with context.database.begin() as conn:
             await pauses.resume_run(conn, run_id, actor=ACTOR)
             batch = await batches.get(conn, (await runs.get(conn, run_id)).batch_id)
+            mark = await database_mark(conn)
         if not batch.ended:
-            await start_batch(self.context.client, self.context.task_queue, batch)
+            await start_batch(context.client, context.task_queue, batch, mark)

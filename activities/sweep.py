@@ -7,6 +7,7 @@ from temporalio import activity
 
 from activities.context import Activities, beating
 from activities.lock_and_start import exhaust, exhausted_state, set_aside
+from activities.ownership import with_free_id
 from activities.packs.settle import abandon_lapsed
 from activities.routing import is_running, start_batch, start_segment
 from cotton.contracts import SweepRequest, SweepResult
@@ -14,6 +15,7 @@ from cotton.states import LineState, Step
 from db import batches, sweeps, window
 from db.batches import Batch
 from db.connection import Connection
+from db.identity import database_mark
 from db.runs import Run
 
 ACTOR = "sweep"
@@ -33,15 +35,16 @@ class Sweep(Activities):
         async with context.database.begin() as conn:
             if earlier := await sweeps.find(conn, token):
                 return earlier
+            mark = await database_mark(conn)
             stale = await sweeps.lock_stale(conn, request.stale_seconds, request.limit)
             unfinished = await batches.unfinished(conn)
-            alive = await self._running([workflow_id for _, workflow_id in stale])
-            led = await self._running([batch.workflow_id for batch in unfinished])
+            alive = await self._running([workflow_id for _, workflow_id in stale], mark)
+            led = await self._running([batch.workflow_id for batch in unfinished], mark)
             stopped = [batch for batch in unfinished if batch.workflow_id not in led]
 
             outcomes: Counter[str | None] = Counter()
             for run in (run for run, workflow_id in stale if workflow_id not in alive):
-                outcomes[await self._recover(conn, run, request.dry_run)] += 1
+                outcomes[await self._recover(conn, run, mark, request.dry_run)] += 1
             result = SweepResult(
                 checked=len(stale),
                 transitioned=outcomes[LineState.NEEDS_REVIEW] + outcomes[LineState.NEEDS_CREDENTIAL],
@@ -53,14 +56,16 @@ class Sweep(Activities):
             if not request.dry_run:
                 await sweeps.mark_alive(conn, [run.id for run, workflow_id in stale if workflow_id in alive])
                 await sweeps.record(conn, token, result)
-                await asyncio.gather(*(start_batch(context.client, context.task_queue, b) for b in stopped))
+                client, queue = context.client, context.task_queue
+                stopped = [await with_free_id(conn, client, queue, batch, mark) for batch in stopped]
+                await asyncio.gather(*(start_batch(client, queue, batch, mark) for batch in stopped))
         return result
 
-    async def _running(self, workflow_ids: list[str | None]) -> set[str | None]:
-        answers = await asyncio.gather(*(is_running(self.context.client, id) for id in workflow_ids))
+    async def _running(self, workflow_ids: list[str | None], mark: str) -> set[str | None]:
+        answers = await asyncio.gather(*(is_running(self.context.client, id, mark) for id in workflow_ids))
         return {id for id, running in zip(workflow_ids, answers, strict=True) if running}
 
-    async def _recover(self, conn: Connection, run: Run, dry_run: bool) -> str | None:
+    async def _recover(self, conn: Connection, run: Run, mark: str, dry_run: bool) -> str | None:
         """Applies the design's table to a draft with no workflow."""
         if state := await exhausted_state(conn, run):
             return state if dry_run else await exhaust(conn, run, actor=ACTOR)
@@ -70,9 +75,9 @@ class Sweep(Activities):
                 await set_aside(conn, [run.id], batch, actor=ACTOR)
             return None
         if not dry_run:
-            await self._requeue(conn, run, batch)
+            await self._requeue(conn, run, batch, mark)
         return REQUEUED
 
-    async def _requeue(self, conn: Connection, run: Run, batch: Batch) -> None:
+    async def _requeue(self, conn: Connection, run: Run, batch: Batch, mark: str) -> None:
         for start in await window.mark_started(conn, [run.id], batch.project):
-            await start_segment(self.context, batch, start)
+            await start_segment(self.context, batch, start, mark)

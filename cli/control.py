@@ -116,7 +116,8 @@ async def _resume(project: str | None, budget_usd: Decimal | None, as_json: bool
         if not shown:
             raise InputError("the project has no batch to resume", "Run `cotton translate`.")
         if not unfinished:
-            note("Nothing is paused or interrupted.")
+            unused = "" if budget_usd is None else " So --budget was not used; give it to `cotton translate`."
+            note(f"Nothing is paused or interrupted.{unused}")
         # One total is for one batch: the latest that is out of money, or else the latest.
         funded = max(shown, key=lambda batch: (batch.reason is Reason.BUDGET, batch.id))
         control = await _control(s)

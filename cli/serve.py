@@ -49,7 +49,7 @@ async def _serve(listener: socket.socket, grant: Grant, as_json: bool) -> None:
     async with session() as s:
         log_json_lines()
         client = await worker.connect_worker(s.env, s.servers.temporal_address)
-        app = create_app(s.database, Control(s.database, client, s.env.task_queue))
+        app = create_app(s.database, Control(s.database, client, s.env.task_queue, claimed=True))
         async with worker.running(s.env, s.database, client), serving(app, listener):
             _announce(s, address_of(listener), app.state.keyring.lend(grant), as_json)
             with suppress(asyncio.CancelledError):

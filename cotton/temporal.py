@@ -1,5 +1,10 @@
 """Connecting to Temporal."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from temporalio.api.common.v1 import Payload
 from temporalio.client import Client
 from temporalio.contrib.pydantic import PydanticPayloadConverter
 from temporalio.converter import CompositePayloadConverter, DataConverter
@@ -14,11 +19,27 @@ SEARCH_ATTRIBUTES = ("CottonProject", "CottonLocale", "CottonState", "CottonReas
 _ENCODINGS = PydanticPayloadConverter().converters.values()
 
 
+@dataclass(frozen=True)
+class Unreadable:
+    """Stands for an argument that could not be decoded, so that its workflow can say so.
+
+    The SDK would drop such a signal, and try such a workflow for ever.
+    """
+
+
 class _SharedConverter(CompositePayloadConverter):
     """The SDK makes a converter for each workflow, and its own would build every type's validator anew."""
 
     def __init__(self) -> None:
         super().__init__(*_ENCODINGS)
+
+    def from_payloads(self, payloads: Sequence[Payload], type_hints: list[type] | None = None) -> list[Any]:
+        try:
+            return super().from_payloads(payloads, type_hints)
+        except (KeyError, RuntimeError, ValueError):
+            if any(hint is not Any for hint in type_hints or ()):
+                raise
+            return [Unreadable()] * len(payloads)
 
 
 CONVERTER = DataConverter(payload_converter_class=_SharedConverter)

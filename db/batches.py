@@ -58,7 +58,8 @@ class Batch:
     @property
     def from_service(self) -> bool:
         """A service chose the workflow's id, and expects the translations in its result."""
-        return self.workflow_id != f"batch/{self.project}/{self.id}"
+        usual = f"batch/{self.project}/{self.id}"
+        return self.workflow_id != usual and not self.workflow_id.startswith(f"{usual}@")
 
     @property
     def left_usd(self) -> Decimal | None:

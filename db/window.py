@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
 
 from cotton.states import LineState, Step
 from cotton.window import Slot
@@ -18,6 +19,13 @@ class Start:
     locale: str
     # It had a workflow before, which may still be waiting.
     again: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Silent:
+    run_id: int
+    workflow_id: str
+    dispatched_at: datetime
 
 
 async def slots(conn: Connection, batch_id: int, patience_seconds: float) -> list[Slot]:
@@ -87,6 +95,35 @@ async def forget_starts(conn: Connection, batch_id: int) -> None:
     await execute(conn, statement, batch=batch_id)
 
 
+async def take_silent(conn: Connection, batch_id: int, seconds: float, limit: int) -> list[Silent]:
+    """Started runs that nobody has heard from or asked after for so long. Asking is recorded."""
+    rows = await fetch_all(
+        conn,
+        f"""UPDATE runs SET swept_at = now() WHERE id = ANY (array(
+                SELECT id FROM runs r WHERE {_WINDOW} AND dispatched_at IS NOT NULL AND call_id IS NULL
+                AND workflow_id IS NOT NULL
+                AND greatest(progress_at, swept_at) < now() - make_interval(secs => :seconds)
+                ORDER BY greatest(progress_at, swept_at) LIMIT :limit FOR NO KEY UPDATE SKIP LOCKED))
+            RETURNING id, workflow_id, dispatched_at""",
+        batch=batch_id,
+        seconds=seconds,
+        limit=limit,
+    )
+    return [Silent(*row) for row in rows]
+
+
+async def forget_start(conn: Connection, silent: Silent, workflow_id: str) -> None:
+    """Has the run started again under this id, unless that has happened since it was found silent."""
+    await execute(
+        conn,
+        """UPDATE runs SET dispatched_at = NULL, workflow_id = :workflow
+           WHERE id = :id AND dispatched_at = :at AND closed_at IS NULL""",
+        id=silent.run_id,
+        at=silent.dispatched_at,
+        workflow=workflow_id,
+    )
+
+
 async def idle_runs(conn: Connection, batch_id: int, states: Sequence[LineState]) -> list[int]:
     """The window's runs in these states that are in no call. One with all its results is left to finish."""
     rows = await fetch_all(
@@ -107,14 +144,18 @@ async def last_error(conn: Connection, batch_id: int) -> str | None:
 
 
 async def is_quiet(conn: Connection, batch_id: int) -> bool:
-    """No direct call is in flight, and no stored result is left to finalize."""
+    """No direct call is in flight, and no stored result is left to finalize.
+
+    After an error nothing is finalized, and perhaps nothing closes a call whose lease has lapsed.
+    """
     row = await fetch_one(
         conn,
-        f"""SELECT NOT EXISTS (SELECT FROM runs r WHERE {_WINDOW} AND state <> 'needs_credential'
-                               AND step = 'finalize')
-               AND NOT EXISTS (SELECT FROM runs r WHERE {_BACKLOG} AND step = 'finalize')
+        f"""SELECT (halted OR NOT EXISTS (SELECT FROM runs r WHERE {_WINDOW} AND state <> 'needs_credential'
+                                          AND step = 'finalize')
+                          AND NOT EXISTS (SELECT FROM runs r WHERE {_BACKLOG} AND step = 'finalize'))
                AND NOT EXISTS (SELECT FROM calls WHERE batch_id = :batch AND outcome IS NULL
-                               AND lease_until IS NOT NULL) AS quiet""",
+                               AND lease_until IS NOT NULL AND (lease_until > now() OR NOT halted)) AS quiet
+            FROM (SELECT EXISTS (SELECT FROM batches WHERE id = :batch AND reason = 'error') AS halted) b""",
         batch=batch_id,
     )
     return bool(row.quiet)

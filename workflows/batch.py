@@ -1,7 +1,7 @@
 """`TranslateBatch`: feeds a window of line workflows from Postgres until the batch ends."""
 
 import asyncio
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
 from typing import Any
@@ -9,19 +9,25 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import to_json
 from temporalio import workflow
-from temporalio.common import RetryPolicy
-from temporalio.exceptions import ActivityError, ApplicationError
+from temporalio.common import RawValue, RetryPolicy
+from temporalio.exceptions import ActivityError, ApplicationError, TimeoutError, TimeoutType
 
 from activities.dispatch import Dispatcher
 from activities.economy import Economy
-from activities.payloads import INVALID, WAKE, BatchInput, Command, Dispatch, Dispatched
+from activities.halts import Halts
+from activities.payloads import INVALID, MARK, UNEXPECTED, WAKE, BatchInput, Command, Dispatch, Dispatched
 from activities.routing import LOCALE, PROJECT, REASON, STATE
 from activities.service import SHAPE, Service
 from activities.signals import Signals
+from cotton.advice import BUDGET_EXAMPLE, advise
 from cotton.contracts import BATCH_WORKFLOW, MAX_PAYLOAD_BYTES, BatchResult, BatchStatus
-from workflows.waiting import LOCAL, UNTIL_DONE, sleep_unless
+from cotton.settings import Timing
+from cotton.states import BatchState, Reason
+from workflows.arguments import budget_in, given, heard, one_object
+from workflows.waiting import LOCAL, UNTIL_DONE, sleep_unless, unexpected
 
 _INPUT = TypeAdapter(BatchInput)
+_RESUME_INPUT = f"It takes no input, or a new total like {BUDGET_EXAMPLE}."
 
 
 # Otherwise input that cannot be decoded would be tried for ever.
@@ -29,16 +35,16 @@ _INPUT = TypeAdapter(BatchInput)
 class TranslateBatch:
     def __init__(self) -> None:
         self._status = BatchStatus()
-        self._commands: list[Command] = []
+        # Each with any complaint about its signal's input.
+        self._commands: list[tuple[Command, str]] = []
+        # About the last signal.
         self._complaint = ""
         self._woken = False
         self._exchange_at = 0.0
 
     @workflow.run
     async def run(self, payload: Any = None, *more: Any) -> BatchResult:
-        if more or not isinstance(payload, dict):
-            raise ApplicationError(f"The input must be one JSON object. {SHAPE}", type=INVALID)
-        work = asyncio.create_task(self._run(payload))
+        work = asyncio.create_task(self._run(one_object([payload, *more], SHAPE)))
         while True:
             try:
                 return await asyncio.shield(work)
@@ -49,7 +55,7 @@ class TranslateBatch:
                 if work.done():
                     raise
                 # Temporal's own Cancel cancels the batch, which then ends in good order.
-                self._commands.append(Command("cancel"))
+                self._commands.append((Command("cancel"), ""))
 
     async def _run(self, payload: dict[str, Any]) -> BatchResult:
         input = await self._register(payload)
@@ -57,23 +63,58 @@ class TranslateBatch:
         while True:
             self._woken = False
             await self._commit_signals(input.batch_id)
-            dispatched = await workflow.execute_activity_method(
-                Dispatcher.dispatch,
-                Dispatch(input.batch_id, restart=not (cycles or input.continued)),
-                start_to_close_timeout=timedelta(minutes=10),
-                heartbeat_timeout=timedelta(seconds=8),
-                retry_policy=UNTIL_DONE,
-            )
-            self._show(dispatched)
-            if dispatched.done:
-                return await workflow.execute_local_activity_method(
-                    Service.summarize, args=[input.batch_id, input.reply], **LOCAL
-                )
-            if not await self._exchange(input.batch_id, dispatched):
-                await sleep_unless(lambda: self._woken or bool(self._commands), dispatched.seconds)
+            try:
+                if result := await self._cycle(input, restart=not (cycles or input.continued)):
+                    return result
+            except (ActivityError, ApplicationError) as error:
+                await self._halt(input.batch_id, error)
+                await self._rest(Timing().parked_poll)
             cycles += 1
             if cycles >= input.cycles and not self._commands:
                 workflow.continue_as_new(replace(input, continued=True))
+
+    async def _cycle(self, input: BatchInput, *, restart: bool) -> BatchResult | None:
+        dispatched = await workflow.execute_activity_method(
+            Dispatcher.dispatch,
+            Dispatch(input.batch_id, restart),
+            start_to_close_timeout=timedelta(minutes=10),
+            heartbeat_timeout=timedelta(seconds=8),
+            retry_policy=UNTIL_DONE,
+        )
+        self._show(dispatched)
+        if dispatched.done:
+            return await workflow.execute_local_activity_method(
+                Service.summarize, args=[input.batch_id, input.reply], **LOCAL
+            )
+        # A service starts the workflow without knowing the database.
+        if dispatched.mark and not workflow.memo_value(MARK, "") and workflow.patched("database-mark"):
+            workflow.upsert_memo({MARK: dispatched.mark})
+        if not await self._exchange(input.batch_id, dispatched):
+            await self._rest(dispatched.seconds)
+        return None
+
+    async def _rest(self, seconds: float) -> None:
+        await sleep_unless(lambda: self._woken or bool(self._commands), seconds)
+
+    async def _halt(self, batch_id: int, error: Exception) -> None:
+        """Pauses the batch after an unexpected error, and raises any other."""
+        cause = unexpected(error)
+        if cause is None:
+            raise error
+        # The workflow shows the pause even if Postgres cannot, as when only the result is left to make.
+        paused = {
+            "state": BatchState.PAUSED,
+            "reason": Reason.ERROR,
+            "advice": advise(BatchState.PAUSED, Reason.ERROR, cause),
+        }
+        try:
+            halted = await workflow.execute_local_activity_method(
+                Halts.halt_batch, args=[batch_id, cause], **LOCAL
+            )
+        except (ActivityError, ApplicationError):
+            self._tell(self._status.model_copy(update={**paused, "batch_id": batch_id}))
+        else:
+            self._show(replace(halted, status=halted.status.model_copy(update=paused)))
 
     async def _register(self, payload: dict[str, Any]) -> BatchInput:
         """The batch that is already in Postgres, or the one that a service's request makes."""
@@ -81,7 +122,8 @@ class TranslateBatch:
             try:
                 return _INPUT.validate_python(payload)
             except ValidationError:
-                raise ApplicationError("batch_id must be a number.", type=INVALID) from None
+                problem = 'For a batch that is registered, send an input like {"batch_id": 7}.'
+                raise ApplicationError(problem, type=INVALID) from None
         if len(to_json(payload)) > MAX_PAYLOAD_BYTES:
             raise ApplicationError("The request is over 1 MB. Send the segments in several.", type=INVALID)
         # A local activity, so that the text is not written to the history a second time.
@@ -90,17 +132,22 @@ class TranslateBatch:
 
     async def _commit_signals(self, batch_id: int) -> None:
         while self._commands:
-            self._complaint = await workflow.execute_local_activity_method(
-                Signals.command_batch, args=[batch_id, self._commands.pop(0)], **LOCAL
-            )
+            command, complaint = self._commands.pop(0)
+            try:
+                refusal = await workflow.execute_local_activity_method(
+                    Signals.command_batch, args=[batch_id, command], **LOCAL
+                )
+            except (ActivityError, ApplicationError) as error:
+                await self._halt(batch_id, error)
+                refusal = f"The last `{command.name}` failed. Send it again."
+            self._complaint = refusal or complaint
 
     async def _exchange(self, batch_id: int, dispatched: Dispatched) -> bool:
         """Submits to the Message Batches API and collects from it, when due. True if that moved anything."""
         if dispatched.economy_queue is None or workflow.time() < self._exchange_at:
             return False
         moved = False
-        # A failure leaves everything in Postgres for the next exchange.
-        with suppress(ActivityError):
+        try:
             moved = await workflow.execute_activity_method(
                 Economy.exchange,
                 batch_id,
@@ -110,6 +157,13 @@ class TranslateBatch:
                 heartbeat_timeout=timedelta(seconds=dispatched.timing.lease),
                 retry_policy=RetryPolicy(maximum_attempts=1),
             )
+        except ActivityError as error:
+            if unexpected(error):
+                raise
+            overdue = isinstance(error.cause, TimeoutError) and error.cause.type is TimeoutType.START_TO_CLOSE
+            if overdue and workflow.patched("overdue-exchange"):
+                raise ApplicationError("`exchange` took more than an hour", type=UNEXPECTED) from None
+            # A worker or a server went away, which leaves everything in Postgres for the next exchange.
         self._exchange_at = workflow.time() + (0 if moved else dispatched.timing.economy_poll)
         return moved
 
@@ -130,26 +184,48 @@ class TranslateBatch:
                     REASON.value_set(now.reason) if now.reason else REASON.value_unset(),
                 ]
             )
-        self._status = now.model_copy(update={"advice": f"{now.advice} {self._complaint}".strip()})
-        workflow.set_current_details(self._status.advice)
+        self._tell(now)
 
-    # The Temporal UI may send null or {} for "no input". An argument too many would block the workflow.
+    def _tell(self, status: BatchStatus) -> None:
+        self._status = status
+        workflow.set_current_details(self.status().advice)
+
+    def _take(self, command: Command, arguments: Sequence[Any], complaint: str = "") -> None:
+        if heard(arguments):
+            self._commands.append((command, complaint))
+
+    # Each takes any arguments, since one too many would block the workflow.
     @workflow.signal
-    def resume(self, *_ignored: Any) -> None:
-        self._commands.append(Command("resume"))
+    def resume(self, *arguments: Any) -> None:
+        budget = budget_in(arguments)
+        if budget or not given(arguments):
+            self._take(Command("resume", budget), arguments)
+        elif any(isinstance(argument, dict) and "budget_usd" in argument for argument in arguments):
+            # It might spend more than the total that was meant.
+            self._take(Command("refuse"), arguments, f"The last `resume` was ignored. {_RESUME_INPUT}")
+        else:
+            complaint = f"The input of the last `resume` was ignored. {_RESUME_INPUT}"
+            self._take(Command("resume"), arguments, complaint)
 
     @workflow.signal
-    def pause(self, *_ignored: Any) -> None:
-        self._commands.append(Command("pause"))
+    def pause(self, *arguments: Any) -> None:
+        complaint = "The input of the last `pause` was ignored. It takes none." if given(arguments) else ""
+        self._take(Command("pause"), arguments, complaint)
 
     @workflow.signal
-    def set_budget(self, change: Any = None, *_ignored: Any) -> None:
-        self._commands.append(Command("set_budget", change))
+    def set_budget(self, *arguments: Any) -> None:
+        self._take(Command("set_budget", budget_in(arguments)), arguments)
 
     @workflow.signal(name=WAKE)
-    def wake(self, *_ignored: Any) -> None:
-        self._woken = True
+    def wake(self, *arguments: Any) -> None:
+        if heard(arguments):
+            self._woken = True
+
+    @workflow.signal(dynamic=True)
+    def unknown(self, name: str, _arguments: Sequence[RawValue]) -> None:
+        self._complaint = "The last signal was ignored. The signals are `resume`, `pause` and `set_budget`."
+        self._tell(self._status)
 
     @workflow.query
-    def status(self) -> BatchStatus:
-        return self._status
+    def status(self, *_ignored: Any) -> BatchStatus:
+        return self._status.model_copy(update={"advice": f"{self._status.advice} {self._complaint}".strip()})

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from datetime import timedelta
+from typing import Any
 
 from pydantic import ValidationError
 from temporalio import workflow
@@ -18,17 +19,20 @@ from temporalio.common import RetryPolicy
 
 from activities.sweep import Sweep
 from cotton.contracts import SWEEP_WORKFLOW, SweepRequest, SweepResult
+from workflows.arguments import one_object
 
 EVERY = timedelta(minutes=1)
+SHAPE = 'Send no input, or one like {"stale_seconds": 600, "limit": 200, "dry_run": false}.'
 
 
 @workflow.defn(name=SWEEP_WORKFLOW, failure_exception_types=[ValidationError])
 class ReconcileDrafts:
     @workflow.run
-    async def run(self, request: SweepRequest | None = None) -> SweepResult:
+    async def run(self, request: Any = None, *more: Any) -> SweepResult:
+        asked = SweepRequest.model_validate(one_object([{} if request is None else request, *more], SHAPE))
         return await workflow.execute_activity_method(
             Sweep.sweep,
-            args=[workflow.info().run_id, request or SweepRequest()],
+            args=[workflow.info().run_id, asked],
             start_to_close_timeout=timedelta(minutes=5),
             heartbeat_timeout=timedelta(seconds=15),
             retry_policy=RetryPolicy(maximum_attempts=3),

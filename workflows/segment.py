@@ -1,28 +1,35 @@
 """`TranslateSegment`: one run of one line."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from datetime import timedelta
 from typing import Any
 
+from pydantic import TypeAdapter, ValidationError
 from temporalio import workflow
 from temporalio.common import RetryPolicy
-from temporalio.exceptions import ActivityError, TimeoutError, TimeoutType
+from temporalio.exceptions import ActivityError, ApplicationError, TimeoutError, TimeoutType
 
 from activities.finalize import Finalize
+from activities.halts import Halts
 from activities.lock_and_start import LockAndStart
-from activities.payloads import WAKE, Answer, Attempt, Finish, SegmentInput, Start, Turn
+from activities.payloads import INVALID, WAKE, Answer, Attempt, Finish, SegmentInput, Start, Turn
 from activities.routing import REASON, STATE
 from activities.signals import Signals
 from activities.turn import SETTLE_SECONDS, Turns
+from cotton.advice import advise
 from cotton.contracts import SEGMENT_WORKFLOW, SegmentStatus
 from cotton.policy import Ceilings
 from cotton.settings import Timing
-from cotton.states import LineState
-from workflows.waiting import LOCAL, sleep_unless
+from cotton.states import LineState, Reason
+from workflows.arguments import given, heard, one_object
+from workflows.waiting import LOCAL, sleep_unless, unexpected
 
 ACTIVITY_TRIES = 3
 TurnActivity = Callable[[Turns, Turn], Awaitable[Answer]]
+_INPUT = TypeAdapter(SegmentInput)
+_SHAPE = 'A batch starts this workflow, with an input like {"run_id": 7}. Start `TranslateBatch` instead.'
+_NO_INPUT = "The input of the last `resume` was ignored. Send a budget to the batch's workflow."
 
 
 class _Interrupted(Exception):
@@ -33,17 +40,46 @@ class _AttemptFailed(Exception):
     """A call failed on every one of its tries."""
 
 
+def _parse(arguments: Sequence[Any]) -> SegmentInput:
+    try:
+        return _INPUT.validate_python(one_object(arguments, _SHAPE))
+    except ValidationError:
+        raise ApplicationError(f"The input names no run. {_SHAPE}", type=INVALID) from None
+
+
 @workflow.defn(name=SEGMENT_WORKFLOW)
 class TranslateSegment:
     @workflow.init
-    def __init__(self, input: SegmentInput) -> None:
-        self._input = input
+    def __init__(self, input: Any = None, *more: Any) -> None:
+        self._input = _parse([input, *more])
         self._status = SegmentStatus()
-        self._failed_attempts = input.failed_attempts
+        self._failed_attempts = self._input.failed_attempts
         self._woken = False
+        self._complaint = ""
 
     @workflow.run
-    async def run(self, input: SegmentInput) -> SegmentStatus:
+    async def run(self, input: Any = None, *more: Any) -> SegmentStatus:
+        while True:
+            try:
+                return await self._attempts()
+            except (ActivityError, ApplicationError) as error:
+                await self._halt(error)
+            # A resume that came during the halt would otherwise find no workflow.
+            if not self._woken:
+                return self._status
+
+    async def _halt(self, error: Exception) -> None:
+        """Pauses the batch and sets the line aside after an unexpected error, and raises any other."""
+        cause = unexpected(error)
+        if cause is None:
+            raise error
+        self._woken = False
+        await workflow.execute_local_activity_method(
+            Halts.halt_line, args=[self._input.run_id, cause], **LOCAL
+        )
+        self._label(LineState.PENDING, Reason.ERROR, advise(LineState.PENDING, Reason.ERROR, cause))
+
+    async def _attempts(self) -> SegmentStatus:
         while True:
             start = await self._lock_and_start()
             if start.state == LineState.NEEDS_CREDENTIAL:
@@ -117,7 +153,7 @@ class TranslateSegment:
             # The queue's worker has gone; the next look finds another.
             if isinstance(error.cause, TimeoutError) and error.cause.type is TimeoutType.SCHEDULE_TO_START:
                 return Answer("wait")
-            if workflow.cancellation_reason() is not None:
+            if workflow.cancellation_reason() is not None or unexpected(error):
                 raise
             raise _AttemptFailed from None
 
@@ -161,21 +197,28 @@ class TranslateSegment:
             workflow.upsert_search_attributes(
                 labels if parked else [STATE.value_unset(), REASON.value_unset()]
             )
-        workflow.set_current_details(advice)
+        workflow.set_current_details(f"{advice} {self._complaint}".strip())
         self._show(state=state, reason=reason)
 
     def _show(self, **facts: Any) -> None:
         self._status = self._status.model_copy(update=facts)
 
     @workflow.signal(unfinished_policy=workflow.HandlerUnfinishedPolicy.ABANDON)
-    async def resume(self, *_ignored: Any) -> None:
-        await workflow.execute_local_activity_method(Signals.resume_line, self._input.run_id, **LOCAL)
+    async def resume(self, *arguments: Any) -> None:
+        if not heard(arguments):
+            return
+        self._complaint = _NO_INPUT if given(arguments) else ""
+        try:
+            await workflow.execute_local_activity_method(Signals.resume_line, self._input.run_id, **LOCAL)
+        except (ActivityError, ApplicationError) as error:
+            await self._halt(error)
         self._woken = True
 
     @workflow.signal(name=WAKE)
-    def wake(self, *_ignored: Any) -> None:
-        self._woken = True
+    def wake(self, *arguments: Any) -> None:
+        if heard(arguments):
+            self._woken = True
 
     @workflow.query
-    def status(self) -> SegmentStatus:
+    def status(self, *_ignored: Any) -> SegmentStatus:
         return self._status

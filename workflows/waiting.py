@@ -1,4 +1,4 @@
-"""Waiting that all workflows share."""
+"""Waiting and retrying that all workflows share."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -7,6 +7,9 @@ from typing import TypedDict
 
 from temporalio import workflow
 from temporalio.common import RetryPolicy
+from temporalio.exceptions import ActivityError, ApplicationError
+
+from activities.payloads import UNEXPECTED
 
 
 class _Options(TypedDict):
@@ -17,6 +20,12 @@ class _Options(TypedDict):
 # Work on Postgres is repeated for as long as Postgres is away.
 UNTIL_DONE = RetryPolicy(timedelta(seconds=0.5), maximum_interval=timedelta(seconds=10))
 LOCAL = _Options(start_to_close_timeout=timedelta(minutes=2), retry_policy=UNTIL_DONE)
+
+
+def unexpected(error: BaseException) -> str | None:
+    """The cause, if an activity failed in a way that trying again does not cure."""
+    cause = error.cause if isinstance(error, ActivityError) else error
+    return cause.message if isinstance(cause, ApplicationError) and cause.type == UNEXPECTED else None
 
 
 async def sleep_unless(condition: Callable[[], bool], seconds: float) -> None:

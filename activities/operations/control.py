@@ -9,10 +9,13 @@ from temporalio.client import Client
 from temporalio.service import RPCError
 
 from activities import pauses
+from activities.ownership import PROBE_SECONDS, claim_queue, with_free_id
 from activities.routing import start_batch
 from cotton.states import BatchState, Reason
 from db import batches
+from db.batches import Batch
 from db.connection import Database
+from db.identity import database_mark
 
 log = logging.getLogger(__name__)
 
@@ -24,6 +27,8 @@ class Control:
     database: Database
     client: Client
     task_queue: str
+    # A worker in this process has made sure that the queue is this database's.
+    claimed: bool = False
 
     async def start(self, batch_id: int) -> bool:
         """Starts or wakes the workflow. False if Temporal is away, which leaves it to the sweep."""
@@ -32,12 +37,21 @@ class Control:
         if batch.state is BatchState.FINISHED:
             return True
         try:
-            await asyncio.wait_for(start_batch(self.client, self.task_queue, batch), START_SECONDS)
+            await asyncio.wait_for(self._start(batch), START_SECONDS + PROBE_SECONDS)
         # A client that connects lazily reports a refused connection as RuntimeError.
         except (RPCError, RuntimeError, TimeoutError):
             log.warning("Temporal is unreachable; the sweep will start the batch", extra={"batch": batch_id})
             return False
         return True
+
+    async def _start(self, batch: Batch) -> None:
+        async with self.database.begin() as conn:
+            mark = await database_mark(conn)
+        if not self.claimed:
+            await claim_queue(self.client, self.task_queue, mark)
+        async with self.database.begin() as conn:
+            batch = await with_free_id(conn, self.client, self.task_queue, batch, mark)
+        await start_batch(self.client, self.task_queue, batch, mark)
 
     async def resume(
         self, batch_id: int, *, actor: str, budget_usd: Decimal | None = None, account: str | None = None
