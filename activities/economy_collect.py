@@ -7,15 +7,15 @@ from datetime import timedelta
 from typing import TYPE_CHECKING
 
 from activities.economy_submit import close, send_seconds, settle_failure
-from activities.model.exchange import Failure, Fault, Task
+from activities.model.exchange import CONTROL, Failure, Fault, Task
 from activities.model.message_batches import Item
 from activities.packs.settle import settle
 from activities.pauses import pause_account
 from cotton.states import AccountState, Reason, Step
-from db import accounts, calls, submissions
+from db import accounts, batches, calls, submissions
 from db.batches import Batch
-from db.calls import UNKNOWN
-from db.connection import Database
+from db.calls import UNKNOWN, Call
+from db.connection import Connection, Database
 from db.submissions import Submission
 
 if TYPE_CHECKING:
@@ -122,7 +122,8 @@ class Collector:
             async with self.database.begin() as conn:
                 call = await calls.get(conn, call_id)
                 task: Task = "judge" if call.step is Step.JUDGE else "translate"
-                answer = item.outcome(task, len(call.run_ids)) if item else _NO_RESULT
+                private = await self._private(conn, call)
+                answer = item.outcome(task, len(call.run_ids), private) if item else _NO_RESULT
                 if isinstance(answer, Failure):
                     await settle_failure(conn, call, answer)
                 else:
@@ -130,6 +131,15 @@ class Collector:
         async with self.database.begin() as conn:
             await close(conn, submission, "unanswered")
         log.info("results", extra={"batch": submission.batch_id, "calls": len(call_ids)})
+
+    async def _private(self, conn: Connection, call: Call) -> list[str] | None:
+        """What an error could quote. The request is gone, so that is known only of one with no lines."""
+        if call.prompt_version != CONTROL:
+            return None
+        batch = await batches.get(conn, call.batch_id)
+        locales = filter(None, [*batch.locales, batch.settings.pivot])
+        guides = [await batches.guide(conn, batch.id, locale) for locale in locales]
+        return [*self.claude.secrets, *(f"{guide.style}\n{guide.cast}" for guide in guides)]
 
     async def _unreadable(self, submission: Submission, failure: Failure) -> bool:
         """Gives a submission up only if waiting cannot help. Whether it was billed then stays unknown."""

@@ -41,6 +41,11 @@ class Progress:
     failures: int = 0
     pack_limit: int | None = None
 
+    @property
+    def doubted(self) -> bool:
+        """Its request was rejected, and a control call has yet to show whether its lines were the cause."""
+        return self.ending is Reason.REJECTED and self.step is not Step.FINALIZE
+
 
 def after_turn(turn: int, passed: bool, spent_usd: Decimal, ceilings: Ceilings) -> Progress:
     if passed:
@@ -55,7 +60,7 @@ def after_miss(progress: Progress, miss: Miss, pack_size: int) -> Progress:
     half = (pack_size + 1) // 2
     if miss == "transport":
         # One dropped connection says nothing about the lines.
-        limit = half if progress.failures else progress.pack_limit
+        limit = half if progress.failures and not progress.doubted else progress.pack_limit
         return replace(progress, failures=progress.failures + 1, pack_limit=limit)
     if pack_size > 1 and miss != "unusable":
         return replace(progress, pack_limit=half)
@@ -66,6 +71,21 @@ def after_miss(progress: Progress, miss: Miss, pack_size: int) -> Progress:
         return _end(progress, Reason.BAD_REPLY)
     last_try = bad_replies == MAX_BAD_REPLIES - 1
     return replace(progress, bad_replies=bad_replies, pack_limit=1 if last_try else progress.pack_limit)
+
+
+def after_rejection(progress: Progress, pack_size: int) -> Progress:
+    """A whole pack is not split, nor a line blamed, until the provider has taken a control call."""
+    if pack_size == 1:
+        return replace(progress, ending=Reason.REJECTED, pack_limit=1)
+    if progress.pack_limit is None:
+        return replace(progress, ending=Reason.REJECTED)
+    return after_miss(progress, "rejected", pack_size)
+
+
+def after_control(progress: Progress, pack_size: int) -> Progress:
+    """The provider took the request without its lines, so the fault lies among them."""
+    rejected_alone = progress.pack_limit == 1
+    return after_miss(replace(progress, ending=None), "rejected", 1 if rejected_alone else max(pack_size, 2))
 
 
 def _end(progress: Progress, reason: Reason) -> Progress:
@@ -104,7 +124,7 @@ def fill_call(waiting: Sequence[Progress], size: int) -> list[int]:
     chosen: list[int] = []
     for index, progress in enumerate(waiting):
         limit = min(size, progress.pack_limit or size)
-        if len(chosen) < limit:
+        if len(chosen) < limit and progress.doubted == waiting[0].doubted:
             chosen.append(index)
             size = limit
     return chosen

@@ -20,6 +20,7 @@ class Call:
     submission_id: int | None
     step: Step
     model: str
+    prompt_version: str
     prefix: str
     reserved_usd: Decimal
     outcome: str | None
@@ -88,7 +89,7 @@ async def reserve(
 async def get(conn: Connection, call_id: int, *, lock: bool = False) -> Call:
     row = await fetch_one(
         conn,
-        f"""SELECT id, batch_id, account, submission_id, step, model, prefix, reserved_usd,
+        f"""SELECT id, batch_id, account, submission_id, step, model, prompt_version, prefix, reserved_usd,
                    outcome, created_at,
                    array(SELECT run_id FROM shares WHERE call_id = :id ORDER BY position) AS run_ids,
                    array(SELECT turn FROM shares WHERE call_id = :id ORDER BY position) AS turns
@@ -107,6 +108,12 @@ async def lapsed(conn: Connection) -> list[int]:
     """Calls whose worker has stopped renewing their lease."""
     statement = "SELECT id FROM calls WHERE outcome IS NULL AND lease_until < now() ORDER BY id"
     return [row.id for row in await fetch_all(conn, statement)]
+
+
+async def predates_config_fault(conn: Connection, call: Call) -> bool:
+    statement = """SELECT EXISTS (SELECT FROM calls WHERE batch_id = :batch AND outcome = 'config'
+                                                      AND ended_at >= :made)"""
+    return bool((await fetch_one(conn, statement, batch=call.batch_id, made=call.created_at))[0])
 
 
 async def claimed_runs(conn: Connection, run_ids: Sequence[int]) -> set[int]:

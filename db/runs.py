@@ -241,11 +241,23 @@ async def advance(conn: Connection, progress: dict[int, Progress]) -> None:
     )
 
 
+async def rejoin_packs(conn: Connection, batch_id: int) -> None:
+    """Forgets the splits and doubts of a batch's runs, once the fault has proved to be none of theirs."""
+    await execute(
+        conn,
+        """UPDATE runs SET pack_limit = NULL, ending = NULL WHERE id = ANY (array(
+               SELECT id FROM runs WHERE batch_id = :batch AND closed_at IS NULL AND step <> 'finalize'
+               AND (pack_limit IS NOT NULL OR ending IS NOT NULL) ORDER BY id FOR NO KEY UPDATE))""",
+        batch=batch_id,
+    )
+
+
 async def adopt(conn: Connection, run_ids: Sequence[int], batch_id: int) -> None:
     """Hands runs that nobody is working on to another batch, with their turns."""
     await execute(
         conn,
-        """UPDATE runs SET batch_id = :batch, attempts = 0, attempt_token = NULL, dispatched_at = NULL
+        """UPDATE runs SET batch_id = :batch, attempts = 0, attempt_token = NULL, dispatched_at = NULL,
+                  ending = CASE WHEN step = 'finalize' THEN ending END
            WHERE id = ANY (:runs) AND closed_at IS NULL""",
         runs=list(run_ids),
         batch=batch_id,

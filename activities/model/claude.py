@@ -40,6 +40,11 @@ class Claude:
             open_telemetry=False,
         )
 
+    @property
+    def secrets(self) -> list[str]:
+        """What no error may repeat."""
+        return [self._key]
+
     async def close(self) -> None:
         await self._sdk.close()
 
@@ -100,7 +105,7 @@ class Claude:
         try:
             return await _within(call, timeout)
         except anthropic.APIStatusError as error:
-            private = [self._key, *(text for request in sent for text in script_texts(request.params))]
+            private = [*self.secrets, *(text for request in sent for text in script_texts(request.params))]
             failure = read_error(error.status_code, error.body, error.response.headers, private)
             # A gateway's error says nothing of what happened behind it.
             return replace(failure, maybe_billed=creates and failure.fault is Fault.TRANSPORT)

@@ -12,6 +12,8 @@ from cotton.verdict import Report
 
 Task = Literal["translate", "judge"]
 
+# The prompt version of a call that tests whether the provider takes a request at all.
+CONTROL = "control"
 MOST_OUTPUT_TOKENS = 64_000
 # What `call_timeout` is for. By default that asks 33 tokens a second of the model.
 _TOKENS_PER_TIMEOUT = 10_000

@@ -1,6 +1,7 @@
 """What the Message Batches API reports. A garbled or incomplete answer is a failure."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -62,14 +63,14 @@ class Item(BaseModel):
         """It was neither tried nor billed."""
         return self.result.type in ("expired", "canceled")
 
-    def outcome(self, task: Task, lines: int) -> Reply | Failure:
+    def outcome(self, task: Task, lines: int, private: Sequence[str] | None = None) -> Reply | Failure:
+        """An error's wording is withheld unless `private` has all that it must not quote."""
         kind = self.result.type
         if kind == "succeeded":
             return read_message(self.result.message, task, lines)
         error = self.result.error.get("error")
         status = _STATUS.get(str(error.get("type")), 500) if isinstance(error, dict) else 500
-        # The request is no longer at hand to tell whether the wording quotes it.
-        failure = read_error(status, self.result.error, {}, private=None)
+        failure = read_error(status, self.result.error, {}, private)
         return replace(failure, maybe_billed=kind != "errored")
 
 

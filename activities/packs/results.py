@@ -7,7 +7,7 @@ from decimal import Decimal
 from activities.model.exchange import Reply
 from activities.packs.wording import subject
 from cotton.checks import check_line
-from cotton.policy import Ceilings, Miss, Progress, after_miss, after_turn
+from cotton.policy import Ceilings, Miss, Progress, after_control, after_miss, after_rejection, after_turn
 from cotton.pseudo import pseudo
 from cotton.settings import BatchSettings
 from cotton.states import Reason, Step
@@ -45,7 +45,17 @@ class Results:
                 self.take_miss(member, miss)
 
     def take_miss(self, member: Member, miss: Miss) -> None:
-        progress = self.progress[member.run_id] = after_miss(member.progress, miss, self.pack_size)
+        self._move(member, after_miss(member.progress, miss, self.pack_size))
+
+    def take_rejection(self, member: Member) -> None:
+        self._move(member, after_rejection(member.progress, self.pack_size))
+
+    def take_control(self, member: Member) -> None:
+        if member.progress.doubted:
+            self._move(member, after_control(member.progress, self.pack_size))
+
+    def _move(self, member: Member, progress: Progress) -> None:
+        self.progress[member.run_id] = progress
         if progress.ending is Reason.PIVOT_FAILED:
             self.pivots[member.run_id] = None
 

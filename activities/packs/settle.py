@@ -2,10 +2,10 @@
 
 import logging
 from collections.abc import Container
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 
 from activities.context import ACTOR
-from activities.model.exchange import Failure, Fault, Reply
+from activities.model.exchange import CONTROL, Failure, Fault, Reply
 from activities.model.pricing import cost
 from activities.packs.results import Results
 from activities.pauses import hold_window, pause_account, pause_batch
@@ -23,8 +23,6 @@ log = logging.getLogger(__name__)
 
 # So many failed calls in a row, on so many lines, are the provider's fault and not a line's.
 OUTAGE_CALLS, OUTAGE_LINES = 4, 3
-# So many lone lines rejected in a row mean that the request itself is wrong.
-MAX_REJECTIONS = 5
 # Every line bears some of a call's overhead, however short it is.
 LINE_OVERHEAD = 40
 
@@ -84,14 +82,7 @@ async def _settle_reply(s: _Settling, reply: Reply) -> None:
     )
     lengths = await calls.source_lengths(conn, call)
     await calls.share_cost(conn, call, split_cost(usd, [LINE_OVERHEAD + length for length in lengths]))
-    results = Results(settings, len(call.run_ids))
-    # What a late reply lacks is left to the call that has taken its place.
-    answered = {*reply.translations, *reply.reports}
-    retaken = await calls.claimed_runs(conn, call.run_ids) if call.outcome == UNKNOWN else set()
-    members = {
-        at: one for at, one in (await s.members()).items() if at in answered or one.run_id not in retaken
-    }
-    results.take_reply(members, reply)
+    results = await _results(s, reply)
     await results.write(conn, s.batch, call.id)
 
     await batches.note_reply(conn, s.batch.id)
@@ -101,15 +92,36 @@ async def _settle_reply(s: _Settling, reply: Reply) -> None:
         await accounts.set_state(conn, call.account, AccountState.OPEN)
 
 
+async def _results(s: _Settling, reply: Reply) -> Results:
+    results, members = Results(s.batch.settings, len(s.call.run_ids)), await s.members()
+    if s.call.prompt_version == CONTROL:
+        for member in members.values():
+            results.take_control(member)
+        return results
+    if s.call.outcome == UNKNOWN:
+        # What a late reply lacks is left to the call that has taken its place.
+        answered = {*reply.translations, *reply.reports}
+        retaken = await calls.claimed_runs(s.conn, s.call.run_ids)
+        members = {at: one for at, one in members.items() if at in answered or one.run_id not in retaken}
+    results.take_reply(members, reply)
+    return results
+
+
 async def _settle_failure(s: _Settling, failure: Failure) -> None:
+    if failure.fault is Fault.REJECTED:
+        # The pause has dealt with it, and its cause may have been mended since.
+        if s.batch.reason is Reason.CONFIG or await calls.predates_config_fault(s.conn, s.call):
+            await _close_failed(s, failure)
+            return
+        if s.call.prompt_version == CONTROL:
+            failure = replace(failure, fault=Fault.CONFIG)
+    await _close_failed(s, failure)
     conn, call, fault = s.conn, s.call, failure.fault
-    outcome = UNKNOWN if failure.maybe_billed else fault.value
-    await calls.close(conn, call, outcome, request_id=failure.request_id, error=failure.message)
-    await runs.note_error(conn, call.run_ids, failure.message)
     if fault in (Fault.QUOTA, Fault.AUTH):
         if s.is_news and s.account.state is not AccountState.PAUSED:
             await pause_account(conn, call.account, Reason(fault.value), failure.message)
     elif fault is Fault.CONFIG:
+        await runs.rejoin_packs(conn, s.batch.id)
         await pause_batch(conn, s.batch.id, Reason.CONFIG, failure.message, actor=ACTOR)
     elif fault is Fault.BUSY:
         throttle = s.account.throttle.after_refusal(
@@ -117,20 +129,21 @@ async def _settle_failure(s: _Settling, failure: Failure) -> None:
         )
         await accounts.set_throttle(conn, call.account, throttle)
     elif fault is Fault.REJECTED:
-        await _settle_rejection(s, failure)
+        await _settle_rejection(s)
     else:
         await _settle_transport(s, failure)
 
 
-async def _settle_rejection(s: _Settling, failure: Failure) -> None:
-    if len(s.call.run_ids) == 1:
-        if s.batch.rejections + 1 >= MAX_REJECTIONS:
-            await pause_batch(s.conn, s.batch.id, Reason.CONFIG, failure.message, actor=ACTOR)
-            return
-        await batches.note_rejection(s.conn, s.batch.id)
+async def _close_failed(s: _Settling, failure: Failure) -> None:
+    outcome = UNKNOWN if failure.maybe_billed else failure.fault.value
+    await calls.close(s.conn, s.call, outcome, request_id=failure.request_id, error=failure.message)
+    await runs.note_error(s.conn, s.call.run_ids, failure.message)
+
+
+async def _settle_rejection(s: _Settling) -> None:
     results = Results(s.batch.settings, len(s.call.run_ids))
     for member in (await s.members()).values():
-        results.take_miss(member, "rejected")
+        results.take_rejection(member)
     await results.write(s.conn, s.batch, s.call.id)
 
 

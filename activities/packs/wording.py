@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from activities.model.exchange import Prompt, PromptLine, Request
+from activities.model.exchange import CONTROL, Prompt, PromptLine, Request
 from activities.model.prompts import build_request
 from cotton.entries import Entry
 from cotton.findings import Subject
@@ -14,6 +14,9 @@ from db import batches, packs
 from db.batches import Batch
 from db.connection import Connection
 from db.packs import Member
+
+# What a control call carries in place of the script's lines.
+_CONTROL_LINE = PromptLine(Entry("control", "The door is open."))
 
 
 def pack_size(settings: BatchSettings, step: Step) -> int:
@@ -29,7 +32,10 @@ def _brief(member: Member) -> Brief:
 
 
 async def request_for(conn: Connection, batch: Batch, members: Sequence[Member]) -> Request:
-    """The request for members of one pack that are at the same step, in script order."""
+    """The request for members of one pack that are at the same step, in script order.
+
+    For doubted members it is a control: the same model, parameters and system prompt, without their lines.
+    """
     settings, first = batch.settings, members[0]
     judging = first.progress.step is Step.JUDGE
     through_pivot = not judging and first.pivot is not None
@@ -47,7 +53,10 @@ async def request_for(conn: Connection, batch: Batch, members: Sequence[Member])
         bad_replies=max(member.progress.bad_replies for member in members),
         economy=settings.economy,
     )
-    return build_request(prompt)
+    if not first.progress.doubted:
+        return build_request(prompt)
+    line = replace(_CONTROL_LINE, candidate=_CONTROL_LINE.entry.text if judging else None)
+    return replace(build_request(replace(prompt, lines=(line,), bad_replies=0)), prompt_version=CONTROL)
 
 
 def _lines(members: Sequence[Member], near: Mapping[int, Entry], judging: bool) -> tuple[PromptLine, ...]:

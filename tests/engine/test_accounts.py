@@ -174,8 +174,8 @@ async def test_one_rejection_for_every_line_pauses_the_batch(engine, standin):
 
     assert (batch.state, batch.reason) == ("paused", "config")
 
-    async def untried_lines_wait():
-        return (await engine.states())["pending"] == 6
+    async def every_line_waits():
+        return await engine.states() == {"pending": 10}
 
     # A line that was starting as the batch paused is a draft for a moment.
-    await eventually_async(untried_lines_wait)
+    await eventually_async(every_line_waits)
