@@ -1,9 +1,10 @@
-"""`cotton approve`, `lock` and `unlock`."""
+"""`cotton approve`, `waive`, `lock` and `unlock`."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 from activities.operations import decisions
 from cli import lookup, options
@@ -11,6 +12,7 @@ from cli.output import emit, one_line, say
 from cli.session import actor, session
 from cotton.errors import InputError
 from db import reading, segments
+from db.connection import Database
 from db.locks import lock_project
 
 
@@ -20,7 +22,7 @@ def approve(
     text: Annotated[str | None, Option(help="Your own text, in place of the line's.")] = None,
     proposal: Annotated[bool, Option("--proposal", help="Take the text that is offered beside it.")] = False,
     waive: Annotated[
-        list[str] | None, Option(metavar="CHECK", help="Turn a check off for this line.")
+        list[str] | None, Option(metavar="CHECK", help="Accept what this check finds in the text.")
     ] = None,
     comment: Annotated[str, Option(help="Why, for the line's history.")] = "",
     by: options.By = None,
@@ -33,27 +35,62 @@ def approve(
         raise InputError("--proposal and --text name two texts", "Pass one of them.")
     who, waivers = by or actor(), dict.fromkeys(waive or (), comment or "Waived with `cotton approve`.")
 
-    async def run() -> reading.Line:
-        async with session(temporal=False) as opened:
-            database = opened.database
-            async with database.connect() as conn:
-                line_id = await lookup.line_id(conn, project, key, file, locale)
-            if proposal:
-                await decisions.accept(database, line_id, actor=who, waive=waivers, comment=comment)
-            else:
-                await decisions.approve(
-                    database, line_id, actor=who, text=text, waive=waivers, comment=comment
-                )
-            async with database.connect() as conn:
-                return await reading.get_line(conn, line_id)
+    def decide(database: Database, line_id: int) -> Awaitable[object]:
+        if proposal:
+            return decisions.accept(database, line_id, actor=who, waive=waivers, comment=comment)
+        return decisions.approve(database, line_id, actor=who, text=text, waive=waivers, comment=comment)
 
-    line = asyncio.run(run())
+    line = asyncio.run(_decide(decide, key, file, locale, project))
+    _report(line, f'Approved {one_line(line.key)} in {line.locale}: "{one_line(line.translation)}".', as_json)
+
+
+def waive(
+    key: lookup.Key,
+    checks: Annotated[list[str], Argument(metavar="CHECK...", help="The ids of checks.")],
+    locale: lookup.Locale = None,
+    withdraw: Annotated[bool, Option("--withdraw", help="End the line's waivers of these checks.")] = False,
+    comment: Annotated[str, Option(help="Why, for the line's history.")] = "",
+    by: options.By = None,
+    file: options.Files = None,
+    project: options.Project = None,
+    as_json: options.Json = False,
+) -> None:
+    """Accept what checks find in a line's text without approving it, or withdraw that."""
+    who = by or actor()
+
+    def decide(database: Database, line_id: int) -> Awaitable[object]:
+        if withdraw:
+            return decisions.withdraw(database, line_id, checks, actor=who, comment=comment)
+        reasons = dict.fromkeys(checks, comment or "Waived with `cotton waive`.")
+        return decisions.waive(database, line_id, reasons, actor=who)
+
+    line = asyncio.run(_decide(decide, key, file, locale, project))
+    done = f"{'Withdrew the waiver of' if withdraw else 'Waived'} {', '.join(checks)}"
+    _report(line, f"{done} for {one_line(line.key)} in {line.locale}, which stays {line.state}.", as_json)
+
+
+async def _decide(
+    decide: Callable[[Database, int], Awaitable[object]],
+    key: str,
+    files: list[str] | None,
+    locale: str | None,
+    project: str | None,
+) -> reading.Line:
+    async with session(temporal=False) as opened:
+        async with opened.database.connect() as conn:
+            line_id = await lookup.line_id(conn, project, key, files, locale)
+        await decide(opened.database, line_id)
+        async with opened.database.connect() as conn:
+            return await reading.get_line(conn, line_id)
+
+
+def _report(line: reading.Line, outcome: str, as_json: bool) -> None:
     if as_json:
         emit(line)
         return
     for finding in line.findings:
         say(f"{finding.severity} {finding.check}: {finding.message}")
-    say(f'Approved {one_line(line.key)} in {line.locale}: "{one_line(line.translation)}".')
+    say(outcome)
     say("`cotton export` writes the files.")
 
 

@@ -55,13 +55,15 @@ def _line(line: Line) -> Iterator[str]:
         "Stale": ", ".join(line.stale_causes),
         "Made from": line.made_from_source if line.made_from_source != line.source else None,
         "Proposal": line.proposal,
-        "Waived": ", ".join(line.waivers),
         "Score": None if line.score is None else f"{line.score:.1f}",
         "Cost": usd(line.cost_usd),
     }
     yield f"{line.file}  {_text(line.key)}  {line.locale}  (id {line.id})"
     yield from (f"{name + ':':13}{_text(value)}" for name, value in facts.items() if value)
     yield from (f"{'Finding:':13}{one.severity} {one.check}: {_text(one.message)}" for one in line.findings)
+    for waiver in line.waived:
+        covered = _text(waiver.message) or "every finding"
+        yield f"{'Waived:':13}{waiver.check}: {covered} ({_text(waiver.reason)})"
 
 
 def _run(run: Run) -> Iterator[str]:

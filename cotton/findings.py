@@ -22,6 +22,7 @@ class Subject:
     plural: str = ""
     sibling: str = ""
     pseudo: bool = False
+    # The keys of the line's waivers.
     waived: tuple[str, ...] = ()
 
 

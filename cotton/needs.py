@@ -1,12 +1,10 @@
-"""Which lines need a run, and what each run is told."""
+"""Which lines need a run."""
 
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import replace
-from functools import cache
 
-from cotton.lines import Line, Segment, Why
+from cotton.briefing import Briefing, recall
+from cotton.lines import Line, Why
 from cotton.memory import Memory
-from cotton.orders import Brief, Pair
 from cotton.plan import Need, Plan
 from cotton.states import LineState, Origin
 
@@ -15,13 +13,7 @@ _UNFINISHED = (LineState.PENDING, LineState.DRAFT, LineState.NEEDS_CREDENTIAL)
 
 def find_needs(plan: Plan, under_way: Collection[int] = ()) -> list[Need]:
     """`under_way` has the ids of the lines with a real run, which pseudo-localization leaves alone."""
-    pivot, selection = plan.settings.pivot, plan.request.redo
-
-    @cache
-    def brief(headwords: tuple[str, ...], locale: str) -> Brief:
-        rules = plan.fingerprints.rules
-        return Brief(rules(headwords, locale), rules(headwords, pivot) if pivot else ())
-
+    briefing, selection = Briefing(plan.fingerprints, plan.settings.pivot), plan.request.redo
     needs = []
     for source in plan.request.sources:
         for segment, line in plan.lines(source):
@@ -36,7 +28,7 @@ def find_needs(plan: Plan, under_way: Collection[int] = ()) -> list[Need]:
             else:
                 wanted = redo or _is_due(line) or line.origin == Origin.PSEUDO
             if wanted:
-                told = _with_earlier(brief(segment.terms, line.locale), line)
+                told = briefing.brief(segment.terms, line)
                 needs.append(Need(segment, line, told, proposal, redo and _is_settled(line, proposal)))
     return needs
 
@@ -62,12 +54,6 @@ def _has_proposal(line: Line) -> bool:
     )
 
 
-def _with_earlier(brief: Brief, line: Line) -> Brief:
-    if line.text and line.real and (line.stale or line.reason == Why.FUZZY):
-        return replace(brief, earlier=Pair(line.made_from_source or "", line.text))
-    return brief
-
-
 def approved_pairs(plan: Plan) -> Iterator[tuple[str, str, str]]:
     for source in plan.request.sources:
         for segment, line in plan.lines(source):
@@ -76,10 +62,4 @@ def approved_pairs(plan: Plan) -> Iterator[tuple[str, str, str]]:
 
 
 def with_memory(needs: Iterable[Need], memory: Memory) -> list[Need]:
-    def recall(segment: Segment, line: Line, need: Need) -> Need:
-        pairs = tuple(
-            pair for pair in memory.recall(segment.entry.text, line.locale) if pair.translation != line.text
-        )
-        return need._replace(brief=replace(need.brief, memory=pairs)) if pairs else need
-
-    return [recall(need.segment, need.line, need) for need in needs]
+    return [one._replace(brief=recall(one.brief, one.segment.entry.text, one.line, memory)) for one in needs]

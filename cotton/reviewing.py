@@ -22,6 +22,7 @@ class Action(StrEnum):
     EDIT = "edit"
     ACCEPT = "accept"
     WAIVE = "waive"
+    WITHDRAW = "withdraw"
     SEND_BACK = "send_back"
     UNDO = "undo"
     IMPORT = "import"

@@ -31,7 +31,7 @@ async def load_line(conn: Connection, line_id: int) -> Row:
         conn,
         """SELECT l.*, to_jsonb(l) AS snapshot, s.text AS source, s.key, s.speaker, s.listener, s.scene,
                   s.note, s.context, s.max_length, s.max_lines, s.plural, s.sibling, s.removed_at, s.file_id,
-                  s.locked_text IS NOT NULL AS locked, f.path, f.patterns,
+                  s.locked_text IS NOT NULL AS locked, s.terms AS headwords, f.path, f.patterns,
                   coalesce(s.source_locale, f.source_locale) AS source_locale,
                   coalesce(s.markup, f.markup) AS markup
            FROM lines l JOIN segments s ON s.id = l.segment_id JOIN files f ON f.id = s.file_id
@@ -56,13 +56,16 @@ async def candidate_origin(conn: Connection, line_id: int, text: str) -> Origin 
 
 
 async def set_approved(conn: Connection, line_id: int, text: str, origin: Origin, actor: str) -> None:
+    """An approval that still holds, of this text for these inputs, keeps its author and its time."""
+    holds = "l.state = 'approved' AND l.text = :text AND coalesce(l.made_from, l.inputs) = l.inputs"
     await execute(
         conn,
-        """UPDATE lines l
+        f"""UPDATE lines l
            SET state = 'approved', reason = NULL, text = :text, origin = :origin,
                score = CASE WHEN l.text = :text THEN l.score END,
                made_from = l.inputs, made_from_source = s.text, proposal = NULL, proposal_from = NULL,
-               approved_by = :actor, approved_at = now()
+               approved_by = CASE WHEN {holds} THEN l.approved_by ELSE :actor END,
+               approved_at = CASE WHEN {holds} THEN l.approved_at ELSE now() END
            FROM segments s WHERE l.id = :id AND s.id = l.segment_id""",
         id=line_id,
         text=text,
@@ -84,12 +87,27 @@ async def set_checked(
     )
 
 
+async def drop_waivers(conn: Connection, line_id: int, keys: Sequence[str]) -> None:
+    statement = "UPDATE lines SET waivers = waivers - CAST(:keys AS text[]) WHERE id = :id"
+    await execute(conn, statement, id=line_id, keys=list(keys))
+
+
 async def undoable(conn: Connection, line_id: int) -> Row | None:
     return await fetch_optional(
         conn,
-        f"""SELECT d.id, d.actor FROM decisions d JOIN lines l ON l.id = d.line_id
+        f"""SELECT d.id, d.actor, d.action FROM decisions d JOIN lines l ON l.id = d.line_id
             WHERE l.id = :id AND {UNDOABLE} ORDER BY d.id DESC LIMIT 1""",
         id=line_id,
+    )
+
+
+async def interrupted_run(conn: Connection, decision_id: int) -> Row | None:
+    """The run that a decision closed, if any. Both bear the time of one transaction."""
+    return await fetch_optional(
+        conn,
+        """SELECT r.batch_id, r.brief, r.proposal FROM decisions d JOIN runs r ON r.line_id = d.line_id
+           WHERE d.id = :id AND r.state = 'superseded' AND r.closed_at = d.created_at""",
+        id=decision_id,
     )
 
 
@@ -183,4 +201,5 @@ async def last_real_batch(conn: Connection, project_id: int, locale: str) -> Row
 
 
 async def project_guides(conn: Connection, project_id: int) -> Row:
-    return await fetch_one(conn, "SELECT cast_sheet, styles FROM projects WHERE id = :id", id=project_id)
+    statement = "SELECT glossary, cast_sheet, styles FROM projects WHERE id = :id"
+    return await fetch_one(conn, statement, id=project_id)

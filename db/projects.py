@@ -17,11 +17,12 @@ async def find(conn: Connection, name: str) -> Project | None:
     row = await fetch_optional(conn, "SELECT * FROM projects WHERE name = :name", name=name)
     if row is None:
         return None
-    guidance = _GUIDANCE.validate_python(
-        {"terms": row.glossary, "cast": row.cast_sheet, "styles": row.styles}
-    )
     settings = BatchSettings.model_validate(row.settings)
-    return Project(row.id, row.name, settings, guidance, row.checkout, row.exports)
+    return Project(row.id, row.name, settings, guidance_of(row), row.checkout, row.exports)
+
+
+def guidance_of(row: Row) -> Guidance:
+    return _GUIDANCE.validate_python({"terms": row.glossary, "cast": row.cast_sheet, "styles": row.styles})
 
 
 async def names(conn: Connection) -> list[str]:

@@ -5,11 +5,13 @@ from datetime import datetime
 
 from pydantic import Field
 
+from cotton import waivers
 from cotton.findings import Finding
 from cotton.inputs import stale_causes
 from cotton.states import LineState, Origin
 from cotton.terms import Term
-from db.connection import Connection, fetch_all, fetch_optional
+from cotton.waivers import Waiver
+from db.connection import Connection, Row, fetch_all, fetch_optional
 from db.views import Amount, View
 
 
@@ -36,6 +38,7 @@ class Line(View):
     proposal: str | None
     findings: list[Finding]
     waivers: dict[str, str]
+    waived: list[Waiver]
     terms: list[Term]
     speaker: str
     listener: str
@@ -75,8 +78,13 @@ async def get_lines(conn: Connection, line_ids: Sequence[int]) -> list[Line]:
            ORDER BY wanted.place""",
         ids=list(line_ids),
     )
-    causes = [stale_causes(row.made_from, row.inputs) for row in rows]
-    return [Line.of(row, stale=bool(why), stale_causes=why) for row, why in zip(rows, causes, strict=True)]
+    return [_line(row) for row in rows]
+
+
+def _line(row: Row) -> Line:
+    causes = stale_causes(row.made_from, row.inputs)
+    reasons, waived = waivers.by_check(row.waivers), waivers.listed(row.waivers)
+    return Line.of(row, stale=bool(causes), stale_causes=causes, waivers=reasons, waived=waived)
 
 
 async def get_line(conn: Connection, line_id: int) -> Line:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from pydantic import TypeAdapter
 
-from activities.operations.redo import open_redo
+from activities.operations.redo import open_redo, reopen_run
 from cotton.checks import CHECKS, check_line
 from cotton.errors import InputError
 from cotton.findings import Finding, Subject
@@ -16,6 +16,7 @@ from cotton.reviewing import Action
 from cotton.states import LineState, Origin
 from cotton.terms import Term
 from cotton.verdict import errors
+from cotton.waivers import by_check, grant, of_checks
 from db import decisions, pivots, runs
 from db.connection import Connection, Database, Row
 from db.locks import lock_project
@@ -55,23 +56,25 @@ class Decided:
 
 
 def check_text(line: Row, text: str, waive: Sequence[str] = ()) -> list[Finding]:
-    """What the checks in code say of a text for this line."""
-    return check_line(
-        Subject(
-            source=line.source,
-            translation=text,
-            source_locale=line.source_locale,
-            locale=line.locale,
-            markup=line.markup,
-            patterns=tuple(line.patterns),
-            terms=_TERMS.validate_python(line.terms),
-            max_length=line.max_length,
-            max_lines=line.max_lines,
-            plural=line.plural,
-            sibling=line.sibling,
-            pseudo=line.origin == Origin.PSEUDO and text == line.text,
-            waived=(*line.waivers, *waive),
-        )
+    """What the checks in code say of a text for this line. `waive` has the keys of further waivers."""
+    return check_line(_subject(line, text, (*line.waivers, *waive)))
+
+
+def _subject(line: Row, text: str, waived: tuple[str, ...] = ()) -> Subject:
+    return Subject(
+        source=line.source,
+        translation=text,
+        source_locale=line.source_locale,
+        locale=line.locale,
+        markup=line.markup,
+        patterns=tuple(line.patterns),
+        terms=_TERMS.validate_python(line.terms),
+        max_length=line.max_length,
+        max_lines=line.max_lines,
+        plural=line.plural,
+        sibling=line.sibling,
+        pseudo=line.origin == Origin.PSEUDO and text == line.text,
+        waived=waived,
     )
 
 
@@ -90,7 +93,7 @@ async def approve(
     comment: str = "",
     seen: Seen | None = None,
 ) -> Decided:
-    """Approves the line's text, or the person's own. `waive` maps a check to the reason for waiving it."""
+    """Approves the line's text, or the person's own. `waive` maps a check to why its findings may stay."""
     async with _deciding(database, line_id, actor, seen, text) as (conn, line):
         return await _approve(conn, line, line.text if text is None else text, actor, waive or {}, comment)
 
@@ -114,16 +117,55 @@ async def accept(
 
 
 async def waive(
-    database: Database, line_id: int, waivers: Mapping[str, str], *, actor: str, seen: Seen | None = None
+    database: Database,
+    line_id: int,
+    waivers: Mapping[str, str],
+    *,
+    actor: str,
+    seen: Seen | None = None,
+    text: str | None = None,
 ) -> Decided:
-    """Turns checks off for this line, without approving it."""
+    """Accepts what the checks find in the line's text, or in a draft, without approving either."""
     if not waivers:
         raise InputError("No check was named", "Give the check to waive, and a reason.")
     _require_known(waivers)
     async with _deciding(database, line_id, actor, seen) as (conn, line):
-        findings = [] if line.text is None else check_text(line, line.text, list(waivers))
-        await decisions.set_checked(conn, line.id, findings, waivers)
+        read = line.text if text is None else text
+        granted = {} if read is None else _grant(line, read, waivers)
+        if idle := sorted(waivers.keys() - by_check(granted).keys()):
+            remedy = "A waiver covers a finding, so give it together with the text that fails."
+            raise InputError(f"There is no finding of {', '.join(idle)} to waive", remedy)
+        findings = [] if line.text is None else check_text(line, line.text, list(granted))
+        await decisions.set_checked(conn, line.id, findings, granted)
         row = await decisions.record(conn, line, Action.WAIVE, actor=actor, waivers=waivers)
+        return _decided(row, findings)
+
+
+async def withdraw(
+    database: Database,
+    line_id: int,
+    checks: Sequence[str],
+    *,
+    actor: str,
+    comment: str = "",
+    seen: Seen | None = None,
+) -> Decided:
+    """Takes back the line's waivers of these checks. Its text and its state stay."""
+    if not checks:
+        raise InputError("No check was named", "Give the check whose waivers are to be withdrawn.")
+    async with _deciding(database, line_id, actor, seen) as (conn, line):
+        waived = by_check(line.waivers)
+        if absent := sorted(set(checks) - waived.keys()):
+            remedy = f"It has waivers of {', '.join(waived)}." if waived else "It has none at all."
+            raise InputError(f"The line has no waiver of {', '.join(absent)}", remedy)
+        dropped = of_checks(line.waivers, checks)
+        kept = tuple(line.waivers.keys() - dropped.keys())
+        findings = [] if line.text is None else check_line(_subject(line, line.text, kept))
+        await decisions.drop_waivers(conn, line.id, list(dropped))
+        await decisions.set_checked(conn, line.id, findings, {})
+        row = await decisions.record(
+            conn, line, Action.WITHDRAW, actor=actor, comment=comment, waivers=by_check(dropped)
+        )
         return _decided(row, findings)
 
 
@@ -153,17 +195,24 @@ async def send_back(
 
 
 async def undo(database: Database, line_id: int, *, actor: str, decision_id: int | None = None) -> Decided:
-    """Takes back the line's last decision, unless something has changed the line since."""
+    """Takes back the line's last decision, unless something has changed the line since.
+
+    If the decision interrupted the model's work, the result names the batch that takes it up again.
+    The caller starts that batch.
+    """
     async with _deciding(database, line_id, actor, None) as (conn, line):
         last = await decisions.undoable(conn, line.id)
         if last is None or decision_id not in (None, last.id):
             raise InputError(
                 "Only the last change to a line can be undone, if it was a decision", "Edit it instead."
             )
-        line = await _close_run(conn, line, Action.UNDO, actor)
+        # A waiver never stopped the line's run, so neither does its undo.
+        if last.action not in (Action.WAIVE, Action.WITHDRAW):
+            line = await _close_run(conn, line, Action.UNDO, actor)
         await decisions.restore(conn, last.id)
         await decisions.log_state(conn, line.id, line.state, reason=Action.UNDO, actor=actor)
-        row = await decisions.record(conn, line, Action.UNDO, actor=actor)
+        batch_id = await reopen_run(conn, line, last.id, actor=actor)
+        row = await decisions.record(conn, line, Action.UNDO, actor=actor, batch_id=batch_id)
         if row.state in (LineState.TRANSLATED, LineState.APPROVED):
             await pivots.text_changed(conn, [(line.segment_id, line.locale, row.text)])
         return _decided(row)
@@ -201,17 +250,22 @@ async def _approve(
     origin = await _origin(conn, line, text)
     if origin is Origin.PSEUDO:
         raise InputError("Pseudo-localized text cannot be approved", "Write a translation in its place.")
-    findings = check_text(line, text, list(waivers))
+    granted = _grant(line, text, waivers)
+    findings = check_text(line, text, list(granted))
     if errors(findings):
         raise ChecksFailed(findings)
     action = Action.APPROVE if text == line.text else Action.ACCEPT if text == line.proposal else Action.EDIT
     line = await _close_run(conn, line, action, actor)
     await decisions.set_approved(conn, line.id, text, origin, actor)
-    await decisions.set_checked(conn, line.id, findings, waivers)
+    await decisions.set_checked(conn, line.id, findings, granted)
     await decisions.log_state(conn, line.id, line.state, reason=action, actor=actor)
     await pivots.text_changed(conn, [(line.segment_id, line.locale, text)])
-    row = await decisions.record(conn, line, action, actor=actor, comment=comment, waivers=waivers)
+    row = await decisions.record(conn, line, action, actor=actor, comment=comment, waivers=by_check(granted))
     return _decided(row, findings)
+
+
+def _grant(line: Row, text: str, reasons: Mapping[str, str]) -> dict[str, str]:
+    return grant(check_line(_subject(line, text), most=None), reasons) if reasons else {}
 
 
 async def _origin(conn: Connection, line: Row, text: str) -> Origin:

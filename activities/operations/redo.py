@@ -1,51 +1,109 @@
-"""The batch of one line that a reviewer's send-back opens."""
+"""The runs that a reviewer's decisions open: for a send-back, and for an undo that leaves a line waiting."""
 
-from dataclasses import fields
+import asyncio
+from dataclasses import fields, replace
+from decimal import Decimal
+
+from pydantic import TypeAdapter
 
 from activities.operations.batches import open_batch
-from cotton.cast import Cast, CastEntry
+from cotton.briefing import Briefing, recall
 from cotton.entries import Entry
 from cotton.errors import InputError
-from cotton.lines import Why
+from cotton.fingerprints import Fingerprints
+from cotton.lines import Line, Why
+from cotton.memory import Memory
 from cotton.orders import Brief, Guide, Order, Wanted
 from cotton.prices import prices_for
 from cotton.settings import DEFAULT_MODEL, BatchSettings
-from cotton.states import LineState, Origin
+from cotton.states import BatchState, LineState, Origin, Reason
 from cotton.terms import Term
-from db import decisions
+from db import batches, decisions, projects, runs, translations, workers
+from db.batches import Batch
 from db.connection import Connection, Row
+
+_BRIEF = TypeAdapter(Brief)
+# The most approved lines that are searched for translation memory while a person waits.
+_MEMORY = 10_000
 
 
 async def open_redo(
     conn: Connection, line: Row, terms: tuple[Term, ...], *, comment: str, account: str, actor: str
 ) -> int:
+    """`terms` are the line's own glossary rules, by which its next approval is checked."""
     if line.text is None or line.origin == Origin.PSEUDO:
         raise InputError("The line has no translation to send back", "Start a batch for it instead.")
-    project = await decisions.project_guides(conn, line.project_id)
-    cast = Cast(CastEntry(**entry) for entry in project.cast_sheet)
-    order = Order(
+    settings = await _settings(conn, line)
+    guidance = projects.guidance_of(await decisions.project_guides(conn, line.project_id))
+    briefing = Briefing(Fingerprints(guidance), settings.pivot)
+    told = ("locale", "inputs", "state", "reason", "text", "origin", "made_from", "made_from_source")
+    held = Line(**{name: getattr(line, name) for name in told})
+    approved = await translations.approved(conn, line.project_id, [line.locale], [], _MEMORY)
+    memory = await asyncio.to_thread(Memory, approved)
+    brief = recall(briefing.brief(tuple(line.headwords), held), line.source, held, memory)
+    brief = replace(brief, terms=terms, sent_back=line.text, comment=comment)
+    order = _order(line, settings, briefing.guides([line.locale]), account, actor)
+    return (await open_batch(conn, order, [_wanted(line, brief, _is_protected(line))])).id
+
+
+async def reopen_run(conn: Connection, line: Row, decision_id: int, *, actor: str) -> int | None:
+    """Asks again for what an undone decision interrupted. Returns the batch, which the caller starts."""
+    run = await decisions.interrupted_run(conn, decision_id)
+    if run is None:
+        return None
+    batch = await batches.get(conn, run.batch_id, lock=True)
+    wanted = _wanted(line, _BRIEF.validate_python(run.brief), run.proposal)
+    if batch.state is BatchState.CANCELLED:
+        return None
+    if batch.state is BatchState.FINISHED:
+        return (await open_batch(conn, await _sequel(conn, line, batch, actor), [wanted])).id
+    # In its own batch, the line stays under that batch's budget and pause.
+    pivot = None if batch.settings.pseudo else batch.settings.pivot
+    await runs.create(conn, batch.id, [[wanted]], pivot, actor=actor)
+    if batch.reason is Reason.WAITING:
+        await batches.set_state(conn, batch.id, BatchState.RUNNING)
+    return batch.id
+
+
+async def _sequel(conn: Connection, line: Row, batch: Batch, actor: str) -> Order:
+    """A finished batch's order for one line, with what is left of its budget."""
+    locales = filter(None, (line.locale, batch.settings.pivot))
+    guides = {locale: await batches.guide(conn, batch.id, locale) for locale in locales}
+    # The command that held the batch's key may have ended with it.
+    standing = [holder.account for holder in await workers.holders(conn, None)]
+    account = standing[0] if batch.account and standing and batch.account not in standing else batch.account
+    left = None if batch.left_usd is None else max(batch.left_usd, Decimal(0))
+    return replace(_order(line, batch.settings, guides, account, actor), budget_usd=left)
+
+
+def _order(
+    line: Row, settings: BatchSettings, guides: dict[str, Guide], account: str | None, actor: str
+) -> Order:
+    return Order(
         project_id=line.project_id,
         file_ids=(line.file_id,),
         segment_ids=(line.segment_id,),
         locales=(line.locale,),
-        settings=await _settings(conn, line),
-        guides={line.locale: Guide(project.styles.get(line.locale, ""), cast.sheet(line.locale))},
+        settings=settings,
+        guides=guides,
         account=account,
         actor=actor,
     )
-    described = {field.name for field in fields(Entry)} - {"text", "row"}
-    wanted = Wanted(
+
+
+def _wanted(line: Row, brief: Brief, proposal: bool) -> Wanted:
+    described = {field.name for field in fields(Entry)} & set(line._fields) - {"text"}
+    return Wanted(
         line_id=line.id,
         segment_id=line.segment_id,
         file=line.path,
         entry=Entry(text=line.source, **{name: getattr(line, name) for name in described}),
         locale=line.locale,
         inputs=line.inputs,
-        brief=Brief(terms=terms, sent_back=line.text, comment=comment),
-        proposal=_is_protected(line),
+        brief=brief,
+        proposal=proposal,
         redo=True,
     )
-    return (await open_batch(conn, order, [wanted])).id
 
 
 def _is_protected(line: Row) -> bool:
@@ -55,8 +113,8 @@ def _is_protected(line: Row) -> bool:
 
 
 async def _settings(conn: Connection, line: Row) -> BatchSettings:
-    """Those that the locale was last translated with, but never economy: a person is waiting."""
+    """Those that the locale was last translated with."""
     batch = await decisions.last_real_batch(conn, line.project_id, line.locale)
     if batch is None:
         return BatchSettings(prices=prices_for([DEFAULT_MODEL], {}))
-    return BatchSettings.model_validate(batch.settings | {"economy": False})
+    return BatchSettings.model_validate(batch.settings).inherited()

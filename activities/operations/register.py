@@ -8,6 +8,7 @@ from itertools import chain
 from activities.model import estimate as estimates
 from activities.operations.batches import open_batch
 from cotton import names, needs
+from cotton.briefing import Briefing
 from cotton.config import FileOptions
 from cotton.efforts import require_efforts
 from cotton.errors import InputError
@@ -121,8 +122,7 @@ async def stored_sources(
 
 
 def _guides(planned: Plan) -> dict[str, Guide]:
-    locales = filter(None, (*planned.locales, planned.settings.pivot))
-    return {locale: planned.fingerprints.guide(locale) for locale in locales}
+    return Briefing(planned.fingerprints, planned.settings.pivot).guides(planned.locales)
 
 
 def _live(planned: Plan) -> list[Segment]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from itertools import islice
 
+from cotton import waivers
 from cotton.checks import layout, placeholders, plurals, prose, script, syntax, terms
 from cotton.checks.case import Case, error
 from cotton.errors import InputError
@@ -65,13 +66,13 @@ _LANGUAGE: tuple[Check, ...] = (
 _MOST = 10
 
 
-def check_line(subject: Subject) -> list[Finding]:
-    """The line's findings, errors first. It never raises: a check that cannot run is an error."""
-    findings = [finding for finding in dict.fromkeys(_run(subject)) if finding.check not in subject.waived]
+def check_line(subject: Subject, *, most: int | None = _MOST) -> list[Finding]:
+    """The unwaived findings, errors first. It never raises: a check that cannot run is an error."""
+    findings = [one for one in dict.fromkeys(_run(subject, most)) if not waivers.covers(subject.waived, one)]
     return sorted(findings, key=lambda finding: finding.severity != "error")
 
 
-def _run(subject: Subject) -> list[Finding]:
+def _run(subject: Subject, most: int | None) -> list[Finding]:
     if subject.source.strip() and not subject.translation.strip():
         return [
             error(
@@ -85,7 +86,8 @@ def _run(subject: Subject) -> list[Finding]:
     findings: list[Finding] = []
     for check in _ALWAYS if subject.pseudo else _ALWAYS + _LANGUAGE:
         try:
-            findings += islice(check(case), _MOST)
+            # Waived findings must not use up the room, or they would hide a new one.
+            findings += islice((one for one in check(case) if not waivers.covers(subject.waived, one)), most)
         except Exception as failure:
             findings.append(_unchecked(check.__name__, failure))
     return findings

@@ -44,7 +44,7 @@ class LinePage(BaseModel):
 
 Waivers = Annotated[
     dict[Text, Annotated[Text, AfterValidator(_explained)]],
-    Field(description="Check ids, each with the reason for waiving it."),
+    Field(description="Check ids, each with the reason for accepting its findings in the text."),
 ]
 
 
@@ -73,6 +73,13 @@ class Accept(Sighted):
 class Waive(Sighted):
     action: Literal["waive"]
     waive: Waivers
+    text: Text | None = Field(None, description="A draft whose findings are meant, if not the line's text.")
+
+
+class Withdraw(Sighted):
+    action: Literal["withdraw"]
+    checks: list[Text] = Field(min_length=1, description="The ids of the checks whose waivers end.")
+    comment: Text = ""
 
 
 class SendBack(Sighted):
@@ -85,7 +92,7 @@ class Undo(Frozen):
     decision: int = Field(description="The id of the line's last decision.")
 
 
-NewDecision = Annotated[Approve | Accept | Waive | SendBack | Undo, Body(discriminator="action")]
+NewDecision = Annotated[Approve | Accept | Waive | Withdraw | SendBack | Undo, Body(discriminator="action")]
 
 
 class Named(Sighted):
@@ -157,15 +164,20 @@ async def decide(visit: Reviewer, line_id: LineId, locale: str, new: NewDecision
             return await decisions.accept(
                 database, line_id, actor=actor, waive=waive, comment=comment, seen=seen
             )
-        case Waive():
-            return await decisions.waive(database, line_id, new.waive, actor=actor, seen=new.seen)
+        case Waive(waive=waive, text=text, seen=seen):
+            return await decisions.waive(database, line_id, waive, actor=actor, seen=seen, text=text)
+        case Withdraw(checks=checks, comment=comment, seen=seen):
+            return await decisions.withdraw(
+                database, line_id, checks, actor=actor, comment=comment, seen=seen
+            )
         case Undo():
-            return await decisions.undo(database, line_id, actor=actor, decision_id=new.decision)
-    async with database.connect() as conn:
-        account = await workers.standing_account(conn)
-    decided = await decisions.send_back(
-        database, line_id, actor=actor, comment=new.comment, account=account, seen=new.seen
-    )
+            decided = await decisions.undo(database, line_id, actor=actor, decision_id=new.decision)
+        case SendBack():
+            async with database.connect() as conn:
+                account = await workers.standing_account(conn)
+            decided = await decisions.send_back(
+                database, line_id, actor=actor, comment=new.comment, account=account, seen=new.seen
+            )
     if decided.batch_id is not None:
         await visit.control.start(decided.batch_id)
     return decided

@@ -55,8 +55,8 @@ async function decide(decision) {
     return decided;
   } catch (error) {
     if (error.status !== 409) throw error;
-    // The server has kept a submitted text. Any other draft stays on the page.
-    if (editor.value !== initial && decision.text !== text()) throw error;
+    // The server has kept a text that was to be approved. Any other draft stays on the page.
+    if (editor.value !== initial && !(decision.action === "approve" && decision.text === text())) throw error;
     saved = true;
     if (decision.comment) sessionStorage.setItem(UNSENT, decision.comment);
     toastOnNextPage(error.message, true);
@@ -86,16 +86,29 @@ function sendBack({ target }) {
 }
 
 // The page stays, so that a draft in the editor is not lost.
+async function decideAndStay(decision, message) {
+  const decided = await decide(decision);
+  if (!decided) return false;
+  line.version = decided.version;
+  if (editor.value === initial) {
+    go();
+  } else {
+    toast(message);
+    await check();
+  }
+  return true;
+}
+
 async function waive({ target }) {
   const { check: name, reason } = Object.fromEntries(new FormData(target));
   target.closest("dialog").close();
-  const decided = await decide({ action: "waive", waive: { [name]: reason } });
-  if (!decided) return;
-  line.version = decided.version;
-  if (editor.value === initial) return go();
-  target.reset();
-  toast(`Waived ${name}.`);
-  await check();
+  if (await decideAndStay({ action: "waive", waive: { [name]: reason }, text: text() }, `Waived ${name}.`)) target.reset();
+}
+
+async function withdraw({ currentTarget }) {
+  const name = currentTarget.dataset.withdraw;
+  const withdrawn = await decideAndStay({ action: "withdraw", checks: [name] }, `Withdrew the waiver of ${name}.`);
+  if (withdrawn) currentTarget.closest(".waiver").remove();
 }
 
 async function undoHere({ currentTarget }) {
@@ -134,6 +147,7 @@ if (!editor.readOnly) {
   sessionStorage.removeItem(UNSENT);
   $("#send-back form").addEventListener("submit", exclusively(sendBack));
   $("#waive form").addEventListener("submit", exclusively(waive));
+  for (const button of $$("[data-withdraw]")) button.addEventListener("click", exclusively(withdraw));
   for (const button of $$("[data-use]")) button.addEventListener("click", use);
   addEventListener("beforeunload", (event) => !saved && editor.value !== initial && event.preventDefault());
 }

@@ -1,0 +1,40 @@
+"""What a waiver covers."""
+
+from dataclasses import replace
+
+from cotton import waivers
+from cotton.checks import check_line
+from cotton.findings import Subject
+
+LINE = Subject("{name} has {count} keys.", "Sie hat {count} Schlüssel.", "en", "de", "braces")
+# As databases and records hold it. Rewording the finding would silently end such waivers.
+STORED = {
+    "placeholders error: `{name}` is missing. Copy it from the source unchanged.": "Clear from the scene"
+}
+
+
+def faults(translation, stored, line=LINE):
+    found = check_line(replace(line, translation=translation, waived=tuple(stored)))
+    return [finding.message.split("`")[1] for finding in found]
+
+
+def test_a_waiver_covers_the_finding_that_was_seen_in_any_wording_and_no_other():
+    assert waivers.grant(check_line(LINE), {"placeholders": "Clear from the scene", "tags": "No"}) == STORED
+    assert faults("Nun besitzt sie {count} Schlüssel.", STORED) == []
+    assert faults("{name} hat Schlüssel.", STORED) == faults("Sie hat Schlüssel.", STORED) == ["{count}"]
+
+
+def test_a_waiver_stored_under_a_checks_id_covers_that_whole_check():
+    stored = {"placeholders": "Old"}
+
+    assert faults("Sie hat Schlüssel.", stored) == []
+    assert waivers.listed(stored) == [waivers.Waiver("placeholders", None, "Old")]
+    assert waivers.by_check(stored | STORED) == {"placeholders": "Old; Clear from the scene"}
+    assert waivers.of_checks(stored | STORED | {"tags": ""}, ["placeholders"]) == stored | STORED
+
+
+def test_many_waived_findings_do_not_hide_one_more():
+    line = replace(LINE, source=" ".join(f"{{v{n}}}" for n in range(15)), translation="Nur {v14}")
+    stored = waivers.grant(check_line(line, most=None), {"placeholders": "Shortened"})
+
+    assert (faults("Nur {v14}", stored, line), faults("Nichts", stored, line)) == ([], ["{v14}"])
