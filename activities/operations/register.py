@@ -6,6 +6,7 @@ from functools import cache
 from itertools import chain
 
 from activities.model import estimate as estimates
+from activities.operations import returns
 from activities.operations.batches import open_batch
 from cotton import names, needs
 from cotton.briefing import Briefing
@@ -16,8 +17,9 @@ from cotton.lines import Line, Segment
 from cotton.memory import Memory
 from cotton.orders import Guide, Order
 from cotton.plan import Known, Plan, Project, Request
-from cotton.planner import make_plan
+from cotton.planner import Planner
 from cotton.prices import prices_for
+from cotton.removals import refuse_emptying
 from cotton.settings import BatchSettings
 from cotton.sources import Source, read_source
 from cotton.states import LineState
@@ -135,7 +137,8 @@ async def _compare(conn: Connection, request: Request, project: Project | None) 
     settings = request.settings or (project.settings.inherited() if project else BatchSettings())
     if all(source.source_locale == settings.pivot for source in request.sources):
         settings = settings.model_copy(update={"pivot": None})
-    return await asyncio.to_thread(make_plan, request, known, settings)
+    planner = await asyncio.to_thread(Planner, request, known, settings)
+    return await asyncio.to_thread(planner.finish, await returns.history(conn, project, planner.doubts))
 
 
 def _check_new_names(request: Request, known: Known) -> None:
@@ -162,6 +165,7 @@ async def _load(conn: Connection, request: Request, project: Project) -> Known:
 
 
 async def _apply(conn: Connection, planned: Plan) -> None:
+    refuse_emptying(planned)
     request = planned.request
     project_id = planned.project_id = await projects.ensure(conn, request.project)
     if request.guidance:
