@@ -36,7 +36,7 @@ class Dispatcher(Activities):
 
     async def _cycle(self, dispatch: Dispatch) -> Dispatched:
         context = self.context
-        await abandon_lapsed(context.database)
+        await abandon_lapsed(context.database, context.flights.call_ids)
         async with context.database.begin() as conn:
             batch, account = await _lock(conn, dispatch)
             queue = await model_queue(conn, context.task_queue, batch)

@@ -13,6 +13,7 @@ from temporalio.exceptions import ActivityError, ApplicationError, TimeoutError,
 from activities.finalize import Finalize
 from activities.halts import Halts
 from activities.lock_and_start import LockAndStart
+from activities.model.exchange import MOST_OUTPUT_TOKENS, timeout_for
 from activities.payloads import INVALID, WAKE, Answer, Attempt, Finish, SegmentInput, Start, Turn
 from activities.routing import REASON, STATE
 from activities.signals import Signals
@@ -124,6 +125,8 @@ class TranslateSegment:
             self._woken = False
             answer = await workflow.execute_local_activity_method(step, question, **LOCAL)
             if answer.status == "call":
+                if tries <= 0:
+                    raise _AttemptFailed
                 answer = await self._call(step, question, answer.task_queue, timing, tries)
                 # A retry that has to wait ends the activity, and the next must not begin the count again.
                 tries -= answer.failed_tries
@@ -139,13 +142,14 @@ class TranslateSegment:
     async def _call(
         self, step: TurnActivity, question: Turn, queue: str | None, timing: Timing, tries: int
     ) -> Answer:
+        longest = timeout_for(MOST_OUTPUT_TOKENS, timing) + 2 * SETTLE_SECONDS
         try:
             return await workflow.execute_activity_method(
                 step,
                 question,
                 task_queue=queue,
                 schedule_to_start_timeout=timedelta(seconds=timing.lease),
-                start_to_close_timeout=timedelta(seconds=timing.call_timeout + 2 * SETTLE_SECONDS),
+                start_to_close_timeout=timedelta(seconds=longest),
                 heartbeat_timeout=timedelta(seconds=timing.lease),
                 retry_policy=RetryPolicy(timedelta(seconds=timing.retry), maximum_attempts=tries),
             )
@@ -155,6 +159,9 @@ class TranslateSegment:
                 return Answer("wait")
             if workflow.cancellation_reason() is not None or unexpected(error):
                 raise
+            # A silent worker may only have stalled. The attempt fails if the next look finds no reply coming.
+            if isinstance(error.cause, TimeoutError) and workflow.patched("look-after-silence"):
+                return Answer("wait", failed_tries=tries)
             raise _AttemptFailed from None
 
     async def _lock_and_start(self) -> Start:
