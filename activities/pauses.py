@@ -63,6 +63,8 @@ async def resume_batch(conn: Connection, batch_id: int, *, actor: str, account: 
     batch = await _reopen_account(conn, batch_id, account)
     if batch.ended:
         return
+    if batch.reason is Reason.CONFIG:
+        await runs.rejoin_packs(conn, batch_id)
     await batches.set_state(conn, batch_id, BatchState.RUNNING)
     await runs.reset_attempts(conn, await window.idle_runs(conn, batch_id, [LineState.PENDING]))
     await _unpark(conn, await window.idle_runs(conn, batch_id, [LineState.NEEDS_CREDENTIAL]), actor)

@@ -47,9 +47,10 @@ batches = sa.Table(
     required("spent_usd", Money, "0"),
     required("reserved_usd", Money, "0"),
     required("uncertain_usd", Money, "0"),
-    # Since the last reply: failed calls, some of the runs in them, and lone lines rejected.
+    # Since the last reply: failed calls, and some of the runs in them.
     counter("failures"),
     required("failed_runs", ARRAY(sa.BigInteger), "'{}'"),
+    # Not read. It stays so that a worker of the first release can share the database.
     counter("rejections"),
     optional("not_before", Moment),
     required("actor", sa.Text),
@@ -79,7 +80,7 @@ runs = sa.Table(
     optional("reason", sa.Text),
     required("step", sa.Text),
     required("turn", sa.Integer, "1"),
-    # Why the turns ended without a pass.
+    # Why the turns ended without a pass. Before `finalize`, `rejected` means that a control call is due.
     optional("ending", sa.Text),
     counter("attempts"),
     optional("attempt_token", sa.Text),
