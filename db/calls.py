@@ -20,7 +20,6 @@ class Call:
     submission_id: int | None
     step: Step
     model: str
-    prompt_version: str
     prefix: str
     reserved_usd: Decimal
     outcome: str | None
@@ -28,6 +27,7 @@ class Call:
     # In the order of the request's lines.
     run_ids: list[int]
     turns: list[int]
+    prompt_version: str = ""
 
 
 @dataclass(frozen=True, slots=True)

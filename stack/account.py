@@ -48,7 +48,7 @@ def hand_over(folder: Path, account: int) -> None:
             os.chown(path, account, account, follow_symlinks=False)
 
 
-def run_in(folder: Path, command: list[str], *, log: IO[bytes]) -> int:
+def run_in(folder: Path, command: list[str], *, log: IO[bytes], text: str = "") -> int:
     """Runs one of PostgreSQL's programs as the owner of `folder`, on the cluster in its subfolder `data`.
 
     Root's folders stay closed and the child gets no capability: it reaches this one folder through an
@@ -66,5 +66,5 @@ def run_in(folder: Path, command: list[str], *, log: IO[bytes]) -> int:
                 reachable = f"/proc/self/fd/{descriptor}"
         env = bare_environment() | {"PGDATA": f"{reachable}/data"}
         return subprocess.run(
-            command, cwd=folder, env=env, stdin=subprocess.DEVNULL, stdout=log, stderr=log, **options
+            command, cwd=folder, env=env, input=text.encode(), stdout=log, stderr=log, **options
         ).returncode

@@ -213,7 +213,8 @@ class TranslateBatch:
         self._take(Command("pause"), arguments, complaint)
 
     @workflow.signal
-    def set_budget(self, *arguments: Any) -> None:
+    def set_budget(self, change: Any = None, *more: Any) -> None:
+        arguments = (change, *more)
         self._take(Command("set_budget", budget_in(arguments)), arguments)
 
     @workflow.signal(name=WAKE)

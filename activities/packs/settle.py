@@ -23,6 +23,8 @@ log = logging.getLogger(__name__)
 
 # So many failed calls in a row, on so many lines, are the provider's fault and not a line's.
 OUTAGE_CALLS, OUTAGE_LINES = 4, 3
+# For programs that import it. A control request, not a count, decides whether rejections pause a batch.
+MAX_REJECTIONS = 5
 # Every line bears some of a call's overhead, however short it is.
 LINE_OVERHEAD = 40
 

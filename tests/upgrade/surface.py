@@ -148,8 +148,8 @@ def _operation(owner, operation, document):
 
 def _temporal():
     import worker
-    from activities.payloads import BatchInput
-    from cotton.contracts import BatchRequest, BudgetChange
+    from activities.payloads import BatchInput, SegmentInput
+    from cotton.contracts import BatchRequest, BudgetChange, SweepRequest
     from cotton.settings import BatchSettings
 
     with mock.patch.object(Worker, "__init__", return_value=None) as made:
@@ -169,6 +169,8 @@ def _temporal():
                 yield from _payloads(f"{owner} query {name}", query)
     # These arrive as plain JSON and are checked inside.
     for owner, kind in {
+        "workflow ReconcileDrafts input 1": SweepRequest,
+        "workflow TranslateSegment input 1": SegmentInput,
         "workflow TranslateBatch request": BatchRequest,
         "workflow TranslateBatch registered": BatchInput,
         "workflow TranslateBatch set_budget": BudgetChange,
