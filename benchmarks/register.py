@@ -90,7 +90,14 @@ async def beat(database: Database, account: str | None) -> None:
         await asyncio.sleep(workers.BEAT_SECONDS)
 
 
-async def measure(folder: Path) -> None:
+async def run_sql(database: Database, *statements: str) -> None:
+    async with database.connect() as conn:
+        await conn.execution_options(isolation_level="AUTOCOMMIT")
+        for statement in (*statements, "VACUUM ANALYZE"):
+            await execute(conn, statement)
+
+
+async def measure(folder: Path, lines: int) -> None:
     env = Environment()
     async with stack.servers(env) as servers, open_database(servers.database_url) as database:
         heartbeat = asyncio.create_task(beat(database, env.account))
@@ -98,14 +105,19 @@ async def measure(folder: Path) -> None:
         await timed("register", 60, folder, "translate", "--detach", "--yes")
         await timed("the same again, lines pending", 15, folder, "translate", "--detach", "--yes")
         await timed("status, lines pending", 2, folder, "status", runs=5)
-        async with database.connect() as conn:
-            await conn.execution_options(isolation_level="AUTOCOMMIT")
-            for statement in (*FINISH, "VACUUM ANALYZE"):
-                await execute(conn, statement)
+        await run_sql(database, *FINISH)
         await timed("status, lines translated", 2, folder, "status", runs=5)
         await timed("first export", None, folder, "export")
         await timed("translate, comparing every line and export", None, folder, "translate")
         await timed("the same again, translated", 15, folder, "translate")
+        export = folder / "translations" / "script.csv"
+        old = export.read_bytes()
+        await run_sql(database, "UPDATE lines SET text = text || ' Again.'")
+        await timed("export, every text replaced", None, folder, "export")
+        export.write_bytes(old)
+        await timed("export, the first export having come back", None, folder, "export")
+        if export.read_bytes().count(b" Again.") != lines:
+            raise SystemExit("the old export was taken for edits")
         heartbeat.cancel()
 
 
@@ -123,7 +135,7 @@ def main() -> None:
         os.environ |= {"ANTHROPIC_API_KEY": "dummy", "ANTHROPIC_BASE_URL": "http://127.0.0.1:9"}
         write_game(folder, given.segments, LOCALES[: given.locales])
         print(f"{given.segments * given.locales:,} lines, {os.cpu_count()} cores")
-        asyncio.run(measure(folder))
+        asyncio.run(measure(folder, given.segments * given.locales))
 
 
 if __name__ == "__main__":

@@ -30,7 +30,7 @@ class Age(Enum):
     # New, but written in an old copy, whose editor cannot have seen what has happened to the line since.
     LATE = auto()
     EARLIER = auto()
-    # Earlier, and the only such text in its file.
+    # Earlier, and the only change in its file.
     LONE = auto()
     # The machine's present text for the same key and source in another file.
     BORROWED = auto()

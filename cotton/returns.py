@@ -71,9 +71,10 @@ def date(plan: Plan, doubts: Sequence[Doubt], history: History) -> None:
     earlier = Counter(
         (one.segment.file, one.sighting.place) for one in doubts if one.sighting.age is Age.EARLIER
     )
+    changed = Counter((one.segment.file, one.sighting.place) for one in doubts)
     for segment, line, sighting in doubts:
         count = earlier[segment.file, sighting.place]
-        if sighting.age is Age.EARLIER and count == 1:
+        if sighting.age is Age.EARLIER and changed[segment.file, sighting.place] == 1:
             sighting.age = Age.LONE
         elif sighting.age is Age.NEW and count and _moved_on(line, sighting.rows, history):
             sighting.age = Age.LATE
