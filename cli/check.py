@@ -33,10 +33,11 @@ def check(
     skip: options.Skip = None,
     project: options.Project = None,
     as_json: options.Json = False,
+    text_fields: options.TextFields = None,
 ) -> None:
     """Check translations for faults that break a game. Exits 3 on errors, 2 if a file is not checked."""
     checkout = find_checkout(source if source.is_dir() else source.parent, project)
-    flags = options.reading(source_locale, markup, encoding, columns, skip)
+    flags = options.reading(source_locale, markup, encoding, columns, skip, text_fields)
     reading = read_translations(checkout, source, translations or (), flags, options.locales(locale))
     report = check_translations(reading, checkout, checkout.relative(glossary) if glossary else None)
     if reading.pairs and as_json:

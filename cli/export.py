@@ -16,7 +16,7 @@ from cli.outcome import NEEDS_PERSON
 from cli.output import counted, emit, say
 from cli.reopen import reopen
 from cli.session import session
-from cotton import disk, release
+from cotton import disk, release, soundness
 from cotton.config import find_checkout
 from cotton.errors import InputError
 from cotton.exporting import shipped
@@ -30,7 +30,7 @@ from db.connection import Connection
 def export(
     paths: Annotated[list[str] | None, Argument(metavar="[PATH]...", help="Only these sources.")] = None,
     approved_only: Annotated[bool, Option("--approved-only", help="Leave out what nobody approved.")] = False,
-    strict: Annotated[bool, Option("--strict", help="Exit 3 unless every line is fit to ship.")] = False,
+    strict: Annotated[bool, Option("--strict", help="Exit 3 unless all is fit to ship.")] = False,
     out: options.Out = None,
     in_place: options.InPlace = False,
     locale: options.Locales = None,
@@ -45,6 +45,7 @@ def export(
     skip: options.Skip = None,
     project: options.Project = None,
     as_json: options.Json = False,
+    text_fields: options.TextFields = None,
 ) -> None:
     """Take in edits made to the files, and write the translations. Nothing is spent."""
     checkout = find_checkout(Path(paths[0]) if paths else None, project)
@@ -53,7 +54,7 @@ def export(
             "--review and --state go together, and with no other kind of export", "Run two commands."
         )
     elsewhere, locales = job.writing(checkout, out, in_place), options.locales(locale)
-    flags = options.reading(source_locale, markup, encoding, columns, skip)
+    flags = options.reading(source_locale, markup, encoding, columns, skip, text_fields)
     patterns = [checkout.relative(path) for path in paths or ()]
 
     async def run() -> int:
@@ -65,7 +66,7 @@ def export(
             plan = await _synchronize(conn, request, workspace, usual)
             written = await exports.write(conn, plan, workspace, approved_only=approved_only)
         files = [job.shown(workspace.root, path) for path in written]
-        return _report(plan, files, approved_only=approved_only, strict=strict, as_json=as_json)
+        return _report(plan, workspace, files, approved_only=approved_only, strict=strict, as_json=as_json)
 
     raise typer.Exit(asyncio.run(run()))
 
@@ -83,10 +84,13 @@ async def _synchronize(conn: Connection, request: Request, workspace: Workspace,
     return plan
 
 
-def _report(plan: Plan, files: list[str], *, approved_only: bool, strict: bool, as_json: bool) -> int:
+def _report(
+    plan: Plan, workspace: Workspace, files: list[str], *, approved_only: bool, strict: bool, as_json: bool
+) -> int:
     lines = [line for source in plan.request.sources for _, line in plan.lines(source)]
     exported = sum(shipped(line, approved_only) is not None for line in lines)
     problems = release.blockers(plan, approved_only) if strict else []
+    problems += soundness.blockers(plan.request.sources, workspace) if strict else ()
     if as_json:
         counts = dict.fromkeys(LineState, 0) | Counter(LineState(line.state) for line in lines)
         figures = {"total": len(lines), "exported": exported, "counts": counts, "files": files}

@@ -43,6 +43,7 @@ def init(
     in_place: options.InPlace = False,
     project: options.Project = None,
     as_json: options.Json = False,
+    text_fields: options.TextFields = None,
 ) -> None:
     """Write cotton.toml in this folder, so that a bare `cotton translate` does the weekly run."""
     root = Path.cwd().resolve()
@@ -52,7 +53,7 @@ def init(
     check_project_name(checkout.project)
     names = job.guidance_names(checkout, glossary, cast)
     patterns = [checkout.relative(path) for path in paths or ()]
-    flags = options.reading(source_locale, markup, encoding, columns, skip) | job.writing(
+    flags = options.reading(source_locale, markup, encoding, columns, skip, text_fields) | job.writing(
         checkout, out, in_place
     )
     values = options.given(project=checkout.project, sources=patterns or None, to=options.locales(to) or None)

@@ -30,6 +30,9 @@ Columns = Annotated[
 Skip = Annotated[
     list[str] | None, Option("--skip", metavar="GLOB", help="Keys whose text is copied as it is.")
 ]
+TextFields = Annotated[
+    list[str] | None, Option("--text-fields", metavar="GLOB", help="In JSON data, the keys that hold text.")
+]
 Glossary = Annotated[Path | None, Option("--glossary", metavar="FILE", help="The glossary.")]
 Cast = Annotated[Path | None, Option("--cast", metavar="FILE", help="The cast sheet.")]
 Copies = Annotated[
@@ -71,6 +74,7 @@ def reading(
     encoding: str | None = None,
     columns: str | None = None,
     skip: list[str] | None = None,
+    text_fields: list[str] | None = None,
 ) -> dict[str, Any]:
     return given(
         source_locale=source_locale and normalize(source_locale),
@@ -78,6 +82,7 @@ def reading(
         encoding=encoding,
         columns=_columns(columns) if columns else None,
         skip=skip or None,
+        text_fields=text_fields or None,
     )
 
 

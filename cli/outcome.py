@@ -71,7 +71,7 @@ async def _write_files(
             return [], []
         root = job.home_of(checkout, project, [file.path for file in files]).root
         sources = [
-            read_source(data, file.path, FileOptions(**file.options), batch.locales)
+            read_source(data, file.path, FileOptions(**file.options), batch.locales, stored=True)
             for file in files
             if (data := disk.read_if_present(root / file.path, file.path))
         ]

@@ -71,6 +71,7 @@ def translate(
     stale: options.Stale = False,
     project: options.Project = None,
     as_json: options.Json = False,
+    text_fields: options.TextFields = None,
 ) -> None:
     """Translate what is new or has changed, and write the files."""
     checkout = find_checkout(Path(paths[0]) if paths else None, project)
@@ -88,7 +89,7 @@ def translate(
             "--file, --key, --state, --locale and --stale select lines for --redo",
             "Add --redo, or name target locales with --to.",
         )
-    flags = options.reading(source_locale, markup, encoding, columns, skip) | job.writing(
+    flags = options.reading(source_locale, markup, encoding, columns, skip, text_fields) | job.writing(
         checkout, out, in_place
     )
     flags |= options.given(copies=copies)

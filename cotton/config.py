@@ -51,6 +51,8 @@ class FileOptions(Frozen):
     encoding: Annotated[str, AfterValidator(_encoding)] = "utf-8-sig"
     columns: dict[str, str] = Field(default_factory=dict)
     skip: tuple[str, ...] = ()
+    # In JSON, the keys that hold text. Without any, the file must be a string table.
+    text_fields: tuple[str, ...] = ()
     # Whether an existing translation that copies its source is a translation.
     copies: Literal["auto", "keep", "translate"] = "auto"
     locale_names: dict[Locale, str] = Field(default_factory=dict)
@@ -59,7 +61,9 @@ class FileOptions(Frozen):
 
     @property
     def read_options(self) -> ReadOptions:
-        return ReadOptions(self.source_locale, self.encoding, self.columns, self.locale_names)
+        return ReadOptions(
+            self.source_locale, self.encoding, self.columns, self.locale_names, self.text_fields
+        )
 
 
 class StyleFile(Frozen):
@@ -151,7 +155,7 @@ def read_config(path: Path) -> Config:
 def _as_meant(values: dict[str, Any]) -> dict[str, Any]:
     """Takes what the command line takes: `from`, one value for a list, and a number as a column's name."""
     values = {"source_locale" if key == "from" else key: value for key, value in values.items()}
-    for key in ("sources", "to", "skip", "patterns"):
+    for key in ("sources", "to", "skip", "patterns", "text_fields"):
         if isinstance(value := values.get(key), str):
             values[key] = value.split(",") if key == "to" else [value]
     if isinstance(columns := values.get("columns"), dict):

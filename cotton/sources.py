@@ -44,10 +44,22 @@ class Source:
         return not entry.plural or self.document is None or self.document.applies(entry, locale, base)
 
 
-def read_source(data: bytes, path: str, options: FileOptions, locales: Iterable[str]) -> Source:
+def read_source(
+    data: bytes, path: str, options: FileOptions, locales: Iterable[str], *, stored: bool = False
+) -> Source:
+    """A file that a project has `stored` opens even if it is game data."""
     document = formats.read(data, path, options.read_options)
+    if not stored:
+        require_string_table(document)
     source_locale = options.source_locale or document.source_locale or DEFAULT_SOURCE_LOCALE
     return _source(path, source_locale, document.entries, locales, options, document, data)
+
+
+def require_string_table(document: Document) -> None:
+    if document.game_data:
+        problem = f"this is {document.game_data}, and no string table"
+        remedy = "Leave it out, or name the keys that hold text, as in --text-fields '*.description'."
+        raise InputError(problem, remedy, file=document.name)
 
 
 def bare_source(

@@ -119,7 +119,7 @@ async def stored_sources(
         if path not in files:
             raise InputError("the project has no such file", "Register it first.", file=path)
         data, options = await projects.content(conn, files[path].id), FileOptions(**files[path].options)
-        sources.append(await asyncio.to_thread(read_source, data, path, options, locales))
+        sources.append(await asyncio.to_thread(read_source, data, path, options, locales, stored=True))
     return sources
 
 

@@ -1,11 +1,14 @@
 """The checks in code on a set of files, with no server or key."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from cotton import disk
+from cotton import disk, soundness
+from cotton.checks.case import error
 from cotton.checks.files import FileChecker, Located, TranslatedFile
-from cotton.checks.reading import Reading, Unchecked
+from cotton.checks.reading import Pair, Reading, Unchecked
 from cotton.config import Checkout
+from cotton.formats.repeats import Repeat
 from cotton.glossary import Glossary, read_glossary
 from cotton.sources import Source
 from cotton.workspace import document_of
@@ -38,6 +41,7 @@ def check_translations(reading: Reading, checkout: Checkout, glossary: str | Non
         markup=", ".join(dict.fromkeys(one.markup for one in sources.values())),
         segments=sum(document_of(one).count for one in scripts.values()),
     )
+    report.findings += _repeated_keys(reading.pairs)
     for pair in reading.pairs:
         checker, file = checkers[pair.source.path], pair.file
         checked = len(checker.entries(file))
@@ -45,6 +49,20 @@ def check_translations(reading: Reading, checkout: Checkout, glossary: str | Non
         report.left_out += sum(entry.key in file.texts for entry in pair.source.entries) - checked
         report.findings += [(file, found) for found in checker.check(file)]
     return report
+
+
+def _repeated_keys(pairs: Sequence[Pair]) -> Iterator[tuple[TranslatedFile, Located]]:
+    """Each key once a file, in however many of its columns the texts differ."""
+    found: dict[tuple[str, str], tuple[TranslatedFile, Repeat]] = {}
+    for source in {pair.source.path: pair.source for pair in pairs}.values():
+        own = TranslatedFile(source.path, source.content or b"", source.source_locale, {})
+        found |= {(own.name, repeat.key): (own, repeat) for repeat in soundness.repeats(source)}
+    for pair in pairs:
+        file = pair.file
+        repeats = soundness.repeats(pair.source, file.locale, file.data, file.name)
+        found |= {(file.name, repeat.key): (file, repeat) for repeat in repeats}
+    for file, repeat in found.values():
+        yield file, Located(repeat.key, repeat.rows[-1], error("repeated_key", repeat.message, (0, 0)))
 
 
 def _glossary(checkout: Checkout, name: str | None, source: Source) -> Glossary:

@@ -35,6 +35,9 @@ class Json(Document):
         )
         self.source_locale = self._stated or locale_in_path(name, options.locale_names)
         self.entries = [self._entry(path, slot) for path, slot in outline.slots.items()]
+        if example := outline.unnamed_key():
+            problem = f"no string matches the text fields {', '.join(options.text_fields)}"
+            raise InputError(problem, f"Give patterns of whole keys, such as {example[:60]}.", file=name)
         if not options.text_fields:
             self.game_data = json_data.game_data(outline.root, [entry.text for entry in self.entries])
         self._spelled = {slot.key for path, slot in outline.slots.items() if slot.node.name == path[-1]}

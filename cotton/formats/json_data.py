@@ -28,6 +28,7 @@ _SIGNATURES = (
     ("a browser extension's manifest", ("manifest_version#",)),
     ("a source map", ("version#", "mappings", "sources[")),
 )
+_RPG_MAKER_LISTS = ("traits[", "effects[", "pages[", "list[")
 _SNAKE = r"[a-z][a-z0-9]*(?:_[a-z0-9]+)+|[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+"
 _IDENTIFIER = re.compile(_SNAKE)
 _IDENTIFIER_FIELD = re.compile(
@@ -77,10 +78,11 @@ def _has(root: Node, member: str) -> bool:
 
 
 def _is_rpg_maker_table(root: Node) -> bool:
-    """Its ids begin at 1, so each list of records begins with null."""
+    """Each record stands at its id. The first place holds null, unless a plugin has filled it."""
     records = [member for member in root.members if member.spelled != "null"]
-    padded = bool(records) and root.members[0].spelled == "null"
-    return padded and all(_has(record, "id#") and _has(record, "name") for record in records)
+    if not (records and all(_has(record, "id#") and _has(record, "name") for record in records)):
+        return False
+    return records[0] is not root.members[0] or any(_has(records[0], member) for member in _RPG_MAKER_LISTS)
 
 
 def _values(node: Node) -> Iterator[Node]:

@@ -56,6 +56,8 @@ class Outline:
         self._named = re.compile("|".join(map(fnmatch.translate, text_fields))) if text_fields else None
         self._record_fields = _RECORD_FIELDS - {field.rpartition(".")[2].lower() for field in text_fields}
         self._top = top
+        # Whether the user has said which strings are text.
+        self.is_data = bool(text_fields)
         # The strings that are neither text nor metadata.
         self._constants: set[str] = set()
         self.slots = dict(self._slots(root, (), Keys()))
@@ -114,6 +116,16 @@ class Outline:
             for stem in stems
             for name, spelled in json_numbered.spellings(stem, locale).items()
         }
+
+    def unnamed_key(self) -> str:
+        """The key of some string, if the text fields match none at all, not even a blank one."""
+        keys = [
+            ".".join(self.names((*path, name)))
+            for path, members in (self.members.items() if self._named and not self.slots else ())
+            for name, member in members.items()
+            if member.text is not None and not self.is_metadata((*path, name))
+        ]
+        return keys[0] if keys and self._named and not any(map(self._named.match, keys)) else ""
 
     def _is_text(self, path: Path, text: str) -> bool:
         if self._named:

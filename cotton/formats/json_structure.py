@@ -34,8 +34,11 @@ def structure(source: Outline, root: Node) -> Structure:
             elif source.described and path:
                 found.lines.setdefault(str(path[0]), {})[name,] = "a value"
             elif place in source.slots:
-                if listed and not source.slots[place].plural:
-                    note_in_list(place, "a text" if member.text is not None else member.spelled)
+                kind = "a text" if member.text is not None else member.spelled
+                if source.is_data and not source.slots[place].plural:
+                    found.values[place] = kind
+                elif listed and not source.slots[place].plural:
+                    note_in_list(place, kind)
             elif member.bracket:
                 if model and not model.members:
                     found.values[place] = "a list" if member.bracket == "[" else "an object"

@@ -111,8 +111,10 @@ class Writer:
         slot = self._source.slots[path]
         if text:
             self._written += 1
-        elif _in_array(path) and (not slot.plural or slot.key in self._changes):
-            # An array cannot leave a line out without moving the rest, so the source's text stands in.
+        elif (_in_array(path) or self._source.is_data) and (not slot.plural or slot.key in self._changes):
+            # An array cannot leave a line out without moving the rest, and a game does not fall back
+            # for a field of its data, so the source's text stands in.
+            self._written += self._source.is_data
             text = slot.node.text
         return json.dumps(text, ensure_ascii=not self._file.can_hold(text)) if text else None
 

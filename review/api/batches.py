@@ -17,7 +17,8 @@ from cotton.errors import InputError
 from cotton.plan import Plan, Request
 from cotton.removals import refuse_emptying
 from cotton.settings import BatchSettings, Frozen, Usd
-from cotton.sources import DEFAULT_SOURCE_LOCALE, Source, bare_source, read_source
+from cotton.sources import DEFAULT_SOURCE_LOCALE, Source, bare_source, read_source, require_string_table
+from cotton.workspace import document_of
 from db import batches, overview, projects, workers
 from db.connection import Connection, snapshot
 from db.views import Amount
@@ -55,6 +56,7 @@ class NewBatch(Asked):
 class NewUpload(Asked):
     script: UploadFile
     file: Name | None = Field(None, description="The script's path in the game; by default, its name.")
+    text_fields: list[Name] | None = Field(None, description="In JSON data, patterns of the keys with text.")
     allow_empty: bool = Field(False, description="Confirms a script that leaves its file without segments.")
 
 
@@ -149,7 +151,7 @@ async def upload_script(
     async with visit.database.connect() as conn:
         known = await projects.files(conn, await overview.project_id(conn, name) or 0)
     options = next((dict(file.options) for file in known if file.path == path), {})
-    options |= new.model_dump(include={"source_locale"}, exclude_none=True)
+    options |= new.model_dump(include={"source_locale", "text_fields"}, exclude_none=True)
     source = await asyncio.to_thread(read_source, data, path, FileOptions(**options), new.target_locales)
     return await _accept(visit, name, new, [source], idempotency_key, response)
 
@@ -238,6 +240,8 @@ async def _stored_sources(conn: Connection, name: str, asked: Asked) -> list[Sou
     project_id = await overview.project_id(conn, name) or 0
     paths = [asked.file] if asked.file else None
     if sources := await register.stored_sources(conn, project_id, asked.target_locales, paths):
+        for source in sources:
+            require_string_table(document_of(source))
         return sources
     raise InputError("the project has no script", "Upload one, or send segments.")
 

@@ -19,7 +19,7 @@ const FOUND = {
 const NAMED = 10;
 
 function request(dryRun, more = {}) {
-  const { project, script, target_locales: targets, ...rest } = Object.fromEntries(new FormData(form));
+  const { project, script, target_locales: targets, text_fields: patterns, ...rest } = Object.fromEntries(new FormData(form));
   const fields = Object.fromEntries(Object.entries(rest).filter(([, value]) => value !== ""));
   const locales = targets.split(/[\s,]+/).filter(Boolean);
   const options = { project, headers: dryRun ? {} : { "Idempotency-Key": key } };
@@ -28,6 +28,7 @@ function request(dryRun, more = {}) {
   const body = new FormData();
   for (const [name, value] of Object.entries({ ...fields, ...more, script, dry_run: dryRun })) body.append(name, value);
   for (const locale of locales) body.append("target_locales", locale);
+  for (const pattern of patterns.split(/\s+/).filter(Boolean)) body.append("text_fields", pattern);
   return post("/uploads", body, options);
 }
 

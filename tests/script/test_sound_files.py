@@ -1,0 +1,76 @@
+"""`Fit to ship` is said only of files that the game can load."""
+
+import asyncio
+import json
+
+from activities.operations import export
+from cotton.formats.json import Json
+from db import projects
+from db.connection import open_database
+from tests.formats.test_game_data import MAP
+
+
+def stored(game, path):
+    async def fetch():
+        async with open_database(game.database_url) as database, database.begin() as conn:
+            return await export.stored(conn, (await projects.find(conn, "game")).id, path, "de")
+
+    return json.loads(asyncio.run(fetch())[1])
+
+
+def test_strict_compares_the_written_file_with_its_source(game, monkeypatch):
+    game.configure(sources=["en.json"])
+    game.write("en.json", '{"gate": "The gate is open.", "limits": {"stack": 99}}')
+    game("translate")
+    assert "Fit to ship" in game("export", "--strict").stdout
+    assert json.loads(game.read("translations/de.json"))["limits"] == {"stack": 99}
+
+    write = Json._write
+    monkeypatch.setattr(Json, "_write", lambda *given: write(*given).replace(b"99", b"1"))
+    [problem] = game.json("export", "--strict", expect=3)["problems"]
+    assert (problem["problem"], problem["key"]) == ("structure", "limits.stack")
+
+
+def test_game_data_costs_nothing_until_its_text_fields_are_named(game):
+    game.configure(sources=["Map001.json"])
+    game.write("Map001.json", json.dumps(MAP))
+    assert "RPG Maker data" in game("translate", expect=2).stderr
+    assert not game.paid
+
+    game("translate", "--text-fields", "displayName")
+    assert game.asked == ["displayName"]
+    expected = MAP | {"displayName": game.last[0].text}
+    assert "Fit to ship" in game("export", "--strict").stdout
+    assert json.loads(game.read("translations/de/Map001.json")) == stored(game, "Map001.json") == expected
+
+    game.configure(sources=["Map001.json"], text_fields=["displayName", "*.note"])
+    game("translate")
+    assert game.asked == ["events.1.note"]
+
+
+def test_game_data_that_is_already_stored_opens_but_is_not_fit_to_ship(game, monkeypatch):
+    game.configure(sources=[])
+    game.write("Map001.json", json.dumps(MAP))
+    with monkeypatch.context() as lenient:
+        lenient.setattr("cotton.formats.json_data.game_data", lambda *_: "")
+        game("translate", "Map001.json")
+    (game.folder / "Map001.json").unlink()
+    assert stored(game, "Map001.json")["tilesetId"] == 1
+    assert [one["problem"] for one in game.json("export", "--strict", expect=3)["problems"]] == ["game_data"]
+
+
+def test_a_repeated_key_is_reported_by_every_command(game):
+    game.configure()
+    game.write("script.csv", "keys,en\nbuy,Buy a horse\nbuy,Sell a horse\n")
+    game("translate")
+    assert {one["problem"] for one in game.json("export", "--strict", expect=3)["problems"]} == {
+        "repeated_key"
+    }
+    [finding] = game.json("check", "translations/script.csv", expect=3)["findings"][:1]
+    assert (finding["check"], finding["key"]) == ("repeated_key", "buy")
+
+    game.write("en.json", '{"buy": "Buy a horse"}')
+    game.write("de.json", '{"buy": "Pferd kaufen",\n"buy": "Pferd verkaufen"}')
+    [finding] = game.json("check", "en.json", "de.json", expect=3)["findings"]
+    assert (finding["check"], finding["file"], finding["row"]) == ("repeated_key", "de.json", 2)
+    game("check", "en.json", "de.json", "--skip", "buy")
