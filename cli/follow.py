@@ -17,6 +17,7 @@ from temporalio.service import RPCError
 import worker
 from activities.operations.control import Control
 from activities.routing import is_attended, is_running
+from cli.full_disk import DiskWatch
 from cli.output import note
 from cotton.advice import advise
 from cotton.environment import Environment
@@ -24,7 +25,7 @@ from cotton.errors import CottonError
 from cotton.states import BatchState
 from db import accounts, batches, submissions, window
 from db.batches import Batch
-from db.connection import Connection, Database
+from db.connection import Connection, Database, on_disk_full
 from stack import Servers
 
 POLL_SECONDS = 0.2
@@ -55,26 +56,33 @@ async def follow(env: Environment, servers: Servers, database: Database, batch_i
         logging.getLogger(name).setLevel(logging.ERROR)
     client = await worker.connect_worker(env, servers.temporal_address, metrics=False)
     control = Control(database, client, env.task_queue)
+    disk = DiskWatch(servers.folder)
+    on_disk_full(database, disk.refused)
     async with worker.running(env, database, client, batch_ids):
-        await _watch(control, batch_ids)
+        await _watch(control, batch_ids, disk)
         await _let_workflows_catch_up(control, batch_ids)
 
 
-async def _watch(control: Control, batch_ids: Sequence[int]) -> None:
+async def _watch(control: Control, batch_ids: Sequence[int], disk: DiskWatch) -> None:
     checked = 0.0
     answered = time.monotonic()
     with _Display() as display:
         while True:
+            disk.check()
             try:
                 moving = await _moving(control.database, batch_ids)
                 if not moving or time.monotonic() - checked > CHECK_SECONDS:
-                    display.show(await _look(control.database, batch_ids), last=not moving)
+                    look = await _look(control.database, batch_ids)
+                    display.show(look, last=not moving)
+                    disk.saw((look.left, look.cost_usd))
                     await asyncio.wait_for(_keep_started(control, moving), SERVER_PATIENCE_SECONDS)
                     checked = answered = time.monotonic()
                 if not moving:
                     return
             except (OperationalError, RPCError, TimeoutError) as error:
-                if time.monotonic() - answered > SERVER_PATIENCE_SECONDS:
+                if disk.explains_failure():
+                    answered = time.monotonic()
+                elif time.monotonic() - answered > SERVER_PATIENCE_SECONDS:
                     server = "Postgres" if isinstance(error, OperationalError) else "Temporal"
                     problem = f"{server} has stopped answering. Nothing is lost: run the command again."
                     raise CottonError(problem) from error

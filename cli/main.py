@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from cli.output import note
+from cotton import space
 from cotton.errors import CottonError, InputError
 
 # A command's module is imported only when it runs, so that `cotton check` starts fast.
@@ -73,7 +74,13 @@ def main(arguments: Sequence[str] | None = None) -> None:
     except CottonError as error:
         note(f"Error: {error}")
         sys.exit(2 if isinstance(error, InputError) else 1)
+    except KeyboardInterrupt:
+        # Typer does the same once it has loaded the command.
+        sys.exit(130)
     except OSError as error:
+        if space.ran_out(error):
+            note(f"Error: {space.DiskFull(error.filename or 'the output')}")
+            sys.exit(1)
         # Even asking whether a path exists fails on one that is too long, or in a closed folder.
         if error.filename is None:
             raise

@@ -1,5 +1,6 @@
 """Reading and writing a checkout's files."""
 
+import errno
 import glob
 import os
 import shutil
@@ -7,9 +8,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
 
+from cotton import space
 from cotton.errors import CottonError, InputError
 from cotton.formats import SUFFIXES
 from cotton.formats.limits import MAX_FILE_BYTES
+
+_REMEDIES: dict[int | None, str] = {
+    errno.EFBIG: "Raise the limit on a file's size",
+    errno.EROFS: "Make the disk writable",
+}
 
 
 def read(path: Path, name: str) -> bytes:
@@ -45,8 +52,12 @@ def write(path: Path, data: bytes) -> None:
             shutil.copymode(path, temporary)
         temporary.replace(path)
     except OSError as error:
-        remedy = "Close any program that has it open, then run `cotton export`."
-        raise CottonError(f"Cannot write {path} ({error.strerror}). {remedy}") from None
+        if space.ran_out(error):
+            raise space.DiskFull(path) from None
+        remedy = _REMEDIES.get(error.errno, "Close any program that has it open")
+        raise CottonError(
+            f"Cannot write {path} ({error.strerror}). {remedy}, then run the command again."
+        ) from None
     finally:
         if temporary.exists():
             temporary.unlink()

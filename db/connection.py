@@ -2,7 +2,7 @@
 
 import asyncio
 import sys
-from collections.abc import AsyncIterator, Iterable, Sequence
+from collections.abc import AsyncIterator, Callable, Iterable, Sequence
 from contextlib import asynccontextmanager
 from functools import lru_cache
 from typing import Any, cast
@@ -44,6 +44,19 @@ def pool(url: sa.URL, size: int, *, overflow: int) -> Database:
         hide_parameters=True,
         connect_args={"connect_timeout": 10, "client_encoding": "utf8"},
     )
+
+
+def is_disk_full(error: BaseException) -> bool:
+    return isinstance(getattr(error, "orig", error), psycopg.errors.DiskFull)
+
+
+def on_disk_full(database: Database, notify: Callable[[], None]) -> None:
+    """Calls `notify` for every statement that fails for want of space, whoever deals with the error."""
+
+    @sa.event.listens_for(database.sync_engine, "handle_error")
+    def _(context: sa.engine.ExceptionContext) -> None:
+        if is_disk_full(context.original_exception):
+            notify()
 
 
 @asynccontextmanager
@@ -106,6 +119,10 @@ async def copy_rows(
     driver = cast(psycopg.AsyncConnection[Any], (await conn.get_raw_connection()).driver_connection)
     names = sql.SQL(", ").join(map(sql.Identifier, columns))
     statement = sql.SQL("COPY {} ({}) FROM STDIN").format(sql.Identifier(table), names)
-    async with driver.cursor() as cursor, cursor.copy(statement) as copy:
-        for row in rows:
-            await copy.write_row(row)
+    try:
+        async with driver.cursor() as cursor, cursor.copy(statement) as copy:
+            for row in rows:
+                await copy.write_row(row)
+    except psycopg.OperationalError as error:
+        # As any other statement would raise it.
+        raise sa.exc.OperationalError(None, None, error) from None

@@ -13,6 +13,7 @@ from starlette.responses import JSONResponse, Response
 from activities.operations.decisions import ChecksFailed, Conflict
 from cotton.errors import CottonError, InputError
 from cotton.findings import Finding
+from db.connection import is_disk_full
 from review.rendering import render
 
 UNAVAILABLE = (exc.OperationalError, exc.TimeoutError)
@@ -57,4 +58,6 @@ def _explain(error: Exception) -> tuple[int, str]:
             return 422, str(error)
         case CottonError():
             return 503, str(error)
+    if is_disk_full(error):
+        return 503, "The database's disk is full, so this was not saved. Have space freed, then try again."
     return 503, "The database is not answering. Try again shortly."

@@ -6,7 +6,9 @@ from collections.abc import AsyncIterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
+from pathlib import Path
 
+from cotton import space
 from cotton.environment import Environment
 from cotton.errors import CottonError, InputError
 from stack.embedded import Stack
@@ -22,6 +24,8 @@ class Servers:
     temporal_address: str
     ui_url: str | None
     embedded: bool
+    # Where the embedded servers keep their data.
+    folder: Path | None = None
 
 
 @asynccontextmanager
@@ -39,7 +43,7 @@ async def servers(env: Environment, *, temporal: bool = True) -> AsyncIterator[S
             keeper = asyncio.create_task(_keep_up(stack, thread))
             try:
                 address, ui_url = (stack.temporal.address, stack.temporal.ui_url) if temporal else ("", None)
-                yield Servers(stack.postgres.url, address, ui_url, embedded=True)
+                yield Servers(stack.postgres.url, address, ui_url, embedded=True, folder=stack.folder)
             finally:
                 keeper.cancel()
         finally:
@@ -60,10 +64,15 @@ def _external(env: Environment) -> Servers | None:
 
 
 async def _keep_up(stack: Stack, thread: ThreadPoolExecutor) -> None:
+    was_full = False
     while True:
         await asyncio.sleep(0.5)
+        full = space.is_full(stack.folder)
+        if full and not was_full:
+            _log.error("The embedded servers have no space left in %s. Free some on that disk.", stack.folder)
+        was_full = full
         try:
-            if not stack.is_up():
+            if not (full or stack.is_up()):
                 _log.warning("An embedded server has stopped. Starting it again.")
                 await asyncio.get_running_loop().run_in_executor(thread, stack.revive)
         except CottonError as error:

@@ -5,12 +5,13 @@ import os
 import secrets
 import subprocess
 import sys
-from collections.abc import Mapping
-from contextlib import ExitStack, nullcontext
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager, nullcontext
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from cotton import space
 from cotton.errors import CottonError, InputError
 from stack import account, postgres
 from stack.postgres import Postgres
@@ -31,42 +32,58 @@ class Stack:
     def __init__(
         self, home: Path, programs: Mapping[Package, Path], settings: Mapping[str, str] = postgres.SETTINGS
     ) -> None:
-        self._folder = home.expanduser().absolute() / "stack"
+        self.folder = home.expanduser().absolute() / "stack"
         self._held = ExitStack()
-        self.postgres = Postgres(self._folder, settings)
-        self.temporal = Temporal(self._folder)
+        self.postgres = Postgres(self.folder, settings)
+        self.temporal = Temporal(self.folder)
         known: dict[Package, Postgres | Temporal] = {POSTGRES: self.postgres, TEMPORAL: self.temporal}
         self._needed = {known[package]: folder for package, folder in programs.items()}
 
     def join(self) -> None:
         """Starts or adopts the servers. Call `leave` afterwards, even if this fails."""
-        _prepare(self._folder)
-        deputy = self._held.enter_context(_spawn_deputy(self._folder))
-        self._held.callback(deputy.kill)
-        self._held.callback(stop_unused, self._folder)
-        with _turn(self._folder):
-            # The system releases this lock when its holder dies, so a held one is a live user.
-            presence = FileLock(self._folder / "users" / secrets.token_hex(8), thread_local=False)
-            self._held.enter_context(presence)
+        with self._blaming_the_disk():
+            self._enter()
         self.revive()
+
+    def _enter(self) -> None:
+        _prepare(self.folder)
+        deputy = self._held.enter_context(_spawn_deputy(self.folder))
+        self._held.callback(deputy.kill)
+        self._held.callback(stop_unused, self.folder)
+        with _turn(self.folder):
+            # The system releases this lock when its holder dies, so a held one is a live user.
+            presence = FileLock(self.folder / "users" / secrets.token_hex(8), thread_local=False)
+            self._held.enter_context(presence)
 
     def is_up(self) -> bool:
         return all(server.process() for server in self._needed)
 
     def revive(self) -> None:
         """Starts whichever server is down, on its earlier port if that is free."""
-        if not self._folder.exists():
-            raise CottonError(f"{self._folder} was removed while in use. Run the command again.")
+        if not self.folder.exists():
+            raise CottonError(f"{self.folder} was removed while in use. Run the command again.")
         try:
-            with _turn(self._folder):
+            with self._blaming_the_disk(), _turn(self.folder):
                 for server, programs in self._needed.items():
                     if server.process() is None:
+                        if space.is_full(self.folder):
+                            raise space.DiskFull(self.folder)
                         server.start(programs)
         except OSError as error:
-            raise CottonError(f"The embedded servers in {self._folder} did not start: {error}.") from error
+            raise CottonError(f"The embedded servers in {self.folder} did not start: {error}.") from error
 
     def leave(self) -> None:
         self._held.close()
+
+    @contextmanager
+    def _blaming_the_disk(self) -> Iterator[None]:
+        """A server that has no space to start in has none for its log either."""
+        try:
+            yield
+        except (OSError, CottonError) as error:
+            if space.ran_out(error) or space.is_low(self.folder):
+                raise space.DiskFull(self.folder) from error
+            raise
 
 
 def stop_unused(folder: Path) -> None:

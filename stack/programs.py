@@ -8,6 +8,7 @@ from pathlib import Path
 from filelock import AsyncFileLock
 from platformdirs import site_cache_path
 
+from cotton import space
 from cotton.environment import Environment
 from cotton.errors import CottonError, InputError
 from stack import account
@@ -87,6 +88,8 @@ async def _fetch(package: Package, prefix: Path, cache: Path) -> None:
                     await _install(package, prefix, cache)
                     (prefix / ".complete").touch()
     except Exception as error:  # py-rattler's errors share no base class.
+        if low := next(filter(space.is_low, (prefix, cache)), None):
+            raise space.DiskFull(low) from error
         raise CottonError(
             f"Could not download {package.title} {package.version} from {CHANNEL} into {prefix} ({error}). "
             f"Try again, or {_ALTERNATIVES}."
