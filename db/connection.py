@@ -126,3 +126,7 @@ async def copy_rows(
     except psycopg.OperationalError as error:
         # As any other statement would raise it.
         raise sa.exc.OperationalError(None, None, error) from None
+    except (asyncio.CancelledError, KeyboardInterrupt):
+        # The connection may be left in the middle of the COPY, where it cannot even roll back.
+        await conn.invalidate()
+        raise

@@ -4,7 +4,7 @@ import errno
 import os
 import subprocess
 import sys
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 
 import pytest
 
@@ -136,6 +136,6 @@ def test_a_batch_gives_up_only_when_unattended_and_stuck(monkeypatch, capsys, te
         watch.refused()
         watch.check()
     watch.refused()
-    with suppress() if terminal else pytest.raises(space.DiskFull):
+    with nullcontext() if terminal else pytest.raises(space.DiskFull):
         watch.check()
     assert capsys.readouterr().err.count(full_disk.HOLDING) == 1
