@@ -8,12 +8,12 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Annotated, NoReturn
 
-import typer
 from typer import Argument, Option
 
 from activities.model.estimate import Estimate
 from activities.operations import export, register, repeats, summary
 from cli import job, options, outcome, report
+from cli.asking import confirm
 from cli.output import counted, emit, say, usd
 from cli.session import Session, actor, session
 from cotton import loop, release
@@ -304,7 +304,7 @@ def _confirm(estimate: Estimate) -> None:
     remedy = "Pass --budget USD to cap it, or --yes."
     if not (sys.stdin and sys.stdin.isatty()):
         raise InputError(f"this run is estimated at {usd(estimate.cost_usd)}", remedy)
-    if not typer.confirm(f"{_priced(estimate)} Go on?", err=True):
+    if not confirm(f"{_priced(estimate)} Go on?"):
         raise InputError("the run was not confirmed, and nothing was registered", remedy)
 
 

@@ -3,7 +3,11 @@
 import io
 import json
 import shutil
+import signal
 import tarfile
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
@@ -12,6 +16,7 @@ from cotton.errors import CottonError, InputError
 from stack import servers
 from stack.programs import POSTGRES, TEMPORAL, locate
 from tests.stack.support import running_under
+from tests.support.processes import COTTON, eventually
 
 
 @pytest.fixture
@@ -55,6 +60,43 @@ async def test_a_failed_download_names_the_alternatives_and_can_be_repeated(tmp_
         await locate(TEMPORAL, env)
     package.write_bytes(whole)
     assert (await locate(TEMPORAL, env) / "temporal").exists()
+
+
+async def test_ctrl_c_in_a_download_is_quiet_and_the_next_one_finishes(
+    tmp_path, channel, cotton_alone, monkeypatch
+):
+    halfway, released = threading.Event(), threading.Event()
+
+    class Stalling(SimpleHTTPRequestHandler):
+        def copyfile(self, source, output):
+            if self.path.endswith(".tar.bz2") and not released.is_set():
+                output.write(source.read(50))
+                halfway.set()
+                released.wait()
+            else:
+                super().copyfile(source, output)
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Stalling, directory=channel)) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        url = f"http://127.0.0.1:{server.server_port}"
+        prelude = (
+            f"from stack import access, programs as p; p.CHANNEL = {url!r}; "
+            "access.locate_all = lambda env, **_: p.locate(p.TEMPORAL, env)"
+        )
+        cotton_alone.command = (*COTTON[:-1], f"{prelude}; {COTTON[-1]}")
+        try:
+            running = cotton_alone.spawn("status", env={"COTTON_CACHE": "cache", "COTTON_PROGRAMS": None})
+            eventually(lambda: halfway.is_set() or running.process.poll() is not None)
+            running.send_signal(signal.SIGINT)
+            result = running.wait()
+            assert (result.exit_code, len(result.stderr.splitlines())) == (130, 1), result.stderr
+            released.set()
+            monkeypatch.setattr("stack.programs.CHANNEL", url)
+            folder = await locate(TEMPORAL, Environment(cache=tmp_path / "cache", programs=None))
+            assert (folder / "temporal").read_text() == "#"
+        finally:
+            released.set()
+            server.shutdown()
 
 
 async def test_a_folder_without_the_programs_is_refused(tmp_path):
