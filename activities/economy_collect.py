@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import TYPE_CHECKING
 
+from activities.context import ACTOR
 from activities.economy_submit import close, send_seconds, settle_failure
 from activities.model.exchange import CONTROL, Failure, Fault, Task
 from activities.model.message_batches import Item
 from activities.packs.settle import settle
-from activities.pauses import pause_account
+from activities.pauses import pause_account, pause_batch
 from cotton.states import AccountState, Reason, Step
 from db import accounts, batches, calls, submissions
 from db.batches import Batch
@@ -26,6 +27,7 @@ log = logging.getLogger(__name__)
 # How far the database's clock may be ahead of the provider's.
 _CLOCK_SKEW = timedelta(hours=1)
 _RECALL_SECONDS = 10
+_UNREAD = "the results of --economy cannot be read"
 _NO_RESULT = Failure(Fault.TRANSPORT, "the message batch has no result for the call", maybe_billed=True)
 
 
@@ -65,6 +67,9 @@ class Collector:
                 return await self._unreadable(submission, over)
             if over:
                 return True
+        if self.batch.reason is Reason.OUTAGE and (self.batch.error or "").startswith(_UNREAD):
+            async with self.database.begin() as conn:
+                await batches.note_reply(conn, self.batch.id)
         return False
 
     async def _follow(self, submission: Submission) -> bool | Failure:
@@ -155,4 +160,10 @@ class Collector:
                 and (await accounts.get(conn, self.account, lock=True)).state is not AccountState.PAUSED
             ):
                 await pause_account(conn, self.account, Reason(failure.fault.value), failure.message)
+            error = f"{_UNREAD}: {failure.message}"
+            if failure.fault in (Fault.CONFIG, Fault.REJECTED):
+                await pause_batch(conn, self.batch.id, Reason.CONFIG, error, actor=ACTOR)
+            elif failure.fault is Fault.TRANSPORT and self.batch.reason is None:
+                await batches.note_failure(conn, self.batch.id, self.batch.failed_runs)
+                await batches.hold_for_outage(conn, self.batch.id, error, 0)
         return False

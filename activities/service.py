@@ -22,7 +22,10 @@ from db.connection import UNREACHABLE, snapshot
 
 # Room in the result for all but its lines.
 SUMMARY_BYTES = 2_000
-SHAPE = 'Send {"project", "source_locale", "target_locales", "segments": [{"key", "text"}]}.'
+SHAPE = (
+    'Send one like {"project": "game", "source_locale": "en", "target_locales": ["de"], '
+    '"segments": [{"key": "hello", "text": "Hello."}]}.'
+)
 
 
 def _parse(payload: Any) -> BatchRequest:

@@ -12,11 +12,11 @@ from pathlib import Path
 import pytest
 from temporalio import workflow
 from temporalio.client import WorkflowHistory
-from temporalio.contrib.pydantic import pydantic_data_converter
 from temporalio.worker import Replayer, UnsandboxedWorkflowRunner
 
 import worker
 from activities.payloads import BatchInput
+from cotton.temporal import CONVERTER
 from tests.support.engine import script
 from tests.support.processes import eventually_async
 from workflows.batch import TranslateBatch
@@ -39,9 +39,7 @@ def anonymous(history):
 
 async def replay(history):
     runner = UnsandboxedWorkflowRunner()
-    replayer = Replayer(
-        workflows=worker.WORKFLOWS, data_converter=pydantic_data_converter, workflow_runner=runner
-    )
+    replayer = Replayer(workflows=worker.WORKFLOWS, data_converter=CONVERTER, workflow_runner=runner)
     await replayer.replay_workflow(history)
 
 
