@@ -1,0 +1,114 @@
+"""A programming error pauses its batch, and a server that is away does not."""
+
+import psycopg
+import pytest
+import sqlalchemy as sa
+from temporalio.exceptions import ApplicationError
+from temporalio.service import RPCError, RPCStatusCode
+from temporalio.testing import ActivityEnvironment
+
+from activities import dispatch, economy, finalize, lock_and_start, pauses, service, turn
+from activities.logs import RedactErrors
+from cotton.client import Cotton
+from tests.support.engine import script
+from tests.support.processes import eventually_async
+
+PRIVATE = "The butler did it."
+
+
+async def broken(*_, **__):
+    raise KeyError(PRIVATE)
+
+
+async def shown_pause(engine, batch, activity):
+    async def shown():
+        status = await Cotton(engine.client).batch(batch.workflow_id).status()
+        return f"`{activity}` raised KeyError at " in status.advice and status
+
+    status = await eventually_async(shown)
+    assert (status.state, status.reason) == ("paused", "error") and "`resume`" in status.advice
+
+
+async def test_an_error_in_each_activity_pauses_the_batch_until_it_is_resumed(engine, standin, monkeypatch):
+    steps = [
+        ("dispatch", dispatch, "_fill"),
+        ("lock_and_start", lock_and_start, "_stop"),
+        ("generate", turn, "claim"),
+        ("finalize", finalize, "close_runs"),
+        ("summarize", service.summary, "of_batch"),
+    ]
+    mended = [getattr(module, name) for _, module, name in steps]
+    for _, module, name in steps:
+        monkeypatch.setattr(module, name, broken)
+    batch = await engine.start(script(2))
+
+    for (activity, module, name), original in zip(steps, mended, strict=True):
+        await shown_pause(engine, batch, activity)
+        if activity != "summarize":
+            # This is what a foreground command waits for.
+            resting = await engine.rest(batch)
+            assert (resting.state, resting.reason) == ("paused", "error") and activity in resting.error
+        monkeypatch.setattr(module, name, original)
+        await engine.workflow(batch).signal("resume")
+
+    assert (await engine.workflow(batch).result())["counts"]["translated"] == 2
+    assert len(standin.requests) == 2
+    for workflow_id in [
+        batch.workflow_id,
+        *(row[0] for row in await engine.rows("SELECT workflow_id FROM runs")),
+    ]:
+        history = await engine.client.get_workflow_handle(workflow_id).fetch_history()
+        stored = b"".join(event.SerializeToString() for event in history.events)
+        assert PRIVATE.encode() not in stored and b"The gate" not in stored
+
+
+async def test_a_failed_exchange_or_signal_pauses_and_a_broken_batch_can_be_cancelled(engine, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(economy, "submit", broken)
+        batch = await engine.start(script(1), economy=True)
+        await shown_pause(engine, batch, "exchange")
+        patch.setattr(pauses, "set_budget", broken)
+        await engine.workflow(batch).signal("set_budget", {"budget_usd": 1})
+
+        async def told():
+            return "`set_budget` failed" in (await engine.workflow(batch).query("status"))["advice"]
+
+        await eventually_async(told)
+    monkeypatch.setattr(finalize, "close_runs", broken)
+
+    await engine.workflow(batch).signal("resume")
+    await shown_pause(engine, batch, "finalize")
+    await engine.workflow(batch).cancel()
+
+    assert (await engine.workflow(batch).result())["state"] == "cancelled"
+
+
+def wrapped(error):
+    return sa.exc.DBAPIError.instance(PRIVATE, None, error, psycopg.Error)
+
+
+@pytest.mark.parametrize(
+    ("error", "retried"),
+    [
+        (wrapped(psycopg.OperationalError(PRIVATE)), True),
+        (wrapped(psycopg.errors.DeadlockDetected(PRIVATE)), True),
+        (wrapped(psycopg.errors.ReadOnlySqlTransaction(PRIVATE)), True),
+        (psycopg.errors.AdminShutdown(PRIVATE), True),
+        (sa.exc.TimeoutError(PRIVATE), True),
+        (RPCError(PRIVATE, RPCStatusCode.UNAVAILABLE, b""), True),
+        (RPCError(PRIVATE, RPCStatusCode.INVALID_ARGUMENT, b""), False),
+        (wrapped(psycopg.errors.ProgramLimitExceeded(PRIVATE)), False),
+        (wrapped(psycopg.errors.UndefinedColumn(PRIVATE)), False),
+        (AssertionError(PRIVATE), False),
+    ],
+)
+async def test_only_a_server_that_is_away_is_retried_without_end(error, retried):
+    class Failing:
+        async def execute_activity(self, _):
+            raise error
+
+    with pytest.raises(ApplicationError) as raised:
+        await ActivityEnvironment().run(RedactErrors(1).intercept_activity(Failing()).execute_activity, None)
+
+    assert raised.value.non_retryable is not retried
+    assert PRIVATE not in str(raised.value) and raised.value.__context__ is None
