@@ -29,6 +29,9 @@ from review.guard import MAX_UPLOAD_BYTES, too_large
 router = APIRouter(prefix="/projects/{project}", tags=["batches"])
 
 MAX_LOCALES = 200
+Budget = Usd
+# Only a new file's path is judged, and registration does that.
+FilePath = Name
 
 
 Key = Annotated[
@@ -42,8 +45,8 @@ class Asked(Frozen):
     model: Annotated[str, StringConstraints(pattern=r"^[!-~]{1,200}$")] | None = Field(
         None, description="Translates and judges. By default, the project's last; `pseudo` needs no key."
     )
-    budget_usd: Usd | None = None
-    file: Name | None = None
+    budget_usd: Budget | None = None
+    file: FilePath | None = None
     dry_run: bool = Field(False, description="Only estimate. Nothing is registered or spent.")
 
 
@@ -55,13 +58,13 @@ class NewBatch(Asked):
 
 class NewUpload(Asked):
     script: UploadFile
-    file: Name | None = Field(None, description="The script's path in the game; by default, its name.")
+    file: FilePath | None = Field(None, description="The script's path in the game; by default, its name.")
     text_fields: list[Name] | None = Field(None, description="In JSON data, patterns of the keys with text.")
     allow_empty: bool = Field(False, description="Confirms a script that leaves its file without segments.")
 
 
 class Resumption(Frozen):
-    budget_usd: Usd | None = Field(None, description="The batch's new total.")
+    budget_usd: Budget | None = Field(None, description="The batch's new total.")
 
 
 class AdvisedBatch(overview.Batch):
@@ -192,7 +195,7 @@ async def cancel_batch(visit: Operator, project: InProject, found: OneBatch) -> 
 
 
 class _Named(Frozen):
-    file: Name
+    file: FilePath
 
 
 def _require_unfinished(batch: AdvisedBatch) -> None:
