@@ -17,9 +17,7 @@ from temporalio.client import (
     ScheduleSpec,
     ScheduleState,
     WorkflowExecutionStatus,
-    WorkflowFailureError,
 )
-from temporalio.exceptions import TimeoutError
 from temporalio.service import RPCError, RPCStatusCode
 
 from activities.payloads import MARK
@@ -146,14 +144,15 @@ async def _objection(client: Client, task_queue: str, mark: str) -> str | None:
 
 async def _is_served(client: Client, task_queue: str) -> bool:
     """Temporal's list of pollers still shows a worker minutes after it has gone, so this asks for work."""
-    try:
-        await client.execute_workflow(
-            SWEEP_WORKFLOW,
-            SweepRequest(dry_run=True, limit=1),
-            id=f"sweep/{uuid4()}",
-            task_queue=task_queue,
-            execution_timeout=timedelta(seconds=PROBE_SECONDS),
-        )
-    except WorkflowFailureError as error:
-        return not isinstance(error.cause, TimeoutError)
-    return True
+    probe = await client.start_workflow(
+        SWEEP_WORKFLOW,
+        SweepRequest(dry_run=True, limit=1),
+        id=f"sweep/{uuid4()}",
+        task_queue=task_queue,
+        execution_timeout=timedelta(seconds=PROBE_SECONDS),
+    )
+    # A busy worker need not finish it.
+    async for event in probe.fetch_history_events(wait_new_event=True):
+        if event.HasField("workflow_task_started_event_attributes"):
+            return True
+    return False

@@ -26,6 +26,7 @@ from cotton.states import BatchState
 from db import accounts, batches, submissions, window
 from db.batches import Batch
 from db.connection import Connection, Database, on_disk_full
+from db.identity import database_mark
 from stack import Servers
 
 POLL_SECONDS = 0.2
@@ -55,7 +56,7 @@ async def follow(env: Environment, servers: Servers, database: Database, batch_i
     for name in ("temporalio", "activities"):
         logging.getLogger(name).setLevel(logging.ERROR)
     client = await worker.connect_worker(env, servers.temporal_address, metrics=False)
-    control = Control(database, client, env.task_queue)
+    control = Control(database, client, env.task_queue, claimed=True)
     disk = DiskWatch(servers.folder)
     on_disk_full(database, disk.refused)
     async with worker.running(env, database, client, batch_ids):
@@ -126,8 +127,10 @@ async def _why_still(conn: Connection, batch: Batch) -> str:
 
 
 async def _keep_started(control: Control, moving: Sequence[Batch]) -> None:
+    async with control.database.begin() as conn:
+        mark = await database_mark(conn)
     for batch in moving:
-        if not await is_running(control.client, batch.workflow_id):
+        if not await is_running(control.client, batch.workflow_id, mark):
             await control.start(batch.id)
 
 

@@ -1,8 +1,9 @@
 """`TranslateSegment`: one run of one line."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from datetime import timedelta
+from functools import cached_property
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
@@ -41,25 +42,26 @@ class _AttemptFailed(Exception):
     """A call failed on every one of its tries."""
 
 
-def _parse(arguments: Sequence[Any]) -> SegmentInput:
-    try:
-        return _INPUT.validate_python(one_object(arguments, _SHAPE))
-    except ValidationError:
-        raise ApplicationError(f"The input names no run. {_SHAPE}", type=INVALID) from None
-
-
 @workflow.defn(name=SEGMENT_WORKFLOW)
 class TranslateSegment:
     @workflow.init
     def __init__(self, input: Any = None, *more: Any) -> None:
-        self._input = _parse([input, *more])
+        self._arguments = [input, *more]
         self._status = SegmentStatus()
-        self._failed_attempts = self._input.failed_attempts
+        self._failed_attempts = 0
         self._woken = False
         self._complaint = ""
 
+    @cached_property
+    def _input(self) -> SegmentInput:
+        try:
+            return _INPUT.validate_python(one_object(self._arguments, _SHAPE))
+        except ValidationError:
+            raise ApplicationError(f"The input names no run. {_SHAPE}", type=INVALID) from None
+
     @workflow.run
     async def run(self, input: Any = None, *more: Any) -> SegmentStatus:
+        self._failed_attempts = self._input.failed_attempts
         while True:
             try:
                 return await self._attempts()

@@ -12,6 +12,7 @@ from activities.logs import RedactErrors
 from cotton.client import Cotton
 from tests.support.engine import script
 from tests.support.processes import eventually_async
+from tests.support.standin_faults import invalid
 
 PRIVATE = "The butler did it."
 
@@ -112,3 +113,16 @@ async def test_only_a_server_that_is_away_is_retried_without_end(error, retried)
 
     assert raised.value.non_retryable is not retried
     assert PRIVATE not in str(raised.value) and raised.value.__context__ is None
+
+
+async def test_economy_results_that_cannot_be_read_are_shown(engine, standin):
+    standin.batches.hold = True
+    standin.batches.read_faults.extend(["html"] * 1_000)
+    batch = await engine.start(script(1), economy=True)
+    assert "cannot be read" in (await engine.until(batch, "running", "outage")).error
+    standin.batches.read_faults.clear()
+    await engine.until(batch, "running")
+
+    standin.batches.read_faults.append(invalid("Unknown parameter."))
+
+    assert "cannot be read" in (await engine.until(batch, "paused", "config")).error
