@@ -7,7 +7,7 @@ from enum import Enum, StrEnum, auto
 from cotton.entries import Existing
 from cotton.inputs import NOTHING, Inputs, digest
 from cotton.lines import Action, Line, Place, Why
-from cotton.record import FUZZY, Row, text_digest
+from cotton.record import FUZZY, Row, more, text_digest
 from cotton.states import LineState, Origin
 
 
@@ -115,7 +115,7 @@ def _follow_record(
         if text == line.text:
             approved_there = row.state == LineState.APPROVED and not line.protected
             if not (approved_there or (theirs_fresher and theirs_protected >= line.protected)):
-                return None
+                return _follow_waivers(line, row)
         elif line.protected and not theirs_protected:
             return None
         elif f" {row.text}{_REPLACED}" in line.marks and not newer:
@@ -127,6 +127,15 @@ def _follow_record(
     if text != line.text:
         _mark_restored(line, row, rows, newer)
     _restore(line, row, text, sighting)
+    return Outcome.RESTORED
+
+
+def _follow_waivers(line: Line, row: Row) -> Outcome | None:
+    """Takes the row's waivers if it is a known row in all else, so that none was changed here meanwhile."""
+    ours = row._replace(more=more(**row.details | {"waivers": line.waivers}))
+    if ours == row or ours.mark not in line.marks:
+        return None
+    line.waivers, line.rewritten = row.details.get("waivers"), True
     return Outcome.RESTORED
 
 

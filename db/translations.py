@@ -119,7 +119,10 @@ async def rewrite(conn: Connection, lines: Lines, actor: str) -> None:
                     score = CASE WHEN l.text = staged.text THEN l.score END,
                     findings = coalesce(staged.findings,
                                         CASE WHEN l.text = staged.text THEN l.findings END, '[]'),
-                    approved_at = CASE WHEN staged.state = 'approved' THEN now() END
+                    approved_at = CASE WHEN staged.state <> 'approved' THEN NULL
+                                       WHEN (l.text, l.made_from, l.approved_by)
+                                          = (staged.text, staged.made_from, staged.approved_by)
+                                       THEN coalesce(l.approved_at, now()) ELSE now() END
                 FROM staged WHERE l.id = staged.id""",
         )
 

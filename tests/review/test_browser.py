@@ -133,6 +133,21 @@ async def test_a_reviewer_works_through_the_queue_from_the_keyboard(site, sign_i
     assert approved[3]["waivers"] == {"max_length": "The box scrolls"}
 
 
+async def test_a_waiver_is_withdrawn_without_losing_a_draft(site, sign_in):
+    await site.decide(await site.line("toll"), "waive", waive={"placeholders": "Shown elsewhere"})
+    page = await sign_in("rita", Role.REVIEWER)
+    await open_line(site, page, "toll")
+    await expect(page.locator(".waiver")).to_contain_text("{coins}")
+    await page.locator("#translation").fill("Das kostet etwas.")
+
+    await page.get_by_role("button", name="Withdraw").click()
+
+    await expect(page.locator(".waiver")).to_have_count(0)
+    await expect(page.locator("#findings")).to_contain_text("placeholders")
+    await expect(page.locator("#translation")).to_have_value("Das kostet etwas.")
+    assert (await site.line("toll"))["waived"] == []
+
+
 async def test_input_methods_conflicts_and_line_breaks_lose_nothing(site, sign_in):
     page = await sign_in("rita", Role.REVIEWER)
     devtools = await page.context.new_cdp_session(page)
