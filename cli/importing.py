@@ -20,6 +20,7 @@ from cotton.config import Checkout, find_checkout
 from cotton.entries import Existing
 from cotton.errors import InputError
 from cotton.formats.handoff import read_return
+from cotton.formats.quoting import read_quotes, source_quotes
 from cotton.locales import closest
 from cotton.merge import Outcome
 from cotton.plan import Plan
@@ -66,6 +67,7 @@ def import_(
             found = _translations(request.sources[0], usual, other, named=bool(locale))
             one = replace(request.sources[0], locales=tuple(found))
             workspace = Workspace(checkout.root, [one])
+            workspace.imported_from = other
             for target, texts in found.items():
                 read_anyway = workspace.destination(one, target), workspace.beside(one, target)
                 if other and other[0] not in read_anyway:
@@ -73,7 +75,9 @@ def import_(
             request = replace(request, sources=[one], files=workspace, actor=by or actor())
             plan = await register.synchronize(conn, request)
         keys = {entry.key for entry in one.entries}
-        return plan, sum(len(texts.keys() - keys) for texts in found.values())
+        unknown = {(target, key) for target, texts in found.items() for key in texts.keys() - keys}
+        taken = {(target, key) for target, its in plan.orphanages.items() for key in its.taken}
+        return plan, len(unknown - taken)
 
     raise typer.Exit(_report(*asyncio.run(run()), as_json))
 
@@ -94,6 +98,13 @@ def _translations(
             for locale, places in held.items()
         }
     keys = {entry.key for entry in source.entries}
+    # A key that is gone may still be paired by its source.
+    quotes = read_quotes(document, other[1], name) if other else {}
+    if not other:
+        holdings = (workspace.holdings(source, locale) for locale in found)
+        quotes = {k: v for one in holdings for place in one.found for k, v in one.quotes(place).items()}
+    sources = {one.identity for one in source_quotes(document, source.content or b"").values()}
+    keys |= {key for key, quote in quotes.items() if quote.identity in sources}
     usable: dict[str, Mapping[str, Existing]] = {
         locale: texts
         for locale, texts in found.items()

@@ -32,16 +32,16 @@ _OUTCOMES = {
 
 
 def as_json(plan: Plan) -> dict[str, Any]:
-    return _as_json(plan.request, plan.patch, plan.outcomes) | {
-        name: find(plan) for name, find in _PROBLEMS.items()
-    }
+    problems = {name: find(plan) for name, find in _PROBLEMS.items()}
+    return _as_json(plan.request, plan.patch, plan.outcomes, release.paired(plan)) | problems
 
 
-def _as_json(request: Request, patch: Patch, outcomes: Counter[Outcome]) -> dict[str, Any]:
+def _as_json(request: Request, patch: Patch, outcomes: Counter[Outcome], paired: int = 0) -> dict[str, Any]:
     return {
         "markup": {source.path: source.markup for source in request.sources},
         "patch": patch.counts(),
         "found": {str(outcome): outcomes[outcome] for outcome in Outcome},
+        "paired": paired,
     }
 
 
@@ -76,12 +76,16 @@ def findings(plan: Plan) -> Iterator[str]:
     for outcome, sentence in _OUTCOMES.items():
         if number := plan.outcomes[outcome]:
             yield sentence.format(counted(number, "line"))
+    if paired := release.paired(plan):
+        yield f"{counted(paired, 'line')} paired by source with a translation whose key was gone."
     if failed := release.failed_checks(plan):
         yield f"{counted(len(failed), 'check')} failed. The text is kept, but `export --strict` stops at it:"
         yield from _listed(failed)
     if unknown := release.unknown_keys(plan):
         yield f"{counted(len(unknown), 'translation')} left out, as the source has no such key:"
         yield from _listed(unknown)
+        if places := release.keeping_places(plan):
+            yield f"The export keeps what it leaves out {' and '.join(places)}, until its source is back."
     yield from conflicts(release.conflicts(plan))
 
 

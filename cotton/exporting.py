@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from cotton import record
+from cotton import keeping, record
 from cotton.entries import Existing
 from cotton.holdings import Holdings
 from cotton.inputs import digest
@@ -58,17 +58,30 @@ def real_outputs(
                 for one in read
                 if workspace.destination(source, one) == path
             }
-            base = next(iter(held.values())).base
-            data = document.render(
-                {one: texts(segments, one, held[one], approved_only) for one in held}, base
-            )
+            wanted = {one: texts(segments, one, held[one], approved_only) for one in held}
+            kept = {one: _keeping(plan, source, one, wanted[one]) for one in held}
+            first = next(iter(held))
+            base = keeping.retire(document, held[first], kept[first], path)
+            data = document.render(wanted, base)
+            kept = {
+                one: keeping.beside_record(document, one, held[one], kept[one], data, path) for one in held
+            }
+            kept |= keeping.other_columns(document, base, path, held)
             written = {
                 one: held[one].found["destination"]
                 if data == workspace.content(path)
                 else document.translations(one, data, path)
                 for one in held
             }
-            yield Output(path, data, source, {one: _rows(segments, one, written[one]) for one in held})
+            rows = {one: _rows(segments, one, written[one]) for one in held}
+            yield Output(path, data, source, rows, kept)
+
+
+def _keeping(plan: Plan, source: Source, locale: str, wanted: Texts) -> keeping.Keeping:
+    if locale not in plan.orphanages:
+        return keeping.Keeping()
+    lines = {one.entry.key: one.lines[locale] for one in plan.segments[source.path] if locale in one.lines}
+    return keeping.decide(source.path, plan.orphanages[locale], lines, wanted)
 
 
 def pseudo_outputs(

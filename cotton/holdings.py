@@ -2,16 +2,19 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from cotton.entries import Existing
 from cotton.inputs import NOTHING, digest
 from cotton.lines import Line, Place, Segment
 from cotton.locales import closest
+from cotton.orphans import Orphan
 from cotton.patch import Change, Item, Kind, pair, pair_reworded
+from cotton.quotes import Quote, in_order, without_guesses
 from cotton.record import Row, label, text_digest
 from cotton.sources import Source
+from cotton.states import Origin
 
 # A source file and the label of a key.
 Address = tuple[str, str]
@@ -29,6 +32,11 @@ class Holdings:
     in_source: Place | None = None
     # By key, the source texts that the export quotes, in a format whose keys change with the text.
     wording: Callable[[], Mapping[str, str]] = dict
+    # By key, what each place says of the source, and what the source file does.
+    quotes: Callable[[Place], Mapping[str, Quote]] = lambda _: {}
+    own_quotes: Callable[[], Mapping[str, Quote]] = dict
+    # The `#~` translations of a PO file.
+    obsolete: Sequence[Orphan] = ()
 
 
 class Files:
@@ -42,6 +50,13 @@ class Files:
     def left_behind(self, locale: str) -> Mapping[str, Holdings]:
         """The exports of source files that no longer exist, by the source's path."""
         return {}
+
+    def kept(self, locale: str) -> Sequence[Orphan]:
+        """The translations that earlier exports set aside beside the record."""
+        return ()
+
+    def kept_path(self, source: Source, locale: str) -> str:
+        return ""
 
     def exported_locales(self, source: Source) -> Iterable[str]:
         return ()
@@ -89,24 +104,27 @@ class Locator:
         file, key = self._moved.get(here, here)
         return () if (file, key) == here and here in self._claimed else self._holdings[file].rows.get(key, ())
 
-    def found(self, slot: Slot, place: Place, rows: Sequence[Row]) -> Existing | None:
-        held = self._holdings[slot.segment.file]
+    def locate(self, slot: Slot, place: Place) -> tuple[str, str] | None:
+        """The file and the key under which the place has the line's translation."""
+        file, key = slot.segment.file, slot.segment.entry.key
+        held = self._holdings[file]
         texts = held.found.get(place, {})
-        own = texts.get(slot.segment.entry.key)
-        here = slot.segment.file, slot.label
+        own = texts.get(key)
+        here = file, slot.label
         before = self._moved.get(here, here)
         if before == here and here not in self._claimed:
-            return own or (texts.get(slot.old_key) if slot.old_key else None)
+            if own:
+                return file, key
+            return (file, slot.old_key) if slot.old_key and slot.old_key in texts else None
         # Unless the key was renamed in this file too, it still means the line that had it before.
-        if own and (slot.label not in held.rows or _explains(rows, own)):
-            return own
+        if own and (slot.label not in held.rows or _explains(self.rows(slot), own)):
+            return file, key
         # A table that holds source and translation side by side has moved both, unless the cell is as it was.
         if place == held.in_source and not (own and _explains(held.rows[slot.label], own)):
-            return own
-        if before == here:
-            return None
-        key = self._key(*before)
-        return self._holdings[before[0]].found.get(place, {}).get(key) if key else None
+            return (file, key) if own else None
+        old_key = None if before == here else self._key(*before)
+        there = self._holdings[before[0]].found.get(place, {})
+        return (before[0], old_key) if old_key and old_key in there else None
 
     def is_renamed(self, slot: Slot) -> bool:
         here = slot.segment.file, slot.label
@@ -158,6 +176,30 @@ class Locator:
         unpaired = {file for file, _ in wanted.keys() - self._moved.keys()}
         for file in unpaired & {file for file, _ in free.keys() - self._moved.values()}:
             self._follow_wording(file, [slot for slot in slots if slot.segment.file == file], settled)
+        self._drop_guesses(wanted, free)
+
+    def _drop_guesses(self, wanted: Mapping[Address, Slot], free: Mapping[Address, Row]) -> None:
+        @cache
+        def exported(file: str) -> dict[str, Quote]:
+            held = self._holdings[file]
+            if quotes := held.quotes("destination"):
+                return {label(key): quote for key, quote in quotes.items()}
+            names = (name for name in map(label, held.found.get("destination", {})) if name in held.rows)
+            return in_order({name: Quote(_source_of(held.rows[name][0].inputs)) for name in names})
+
+        def persons_text(address: Address) -> str:
+            return free[address].text if free[address].origin == Origin.HUMAN else ""
+
+        def present(address: Address) -> Quote:
+            return self._holdings[address[0]].own_quotes().get(wanted[address].segment.entry.key, Quote())
+
+        self._moved = without_guesses(
+            self._moved,
+            {address: _source_of(row.inputs) for address, row in free.items()},
+            {address: _source_of(slot.line.inputs) for address, slot in wanted.items()},
+            persons_text,
+            (lambda address: exported(address[0]).get(address[1], Quote()), present),
+        )
 
     def _follow_translations(self, wanted: dict[Address, Slot], free: dict[Address, Row]) -> None:
         """An entry whose key and source both changed may still hold what Cotton wrote for the old one."""

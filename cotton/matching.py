@@ -5,12 +5,14 @@ import hashlib
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from itertools import count
 
 from cotton.entries import Entry
 from cotton.lines import Segment
 from cotton.patch import Change, Item, Patch, describe, pair, pair_reworded
 from cotton.plan import Known, Request
+from cotton.quotes import Quote, identity, quote, without_guesses
 from cotton.sources import Source
 
 
@@ -74,7 +76,47 @@ def _pair(request: Request, live: list[Segment], new: list[Item]) -> tuple[list[
     reworded = {
         source.path for source in request.sources if source.document and source.document.keyed_by_text
     }
-    return live, pair_reworded(old, new, pairs, reworded)
+    return live, _without_guesses(request, live, pair_reworded(old, new, pairs, reworded))
+
+
+def _without_guesses(request: Request, live: Sequence[Segment], pairs: dict[int, int]) -> dict[int, int]:
+    """Of several segments with one text, none may get what a person wrote for another."""
+    entries = [(source, entry) for source in request.sources for entry in source.entries]
+    settled = {
+        index: before
+        for index, before in pairs.items()
+        if (live[before].entry.key, live[before].entry.text)
+        == (entries[index][1].key, entries[index][1].text)
+    }
+    if len(settled) in (len(live), len(entries)):
+        return pairs
+    dialects = {one.path: one.document.markup for one in request.sources if one.document}
+    sources = {source.path: source for source in request.sources}
+
+    @cache
+    def registered(file: str) -> dict[str, Quote]:
+        ordered = sorted((one for one in live if one.file == file), key=lambda one: one.position)
+        return quote([one.entry for one in ordered], dialects.get(file))
+
+    @cache
+    def given(file: str) -> dict[str, Quote]:
+        return quote(sources[file].entries, dialects.get(file))
+
+    def persons_texts(before: int) -> tuple[tuple[str, str | None], ...]:
+        lines = live[before].lines.values()
+        return tuple(sorted((line.locale, line.text) for line in lines if line.protected))
+
+    taken = set(settled.values())
+    return without_guesses(
+        pairs,
+        {before: identity(one.entry) for before, one in enumerate(live) if before not in taken},
+        {index: identity(entry) for index, (_, entry) in enumerate(entries) if index not in settled},
+        persons_texts,
+        (
+            lambda before: registered(live[before].file)[live[before].entry.key],
+            lambda index: given(entries[index][0].path)[entries[index][1].key],
+        ),
+    )
 
 
 def _item(file: str, entry: Entry) -> Item:

@@ -13,6 +13,7 @@ from cotton.lines import Line, Segment
 from cotton.merge import Outcome
 from cotton.orders import Brief, Wanted
 from cotton.patch import Patch
+from cotton.rehoming import Orphanage
 from cotton.settings import BatchSettings
 from cotton.sources import Guidance, Source
 
@@ -110,6 +111,8 @@ class Plan:
     # Files that are gone, and whose lines in a locale were found in another.
     vacated: set[tuple[str, str]] = field(default_factory=set)
     outcomes: Counter[Outcome] = field(default_factory=Counter)
+    # By locale.
+    orphanages: dict[str, Orphanage] = field(default_factory=dict)
     needs: list[Need] = field(default_factory=list)
     project_id: int = 0
     file_ids: dict[str, int] = field(default_factory=dict)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from cotton import fingerprints, returns
+from cotton import fingerprints, keeping, returns
 from cotton.checks import check_line
 from cotton.entries import Existing
 from cotton.holdings import Holdings, Locator, Slot
@@ -14,6 +14,7 @@ from cotton.patch import Change
 from cotton.plan import Known, Plan, Request
 from cotton.pseudo import looks_pseudo
 from cotton.record import Row, label
+from cotton.rehoming import Rehoming
 from cotton.returns import Doubt, History
 from cotton.settings import BatchSettings
 from cotton.sources import Guidance, Source
@@ -52,6 +53,8 @@ class Planner:
         returns.date(plan, self.doubts, history)
         for doubt in self.doubts:
             _take(plan, *doubt)
+        for reader in self._readers:
+            reader.recall()
         _patch_from_records(plan, self._known, self._readers)
         for source in plan.request.sources:
             for segment in plan.segments[source.path]:
@@ -138,22 +141,29 @@ class _Reader:
         self._copies = {source.path: source.options.copies for source in plan.request.sources}
         self._keeps_copies: dict[tuple[str, Place], bool] = {}
         self.locator: Locator | None = None
+        self._rehoming: Rehoming | None = None
+        self._kept = [
+            *plan.request.files.kept(locale),
+            *(one for held in self._holdings.values() for one in keeping.waiting(held)),
+        ]
         # By file and key, what happened to the segments that only the record knows.
         self.recorded: dict[tuple[str, str], Change | None] = {}
         self.doubts: list[Doubt] = []
 
     def read(self) -> None:
-        if not any(held.rows or any(held.found.values()) for held in self._holdings.values()):
+        if not (self._kept or any(held.rows or any(held.found.values()) for held in self._holdings.values())):
             return
         locator = self.locator = Locator(self._holdings, self._slots)
         self._plan.vacated |= {(file, self._locale) for file in locator.vacated - self._plan.segments.keys()}
+        leaving = {(one.file, one.entry.key): one.entry.text for one in self._plan.removed}
+        rehoming = self._rehoming = Rehoming(self._holdings, self._slots, locator, leaving)
         for slot in self._slots:
             rows, renamed = locator.rows(slot), locator.is_renamed(slot)
             _restore_lock(slot.segment, slot.line, rows)
             if rows and not slot.segment.id:
                 self.recorded[slot.segment.file, slot.segment.entry.key] = locator.change(slot, rows[0])
             for place in _PLACES:
-                found = locator.found(slot, place, rows)
+                found = rehoming.text(slot.segment, place)
                 if found or (rows and place == "destination"):
                     self._merge(slot.segment, slot.line, place, found, rows, renamed)
         # A last edit to a segment that is leaving the export still belongs in its history.
@@ -162,6 +172,21 @@ class _Reader:
             found, line = held.found.get("destination", {}).get(key), segment.lines.get(self._locale)
             if found and line and locator.is_unclaimed(segment.file, key):
                 self._merge(segment, line, "destination", found, held.rows.get(label(key), ()), False)
+
+    def recall(self) -> None:
+        """Gives the lines that the files left blank their kept translations."""
+        if self._rehoming is None:
+            return
+        for (segment, line, *_), found in self._rehoming.recall(self._kept):
+            source, actor = segment.entry.text, self._plan.request.actor
+            _take(
+                self._plan,
+                segment,
+                line,
+                Sighting("imported", found, (), source, line.inputs, False, actor, False),
+            )
+        outdated = {text for _, line, text in self._plan.outdated if line.locale == self._locale}
+        self._plan.orphanages[self._locale] = self._rehoming.conclude(outdated)
 
     def _merge(
         self,
@@ -199,8 +224,10 @@ class _Reader:
             # Once Cotton has filled the file, a copy is what Ren'Py and others put there for a new line.
             filled = place != "imported" and any(rows[0].origin for rows in held.rows.values())
             segments = [one for one in self._plan.segments.get(path, ()) if self._locale in one.lines]
-            filled = filled or returns.holds_machine_text(segments, self._locale, held.found[place])
-            self._keeps_copies[path, place] = not filled and _mostly_translated(segments, held.found[place])
+            assert self._rehoming
+            found = self._rehoming.texts(path, place)
+            filled = filled or returns.holds_machine_text(segments, self._locale, found)
+            self._keeps_copies[path, place] = not filled and _mostly_translated(segments, found)
         return self._keeps_copies[path, place]
 
 

@@ -7,7 +7,6 @@ from cotton.checks import check_line
 from cotton.inputs import stale_causes
 from cotton.lines import Line, Segment, Why
 from cotton.plan import Plan
-from cotton.record import label
 from cotton.sources import Source
 from cotton.states import LineState, Origin
 from cotton.verdict import errors
@@ -73,14 +72,31 @@ def failed_checks(plan: Plan) -> list[Problem]:
 
 
 def unknown_keys(plan: Plan) -> list[Problem]:
-    """Translations in a destination that no line takes in, and that its next export may drop."""
-    keys = {source.path: {entry.key for entry in source.entries} for source in plan.request.sources}
+    """People's translations in the files that no line takes in."""
     return [
-        Problem("", path, key, locale, "unknown_key", found.text)
-        for (path, locale), held in plan.holdings.items()
-        for key, found in held.found.get("destination", {}).items()
-        if key not in keys[path] and label(key) not in held.rows
+        Problem("", orphan.file, orphan.key, locale, "unknown_key", orphan.text)
+        for locale, orphanage in plan.orphanages.items()
+        for orphan in orphanage.left_out
     ]
+
+
+def paired(plan: Plan) -> int:
+    """How many lines got a person's translation by its source."""
+    return sum(orphanage.paired for orphanage in plan.orphanages.values())
+
+
+def keeping_places(plan: Plan) -> list[str]:
+    """Where an export keeps the translations that it leaves out."""
+    sources = {source.path: source for source in plan.request.sources}
+    places = (
+        "as #~ in the PO file"
+        if (document := sources[orphan.file].document) and document.format == "po"
+        else f"in {plan.request.files.kept_path(sources[orphan.file], locale)}"
+        for locale, orphanage in plan.orphanages.items()
+        for orphan in orphanage.left_out
+        if orphan in orphanage.leaving
+    )
+    return list(dict.fromkeys(places))
 
 
 def conflicts(plan: Plan) -> list[Problem]:

@@ -1,19 +1,24 @@
 """A checkout's exports and records, as one command finds them and leaves them."""
 
 import posixpath
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from cotton import destinations, disk, formats, record
+from cotton import destinations, disk, formats, keeping, orphans, record
 from cotton.config import FileOptions
 from cotton.entries import Existing
 from cotton.errors import CottonError, InputError
 from cotton.formats.document import Document
+from cotton.formats.quoting import read_quotes, source_quotes
 from cotton.holdings import Files, Holdings
+from cotton.keeping import Keeping
+from cotton.lines import Place
 from cotton.locales import closest
+from cotton.orphans import Orphan
+from cotton.quotes import Quote
 from cotton.record import Record, Row
 from cotton.sources import Source
 
@@ -25,6 +30,8 @@ class Output:
     source: Source
     # For each locale, the record's rows by the label of a key. Pseudo-localization has none.
     rows: Mapping[str, dict[str, list[Row]]] = field(default_factory=dict)
+    # For each locale, the changes to the translations that are kept beside the record.
+    kept: Mapping[str, Keeping] = field(default_factory=dict)
 
 
 class Workspace(Files):
@@ -43,6 +50,9 @@ class Workspace(Files):
         self._between = cache(partial(disk.between, root))
         # By source and locale, the translations of a file that was given to `import`.
         self.imported: dict[tuple[str, str], Mapping[str, Existing]] = {}
+        # That file's name and content.
+        self.imported_from: tuple[str, bytes] | None = None
+        self._own_quotes: dict[str, Callable[[], Mapping[str, Quote]]] = {}
 
     def options(self, source: Source) -> FileOptions:
         return source.options.model_copy(update=self._elsewhere)
@@ -101,7 +111,23 @@ class Workspace(Files):
             held.base = held.base or (None if own == source.path else self.content(own))
         if (source.path, locale) in self.imported:
             held.found["imported"] = self.imported[source.path, locale]
+        own_quotes = partial(source_quotes, document_of(source), source.content or b"")
+        held.own_quotes = self._own_quotes.setdefault(source.path, cache(own_quotes))
+        files: dict[Place, tuple[str, bytes | None] | None] = {
+            "destination": (path, self.content(path)),
+            "source": (own, self.content(own)),
+            "imported": self.imported_from,
+        }
+        held.quotes = cache(lambda place: _quotes(source, files[place]))
+        held.obsolete = list(keeping.obsolete(document_of(source), locale, held.base, path).values())
         return held
+
+    def kept(self, locale: str) -> list[Orphan]:
+        paths = (orphans.kept_path(folder, locale) for folder in self._folders())
+        return [one for path in paths for one in orphans.parse(self.content(path) or b"", path)]
+
+    def kept_path(self, source: Source, locale: str) -> str:
+        return orphans.kept_path(destinations.folder(self.options(source)), locale)
 
     def left_behind(self, locale: str) -> Mapping[str, Holdings]:
         found = {}
@@ -129,6 +155,10 @@ class Workspace(Files):
     def write(self, outputs: Sequence[Output], vacated: Iterable[tuple[str, str]] = ()) -> None:
         changed = [output for output in outputs if output.data != self._on_disk(output.path)]
         records = self._update_records(outputs, vacated)
+        kept = self._update_kept(outputs)
+        for path, (had, has) in kept.items():
+            self._put(path, orphans.render(had | has))
+            self._put(posixpath.join(posixpath.dirname(path), ".gitattributes"), orphans.ATTRIBUTES)
         # Until the files are written, the record has the rows of both sides, so a crash mislabels nothing.
         for path, (before, after) in records.items():
             if changed and before != after:
@@ -138,6 +168,20 @@ class Workspace(Files):
         for path, (_, after) in records.items():
             self._put(path, record.render(after))
             self._put(posixpath.join(posixpath.dirname(path), ".gitattributes"), record.ATTRIBUTES)
+        for path, (_, has) in kept.items():
+            self._put(path, orphans.render(has))
+
+    def _update_kept(self, outputs: Sequence[Output]) -> dict[str, tuple[set[Orphan], set[Orphan]]]:
+        """For each file of kept translations that changes, those before and after."""
+        kept: dict[str, tuple[set[Orphan], set[Orphan]]] = {}
+        for output in outputs:
+            for locale, (added, removed) in output.kept.items():
+                if (path := self.kept_path(output.source, locale)) not in kept:
+                    had = orphans.parse(self.content(path) or b"", path)
+                    kept[path] = set(had), set(had)
+                kept[path][1].difference_update(removed)
+                kept[path][1].update(added)
+        return {path: (had, has) for path, (had, has) in kept.items() if had != has}
 
     def _check_owner(self, source: Source, locale: str, path: str) -> None:
         """Another source's export, from another command, would be read as this one's and then replaced."""
@@ -220,6 +264,11 @@ class Workspace(Files):
 def document_of(source: Source) -> Document:
     assert source.document, "a service's entries have no file"
     return source.document
+
+
+def _quotes(source: Source, file: tuple[str, bytes | None] | None) -> dict[str, Quote]:
+    name, data = file or ("", None)
+    return read_quotes(document_of(source), data, name) if data and data.strip() else {}
 
 
 def _wording(data: bytes, path: str, options: FileOptions) -> dict[str, str]:

@@ -1,0 +1,58 @@
+"""Translations whose key the source lacks, and the file beside the record that keeps them."""
+
+import json
+import posixpath
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from cotton.errors import InputError
+from cotton.quotes import Quote
+from cotton.record import FOLDER
+
+ATTRIBUTES = b"*.jsonl merge=union\n"
+_CONFLICT_MARKS = ("<<<<<<<", "=======", ">>>>>>>", "|||||||")
+
+
+class Orphan(NamedTuple):
+    # The source file that it belonged to.
+    file: str
+    key: str
+    text: str
+    fuzzy: bool = False
+    quote: Quote = Quote()
+
+
+def kept_path(folder: str, locale: str) -> str:
+    return posixpath.normpath(f"{folder}/{FOLDER}/kept/{locale}.jsonl")
+
+
+def parse(data: bytes, name: str) -> list[Orphan]:
+    orphans = []
+    for number, line in enumerate(data.split(b"\n"), 1):
+        try:
+            text = line.decode("utf-8-sig").strip()
+            if text and not text.startswith(_CONFLICT_MARKS):
+                orphans.append(_orphan(**json.loads(text)))
+        except (ValueError, TypeError, RecursionError):
+            remedy = "Correct or delete the line, or restore the file from version control."
+            raise InputError(
+                "this is not a kept translation", remedy, file=name, place=f"line {number}"
+            ) from None
+    return list(dict.fromkeys(orphans))
+
+
+def _orphan(file: str, key: str, translation: str, fuzzy: bool = False, **quoted: str) -> Orphan:
+    # Whatever is not text, or is text that the database cannot store, raises.
+    if b"\0" in "".join((file, key, translation, *quoted.values())).encode() or not translation.strip():
+        raise ValueError(key)
+    return Orphan(file, key, translation, bool(fuzzy), Quote(**quoted))
+
+
+def render(orphans: Iterable[Orphan]) -> bytes:
+    return "".join(sorted({f"{_line(orphan)}\n" for orphan in orphans})).encode()
+
+
+def _line(orphan: Orphan) -> str:
+    more = {"fuzzy": orphan.fuzzy, **orphan.quote._asdict()}
+    fields = {"file": orphan.file, "key": orphan.key, "translation": orphan.text}
+    return json.dumps(fields | {name: value for name, value in more.items() if value}, ensure_ascii=False)
