@@ -27,6 +27,7 @@ _COMMANDS = {
     "import": "importing.import_",
     "export": "export.export",
     "approve": "decide.approve",
+    "waive": "decide.waive",
     "lock": "decide.lock",
     "unlock": "decide.unlock",
     "serve": "serve.serve",
