@@ -45,6 +45,7 @@ def import_(
     skip: options.Skip = None,
     project: options.Project = None,
     as_json: options.Json = False,
+    text_fields: options.TextFields = None,
 ) -> None:
     """Take existing translations, or an outside reviewer's return, as people's work."""
     checkout = find_checkout(source, project)
@@ -54,7 +55,9 @@ def import_(
         raise InputError(
             "there is no one thing to import", "Give SOURCE [TRANSLATION], or else --review FILE."
         )
-    flags = options.reading(source_locale, markup, encoding, columns, skip) | options.given(copies=copies)
+    flags = options.reading(source_locale, markup, encoding, columns, skip, text_fields) | options.given(
+        copies=copies
+    )
     names, path = job.guidance_names(checkout, glossary, cast), checkout.relative(source)
     disk.read(source, path)
     other = (
