@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from cli.output import counted, note, one_line, say
-from cotton import release
+from cotton import release, soundness
 from cotton.merge import Outcome
 from cotton.patch import KINDS, Change, Patch
 from cotton.plan import Plan, Request
@@ -15,6 +15,7 @@ from cotton.workspace import document_of
 _LISTED = 40
 _PROBLEMS = {
     "conflicts": release.conflicts,
+    "replaced_values": soundness.replaced_values,
     "problems": release.failed_checks,
     "left_out": release.unknown_keys,
 }
@@ -40,6 +41,7 @@ def _as_json(request: Request, patch: Patch, outcomes: Counter[Outcome], paired:
     return {
         "markup": {source.path: source.markup for source in request.sources},
         "patch": patch.counts(),
+        "repeated_keys": soundness.repeated_keys(request.sources),
         "found": {str(outcome): outcomes[outcome] for outcome in Outcome},
         "paired": paired,
     }
@@ -70,6 +72,9 @@ def sources(request: Request, patch: Patch) -> Iterator[str]:
         yield f"Read {name}: {format_}, {locale}, markup {markup}{how}."
     counts = ", ".join(f"{number:,} {kind}" for kind, number in patch.counts().items() if number)
     yield f"Segments: {counts or 'none'}."
+    if repeated := soundness.repeated_keys(request.sources):
+        yield f"{counted(len(repeated), 'key')} repeated, which `export --strict` stops at:"
+        yield from _listed(repeated)
 
 
 def findings(plan: Plan) -> Iterator[str]:
@@ -86,6 +91,9 @@ def findings(plan: Plan) -> Iterator[str]:
         yield from _listed(unknown)
         if places := release.keeping_places(plan):
             yield f"The export keeps what it leaves out {' and '.join(places)}, until its source is back."
+    if replaced := soundness.replaced_values(plan):
+        yield f"{counted(len(replaced), 'value')} taken from the source again, being no text:"
+        yield from _listed(replaced)
     yield from conflicts(release.conflicts(plan))
 
 
