@@ -25,6 +25,10 @@ def test_strict_compares_the_written_file_with_its_source(game, monkeypatch):
     assert "Fit to ship" in game("export", "--strict").stdout
     assert json.loads(game.read("translations/de.json"))["limits"] == {"stack": 99}
 
+    game.replace("translations/de.json", "99", "50")
+    assert "limits.stack  de  replaced_value: was 50" in game("export").stdout
+    assert "99" in game.read("translations/de.json")
+
     write = Json._write
     monkeypatch.setattr(Json, "_write", lambda *given: write(*given).replace(b"99", b"1"))
     [problem] = game.json("export", "--strict", expect=3)["problems"]
@@ -62,7 +66,8 @@ def test_game_data_that_is_already_stored_opens_but_is_not_fit_to_ship(game, mon
 def test_a_repeated_key_is_reported_by_every_command(game):
     game.configure()
     game.write("script.csv", "keys,en\nbuy,Buy a horse\nbuy,Sell a horse\n")
-    game("translate")
+    assert "repeated_key: The key has different texts (at 2, 3)" in game("translate").stdout
+    assert [one["key"] for one in game.json("translate")["repeated_keys"]] == ["buy"]
     assert {one["problem"] for one in game.json("export", "--strict", expect=3)["problems"]} == {
         "repeated_key"
     }
