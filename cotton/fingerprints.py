@@ -9,13 +9,20 @@ from cotton.glossary import Glossary
 from cotton.inputs import NOTHING, digest
 from cotton.lines import Line, Segment
 from cotton.orders import Guide
+from cotton.quotes import context_of, identity
 from cotton.sources import Guidance, Source
 
 
 def of_entry(entry: Entry) -> str:
     """The parts that all of a segment's lines share. A key, a scene or a position is no input."""
+    return f"{identity(entry)}.{of_note(entry, context_of(entry))}"
+
+
+def of_note(entry: Entry, context: str) -> str:
     told = (entry.note, entry.speaker, entry.listener, entry.max_length, entry.max_lines)
-    return f"{digest(entry.text, entry.plural, entry.sibling)}.{digest(*told) if any(told) else NOTHING}"
+    if context:
+        return digest(*told, context)
+    return digest(*told) if any(told) else NOTHING
 
 
 class Fingerprints:

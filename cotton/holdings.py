@@ -26,6 +26,8 @@ class Holdings:
 
     found: dict[Place, Mapping[str, Existing]] = field(default_factory=dict)
     rows: Mapping[str, Sequence[Row]] = field(default_factory=dict)
+    # Whether the rows date from before a context was an input.
+    without_contexts: bool = False
     # What the export builds on.
     base: bytes | None = None
     # The place that is the source file itself, if one is.
@@ -125,6 +127,10 @@ class Locator:
         old_key = None if before == here else self._key(*before)
         there = self._holdings[before[0]].found.get(place, {})
         return (before[0], old_key) if old_key and old_key in there else None
+
+    def lacks_context(self, slot: Slot) -> bool:
+        here = slot.segment.file, slot.label
+        return self._holdings[self._moved.get(here, here)[0]].without_contexts
 
     def is_renamed(self, slot: Slot) -> bool:
         here = slot.segment.file, slot.label

@@ -55,6 +55,7 @@ class Planner:
             _take(plan, *doubt)
         for reader in self._readers:
             reader.recall()
+            reader.excuse_contexts()
         _patch_from_records(plan, self._known, self._readers)
         for source in plan.request.sources:
             for segment in plan.segments[source.path]:
@@ -188,6 +189,15 @@ class _Reader:
         outdated = {text for _, line, text in self._plan.outdated if line.locale == self._locale}
         self._plan.orphanages[self._locale] = self._rehoming.conclude(outdated)
 
+    def excuse_contexts(self) -> None:
+        """A row that does not count contexts is taken to be for the context that its line has."""
+        for slot in self._slots if self.locator else ():
+            entry, line = slot.segment.entry, slot.line
+            if entry.context and line.rewritten and self.locator and self.locator.lacks_context(slot):
+                bare, whole = fingerprints.of_note(entry, ""), Inputs.parse(line.inputs).note
+                line.made_from = _swap_note(line.made_from, bare, whole)
+                line.proposal_from = _swap_note(line.proposal_from, bare, whole)
+
     def _merge(
         self,
         segment: Segment,
@@ -229,6 +239,12 @@ class _Reader:
             filled = filled or returns.holds_machine_text(segments, self._locale, found)
             self._keeps_copies[path, place] = not filled and _mostly_translated(segments, found)
         return self._keeps_copies[path, place]
+
+
+def _swap_note(inputs: str | None, old: str, new: str) -> str | None:
+    if inputs and (parts := Inputs.parse(inputs)).note == old:
+        return str(parts._replace(note=new))
+    return inputs
 
 
 def _mostly_translated(segments: Sequence[Segment], found: Mapping[str, Existing]) -> bool:

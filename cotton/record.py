@@ -23,6 +23,8 @@ _STATES = frozenset(LineState)
 _ORIGINS = frozenset({"", Origin.MACHINE, Origin.HUMAN})
 _INPUTS_WIDTH = len(str(Inputs(NOTHING)))
 _DESTINATION = "destination"
+# Names a source file whose rows count contexts among their inputs. An older Cotton passes over the line.
+_WITH_CONTEXTS = "# Written by Cotton, with contexts:\t"
 _IGNORED = ("# Written by", "<<<<<<<", "=======", ">>>>>>>", "|||||||")
 
 
@@ -69,6 +71,7 @@ class Record:
         self.rows: dict[str, dict[str, list[Row]]] = {}
         # Where each source file's export went, relative to the output folder.
         self.destinations: dict[str, str] = {}
+        self.with_contexts: set[str] = set()
 
     @classmethod
     def parse(cls, data: bytes, name: str) -> "Record":
@@ -76,7 +79,9 @@ class Record:
         number = 0
         try:
             for number, line in enumerate(data.decode("utf-8-sig").split("\n"), 1):  # noqa: B007
-                if line.strip() and not line.startswith(_IGNORED):
+                if line.startswith(_WITH_CONTEXTS):
+                    record.with_contexts.add(line.removeprefix(_WITH_CONTEXTS).rstrip("\r"))
+                elif line.strip() and not line.startswith(_IGNORED):
                     record._add(*line.rstrip("\r").split("\t"))
         except (ValueError, TypeError):
             remedy = "Restore the file from version control; without it, translations count as people's work."
@@ -100,8 +105,10 @@ class Record:
     def forget(self, file: str) -> None:
         self.rows.pop(file, None)
         self.destinations.pop(file, None)
+        self.with_contexts.discard(file)
 
     def lines(self) -> Iterable[str]:
+        yield from (_WITH_CONTEXTS + file for file in self.with_contexts)
         for file, destination in self.destinations.items():
             yield f"{file}\t\t{_DESTINATION}\t{destination}"
         for file, keys in self.rows.items():

@@ -96,7 +96,9 @@ class Workspace(Files):
 
     def holdings(self, source: Source, locale: str) -> Holdings:
         path, own = self.destination(source, locale), self.beside(source, locale)
-        held = Holdings(rows=self._rows(source, locale), base=self.content(path))
+        known = self._record_of(source, locale)
+        held = Holdings(rows=known.rows.get(source.path, {}), base=self.content(path))
+        held.without_contexts = bool(held.rows) and source.path not in known.with_contexts
         if held.base:
             self._check_owner(source, locale, path)
             held.found["destination"] = self._translations(source, locale, path)
@@ -139,6 +141,7 @@ class Workspace(Files):
                     path = posixpath.normpath(posixpath.join(folder, name))
                     texts = self._translations(reader, locale, path) if self.content(path) else {}
                     found[file] = Holdings({"destination": texts}, known.rows.get(file, {}))
+                    found[file].without_contexts = file not in known.with_contexts
         return found
 
     def exported_locales(self, source: Source) -> list[str]:
@@ -228,6 +231,8 @@ class Workspace(Files):
                 known = self._record(folder, locale)
                 if (folder, locale) not in touched:
                     touched[folder, locale] = set(known.lines())
+                if known.rows.get(output.source.path) != rows:
+                    known.with_contexts.add(output.source.path)
                 known.rows[output.source.path] = rows
                 known.destinations[output.source.path] = posixpath.relpath(output.path, folder)
         for file, locale in vacated:
@@ -244,12 +249,12 @@ class Workspace(Files):
             return document.translations(locale, self.content(path), path)
         return document.translations(locale) if closest(locale, document.locales) else {}
 
-    def _rows(self, source: Source, locale: str) -> Mapping[str, Sequence[Row]]:
+    def _record_of(self, source: Source, locale: str) -> Record:
         # What an earlier run wrote in place is no person's work just because this one writes to a folder.
         for folder in (destinations.folder(self.options(source)), "."):
-            if rows := self._record(folder, locale).rows.get(source.path):
-                return rows
-        return {}
+            if (known := self._record(folder, locale)).rows.get(source.path):
+                return known
+        return Record()
 
     def _folders(self) -> list[str]:
         return list(dict.fromkeys(destinations.folder(self.options(source)) for source in self._sources))
