@@ -80,6 +80,7 @@ async def test_ctrl_c_in_a_download_is_quiet_and_the_next_one_finishes(
         threading.Thread(target=server.serve_forever, daemon=True).start()
         url = f"http://127.0.0.1:{server.server_port}"
         prelude = (
+            "import signal; signal.signal(signal.SIGINT, signal.default_int_handler); "
             f"from stack import access, programs as p; p.CHANNEL = {url!r}; "
             "access.locate_all = lambda env, **_: p.locate(p.TEMPORAL, env)"
         )

@@ -28,5 +28,7 @@ def press_before(target, times):
 
 
 if __name__ == "__main__":
+    # A shell's background job starts with the signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     press_before(sys.argv[1], int(sys.argv[2]))
     main(sys.argv[3:])
