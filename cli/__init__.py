@@ -1,1 +1,3 @@
 """The `cotton` command: parse, call, print."""
+
+import cotton  # noqa: F401  (it answers for released module paths)

@@ -1,1 +1,5 @@
 """Cotton's library: contracts and rules that run without a server."""
+
+from cotton.aliases.importer import install
+
+install()

@@ -50,6 +50,11 @@ def misfit(description, found):
     # The text is a parameter list once each default has a value.
     was = inspect.signature(eval(f"lambda {parameters[:-1].replace('=', '=0')}: 0"))
     today = inspect.signature(found)
+    callables = (found, found.__init__, found.__new__)
+    renamed = {new: old for one in callables for old, new in getattr(one, "released_arguments", {}).items()}
+    today = today.replace(
+        parameters=[p.replace(name=renamed.get(p.name, p.name)) for p in today.parameters.values()]
+    )
     return None if _accepts(today, was.parameters.values()) else f"was {description}, is {_spelled(today)}"
 
 

@@ -1,0 +1,1 @@
+"""Keeps released module paths and names working, with a `DeprecationWarning`."""
