@@ -39,11 +39,11 @@ from activities.service import Service
 from activities.signals import Signals
 from activities.sweep import Sweep
 from activities.turn import Turns
+from cotton.engine.window import MAX_FINISHING
 from cotton.environment import Environment
 from cotton.errors import CottonError, InputError
 from cotton.loop import run
 from cotton.temporal import SEARCH_ATTRIBUTES, connect
-from cotton.window import MAX_FINISHING
 from db import workers
 from db.connection import UNREACHABLE, Database, open_database, pool
 from db.identity import database_mark

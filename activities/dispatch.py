@@ -13,10 +13,10 @@ from activities.packs.settle import abandon_lapsed
 from activities.pauses import hold_window, replaced_key
 from activities.payloads import INVALID, Dispatch, Dispatched
 from activities.routing import model_queue, start_segment
-from cotton.advice import advise
 from cotton.contracts import BatchStatus
-from cotton.states import AccountState, BatchState, Reason
-from cotton.window import MAX_READY, Slot, finishers, leaders, room_for_packs
+from cotton.engine.advice import advise
+from cotton.engine.states import AccountState, BatchState, Reason
+from cotton.engine.window import MAX_READY, Slot, finishers, leaders, room_for_packs
 from db import accounts, batches, submissions, window
 from db.accounts import Account
 from db.batches import Batch

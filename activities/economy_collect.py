@@ -12,7 +12,7 @@ from activities.model.exchange import CONTROL, Failure, Fault, Task
 from activities.model.message_batches import Item
 from activities.packs.settle import settle
 from activities.pauses import pause_account, pause_batch
-from cotton.states import AccountState, Reason, Step
+from cotton.engine.states import AccountState, Reason, Step
 from db import accounts, batches, calls, submissions
 from db.batches import Batch
 from db.calls import UNKNOWN, Call

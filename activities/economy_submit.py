@@ -10,10 +10,10 @@ from activities.model.exchange import Failure, Fault, Request
 from activities.packs.claim import Planned, plan_call, ready_members, reserve
 from activities.packs.settle import settle
 from activities.pauses import hold_window, pause_batch
-from cotton.policy import Progress
-from cotton.settings import Timing
-from cotton.states import AccountState, LineState, Reason, Step
-from cotton.throttle import backoff
+from cotton.engine.policy import Progress
+from cotton.engine.settings import Timing
+from cotton.engine.states import AccountState, LineState, Reason, Step
+from cotton.engine.throttle import backoff
 from db import accounts, batches, calls, runs, submissions, window
 from db.accounts import Account
 from db.batches import Batch

@@ -8,10 +8,10 @@ from temporalio import activity
 from activities.context import ACTOR, Activities
 from activities.grouping import Grouped
 from activities.payloads import Finish, Finished
-from cotton.inputs import NOTHING, digest
-from cotton.settings import BatchSettings
-from cotton.states import LineState, Origin
-from cotton.verdict import Candidate, best
+from cotton.engine.settings import BatchSettings
+from cotton.engine.states import LineState, Origin
+from cotton.engine.verdict import Candidate, best
+from cotton.script.inputs import NOTHING, digest
 from db import batches, pivots, runs, turns
 from db.connection import Connection
 from db.locks import lock_project

@@ -6,7 +6,7 @@ from temporalio.exceptions import ApplicationError
 from activities.context import ACTOR, Activities
 from activities.dispatch import status_of
 from activities.payloads import INVALID, Dispatched
-from cotton.states import LineState, Reason
+from cotton.engine.states import LineState, Reason
 from db import batches, halts, runs
 
 

@@ -9,9 +9,9 @@ from activities.context import ACTOR, Activities
 from activities.finalize import close_runs
 from activities.grouping import Grouped
 from activities.payloads import Attempt, Start
-from cotton.advice import advise
-from cotton.policy import MAX_ATTEMPTS, orphan_destination
-from cotton.states import LineState, Reason, Step
+from cotton.engine.advice import advise
+from cotton.engine.policy import MAX_ATTEMPTS, orphan_destination
+from cotton.engine.states import LineState, Reason, Step
 from db import batches, runs, turns
 from db.batches import Batch
 from db.connection import Connection

@@ -4,7 +4,7 @@ from decimal import Decimal
 
 from activities.context import ACTOR
 from activities.lock_and_start import set_aside
-from cotton.states import AccountState, BatchState, LineState, Reason
+from cotton.engine.states import AccountState, BatchState, LineState, Reason
 from db import accounts, batches, runs, window, workers
 from db.accounts import Account
 from db.batches import Batch

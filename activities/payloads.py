@@ -8,7 +8,7 @@ from decimal import Decimal
 from typing import Any, Literal
 
 from cotton.contracts import BatchStatus
-from cotton.settings import Timing
+from cotton.engine.settings import Timing
 
 # The type of the error that counts against a line's retries.
 TRANSPORT = "Transport"

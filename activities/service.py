@@ -11,12 +11,12 @@ from activities.context import Activities
 from activities.logs import describe
 from activities.operations import register, summary
 from activities.payloads import INVALID
+from cotton.checkout.sources import bare_source
 from cotton.contracts import MAX_PAYLOAD_BYTES, BatchRequest, BatchResult, LineResult
 from cotton.entries import Entry
 from cotton.errors import InputError
 from cotton.locales import normalize
-from cotton.plan import Request
-from cotton.sources import bare_source
+from cotton.registration.plan import Request
 from db import workers
 from db.connection import UNREACHABLE, snapshot
 

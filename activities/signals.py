@@ -7,9 +7,9 @@ from activities import pauses
 from activities.context import Activities
 from activities.payloads import Command
 from activities.routing import start_batch
-from cotton.advice import BUDGET_EXAMPLE
 from cotton.contracts import BudgetChange
-from cotton.states import Reason
+from cotton.engine.advice import BUDGET_EXAMPLE
+from cotton.engine.states import Reason
 from db import batches, runs
 from db.identity import database_mark
 

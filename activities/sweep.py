@@ -11,7 +11,7 @@ from activities.ownership import with_free_id
 from activities.packs.settle import abandon_lapsed
 from activities.routing import is_running, start_batch, start_segment
 from cotton.contracts import SweepRequest, SweepResult
-from cotton.states import LineState, Step
+from cotton.engine.states import LineState, Step
 from db import batches, sweeps, window
 from db.batches import Batch
 from db.connection import Connection

@@ -23,8 +23,8 @@ from activities.packs.results import Results
 from activities.packs.settle import abandon, abandon_lapsed, settle
 from activities.payloads import TRANSPORT, Answer, Turn
 from activities.routing import model_queue
-from cotton.settings import Timing
-from cotton.states import LineState, Reason, Step
+from cotton.engine.settings import Timing
+from cotton.engine.states import LineState, Reason, Step
 from db import batches, calls, packs, runs
 from db.batches import Batch
 from db.connection import UNREACHABLE, Connection

@@ -20,16 +20,16 @@ from dataclasses import dataclass, replace
 from itertools import cycle, islice, product
 from pathlib import Path
 
+from cotton.checkout.config import FileOptions
+from cotton.checkout.sources import read_source
 from cotton.checks import check_line
-from cotton.checks.files import FileChecker, TranslatedFile
-from cotton.config import FileOptions
+from cotton.checks.findings import Subject
+from cotton.delivery.file_checks import FileChecker, TranslatedFile
 from cotton.errors import InputError
-from cotton.findings import Subject
-from cotton.glossary import Glossary, read_glossary
+from cotton.guidance.glossary import Glossary, read_glossary
+from cotton.guidance.terms import Term
 from cotton.markup import parse
 from cotton.markup.profiles import SYNTAXES
-from cotton.sources import read_source
-from cotton.terms import Term
 
 # Lines whose error is a real fault, by a digest of their texts. The labels are model-labelled.
 REAL_FAULTS = Path(__file__).with_name("corpus_faults.txt")

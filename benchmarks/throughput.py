@@ -22,10 +22,10 @@ from temporalio import activity, workflow
 from temporalio.worker import UnsandboxedWorkflowRunner, Worker
 
 from cotton import formats
+from cotton.engine.settings import Timing
+from cotton.engine.window import MAX_FINISHING
 from cotton.loop import run
-from cotton.settings import Timing
 from cotton.temporal import connect
-from cotton.window import MAX_FINISHING
 from db.connection import execute, open_database
 from tests.support.engine import Engine
 from tests.support.processes import DUMMY_KEY, ROOT, Spawned, eventually_async

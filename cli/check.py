@@ -8,10 +8,10 @@ import typer
 
 from cli import options
 from cli.output import counted, emit, note, one_line, say
-from cotton.checks.reading import read_translations
-from cotton.checks.report import Report, check_translations
-from cotton.config import find_checkout
-from cotton.findings import Finding
+from cotton.checkout.config import find_checkout
+from cotton.checks.findings import Finding
+from cotton.delivery.check_report import Report, check_translations
+from cotton.delivery.file_pairs import read_translations
 
 # `asdict` would take a fifth of the time on a file with many findings.
 _FIELDS = [field.name for field in fields(Finding)]

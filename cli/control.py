@@ -20,11 +20,11 @@ from cli.output import emit, note, say
 from cli.session import Session, actor, require_project, session
 from cli.standing import describe
 from cotton import loop
-from cotton.advice import advise
 from cotton.contracts import SWEEP_WORKFLOW, BudgetChange, SweepRequest, SweepResult
+from cotton.engine.advice import advise
+from cotton.engine.states import Reason
 from cotton.environment import Environment
 from cotton.errors import CottonError, InputError
-from cotton.states import Reason
 from cotton.temporal import connect
 from db import batches, submissions
 from db.batches import Batch

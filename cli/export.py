@@ -16,14 +16,15 @@ from cli.outcome import NEEDS_PERSON
 from cli.output import counted, emit, say
 from cli.reopen import reopen
 from cli.session import session
-from cotton import disk, release, soundness
-from cotton.config import find_checkout
+from cotton.checkout import disk
+from cotton.checkout.config import find_checkout
+from cotton.checkout.workspace import Workspace
+from cotton.delivery import release, soundness
+from cotton.delivery.exporting import shipped
+from cotton.engine.states import LineState
 from cotton.errors import InputError
-from cotton.exporting import shipped
 from cotton.formats.handoff import write_queue
-from cotton.plan import Plan, Request
-from cotton.states import LineState
-from cotton.workspace import Workspace
+from cotton.registration.plan import Plan, Request
 from db.connection import Connection
 
 

@@ -19,10 +19,10 @@ from activities.operations.control import Control
 from activities.routing import is_attended, is_running
 from cli.full_disk import DiskWatch
 from cli.output import note
-from cotton.advice import advise
+from cotton.engine.advice import advise
+from cotton.engine.states import BatchState
 from cotton.environment import Environment
 from cotton.errors import CottonError
-from cotton.states import BatchState
 from db import accounts, batches, submissions, window
 from db.batches import Batch
 from db.connection import Connection, Database, on_disk_full

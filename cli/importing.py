@@ -15,18 +15,20 @@ from cli.outcome import NEEDS_PERSON
 from cli.output import counted, emit, say
 from cli.reopen import reopen
 from cli.session import actor, session
-from cotton import disk, formats, release
-from cotton.config import Checkout, find_checkout
+from cotton import formats
+from cotton.checkout import disk
+from cotton.checkout.config import Checkout, find_checkout
+from cotton.checkout.merge import Outcome
+from cotton.checkout.sources import Source
+from cotton.checkout.workspace import Workspace, document_of
+from cotton.delivery import release
+from cotton.engine.pseudo import looks_pseudo
 from cotton.entries import Existing
 from cotton.errors import InputError
 from cotton.formats.handoff import read_return
 from cotton.formats.quoting import read_quotes, source_quotes
 from cotton.locales import closest
-from cotton.merge import Outcome
-from cotton.plan import Plan
-from cotton.pseudo import looks_pseudo
-from cotton.sources import Source
-from cotton.workspace import Workspace, document_of
+from cotton.registration.plan import Plan
 
 
 def import_(

@@ -9,8 +9,8 @@ from typer import Argument, Option
 
 from cli import job, options
 from cli.output import emit, say
-from cotton import disk
-from cotton.config import CONFIG, Checkout, Config, default_project, validate
+from cotton.checkout import disk
+from cotton.checkout.config import CONFIG, Checkout, Config, default_project, validate
 from cotton.errors import InputError
 from cotton.names import check_project_name
 

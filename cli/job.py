@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from cli.options import locales as parse_locales
-from cotton import destinations, disk
-from cotton.cast import read_cast
-from cotton.config import CONFIG, Checkout, StyleFile
+from cotton.checkout import destinations, disk
+from cotton.checkout.config import CONFIG, Checkout, StyleFile
+from cotton.checkout.sources import DEFAULT_SOURCE_LOCALE, Guidance, Source, read_source
 from cotton.errors import InputError
 from cotton.formats.paths import locale_in_path
-from cotton.glossary import read_glossary
-from cotton.plan import Project, Selection
-from cotton.sources import DEFAULT_SOURCE_LOCALE, Guidance, Source, read_source
+from cotton.guidance.cast import read_cast
+from cotton.guidance.glossary import read_glossary
+from cotton.registration.plan import Project, Selection
 
 Flags = Mapping[str, Any]
 

@@ -8,8 +8,8 @@ from typer import Option
 from cli import job, options
 from cli.output import emit, one_line, say, table
 from cli.session import require_project, session
-from cotton.config import find_checkout
-from cotton.plan import Selection
+from cotton.checkout.config import find_checkout
+from cotton.registration.plan import Selection
 from db import listing
 from db.connection import snapshot
 from db.listing import ListedLine

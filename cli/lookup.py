@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from cli import job
 from cli.session import require_project
-from cotton.config import find_checkout
+from cotton.checkout.config import find_checkout
 from cotton.errors import InputError
 from cotton.locales import normalize
 from db import listing

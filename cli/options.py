@@ -8,10 +8,10 @@ from typing import Annotated, Any
 from pydantic import TypeAdapter, ValidationError
 from typer import BadParameter, Option
 
+from cotton.engine.settings import Budget
+from cotton.engine.states import LineState
 from cotton.errors import InputError
 from cotton.locales import normalize
-from cotton.settings import Budget
-from cotton.states import LineState
 
 Project = Annotated[
     str | None, Option("--project", metavar="NAME", help="The project, if not this checkout's.")

@@ -11,12 +11,13 @@ from cli import job, report
 from cli.output import emit, note, say
 from cli.session import Session, actor, require_project
 from cli.standing import describe, next_steps
-from cotton import disk, release
-from cotton.config import Checkout, FileOptions, find_checkout
-from cotton.plan import Request
-from cotton.sources import read_source
-from cotton.states import BatchState, LineState
-from cotton.workspace import Workspace
+from cotton.checkout import disk
+from cotton.checkout.config import Checkout, FileOptions, find_checkout
+from cotton.checkout.sources import read_source
+from cotton.checkout.workspace import Workspace
+from cotton.delivery import release
+from cotton.engine.states import BatchState, LineState
+from cotton.registration.plan import Request
 from db import batches, projects
 from db.connection import snapshot
 

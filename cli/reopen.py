@@ -7,11 +7,11 @@ from typing import Any
 from activities.operations import register
 from cli import job
 from cli.session import actor, require_project
-from cotton.config import Checkout
+from cotton.checkout.config import Checkout
+from cotton.checkout.sources import Source
+from cotton.checkout.workspace import Workspace
 from cotton.errors import InputError
-from cotton.plan import Request
-from cotton.sources import Source
-from cotton.workspace import Workspace
+from cotton.registration.plan import Request
 from db import overview, projects
 from db.connection import Connection
 

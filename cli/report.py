@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from cli.output import counted, note, one_line, say
-from cotton import release, soundness
-from cotton.merge import Outcome
-from cotton.patch import KINDS, Change, Patch
-from cotton.plan import Plan, Request
-from cotton.release import Problem
-from cotton.workspace import document_of
+from cotton import soundness
+from cotton.checkout.merge import Outcome
+from cotton.checkout.workspace import document_of
+from cotton.delivery import release
+from cotton.delivery.release import Problem
+from cotton.registration.plan import Plan, Request
+from cotton.script.patch import KINDS, Change, Patch
 
 _LISTED = 40
 _PROBLEMS = {

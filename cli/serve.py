@@ -16,8 +16,8 @@ from activities.operations.control import Control
 from cli.options import Json
 from cli.output import emit, note, say
 from cli.session import Session, actor, session
+from cotton.engine.reviewing import Grant, Role
 from cotton.loop import run
-from cotton.reviewing import Grant, Role
 from review.app import create_app
 from review.server import address_of, listen, serving
 

@@ -10,10 +10,10 @@ from sqlalchemy.exc import OperationalError
 
 import stack
 from cotton import space
-from cotton.config import find_checkout
+from cotton.checkout.config import find_checkout
 from cotton.environment import Environment
 from cotton.errors import CottonError, InputError
-from cotton.plan import Project
+from cotton.registration.plan import Project
 from db import projects
 from db.connection import Connection, Database, is_disk_full, open_database
 

@@ -2,8 +2,8 @@
 
 from activities.operations.summary import Summary
 from cli.output import counted, say, usd
-from cotton.advice import advise
-from cotton.states import BatchState, LineState
+from cotton.engine.advice import advise
+from cotton.engine.states import BatchState, LineState
 
 
 def describe(result: Summary) -> None:

@@ -8,7 +8,7 @@ from cli import options
 from cli.output import emit, say, table, usd
 from cli.session import require_project, session
 from cli.standing import describe, next_steps
-from cotton.states import LineState
+from cotton.engine.states import LineState
 from db.statistics import LocaleFigures
 
 _MADE_BY = {"machine": "machine", "machine_approved": "machine, approved", "human": "a person"}

@@ -9,10 +9,10 @@ from cli import options
 from cli.options import Json
 from cli.output import emit, note, say
 from cli.session import require_project, session
-from cotton.config import find_checkout
+from cotton.checkout.config import find_checkout
+from cotton.engine.reviewing import Grant, Role
 from cotton.errors import InputError
 from cotton.names import check_project_name
-from cotton.reviewing import Grant, Role
 from db import overview, tokens
 
 MAX_NAME = 100

@@ -16,15 +16,16 @@ from cli import job, options, outcome, report
 from cli.asking import confirm
 from cli.output import counted, emit, say, usd
 from cli.session import Session, actor, session
-from cotton import loop, release
-from cotton.config import Checkout, Config, find_checkout, validate
+from cotton import loop
+from cotton.checkout.config import Checkout, Config, find_checkout, validate
+from cotton.checkout.workspace import Workspace
+from cotton.delivery import release
+from cotton.engine.settings import BatchSettings
 from cotton.environment import Environment
 from cotton.errors import InputError
-from cotton.patch import KINDS
-from cotton.plan import Plan, Request, Selection
-from cotton.removals import refuse_emptying, removals
-from cotton.settings import BatchSettings
-from cotton.workspace import Workspace
+from cotton.registration.plan import Plan, Request, Selection
+from cotton.registration.removals import refuse_emptying, removals
+from cotton.script.patch import KINDS
 from db import batches, projects, workers
 from db.batches import Batch
 from db.connection import Connection, snapshot

@@ -4,8 +4,8 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints, model_validator
 
-from cotton.settings import Budget, Frozen
-from cotton.states import BatchState, LineState, Origin
+from cotton.engine.settings import Budget, Frozen
+from cotton.engine.states import BatchState, LineState, Origin
 
 BATCH_WORKFLOW = "TranslateBatch"
 SEGMENT_WORKFLOW = "TranslateSegment"

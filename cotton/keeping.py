@@ -4,19 +4,19 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from cotton import formats
+from cotton.checkout.existing import Holdings
+from cotton.engine.pseudo import looks_pseudo
 from cotton.entries import Existing
 from cotton.errors import InputError
 from cotton.formats import po_obsolete
 from cotton.formats.document import Changes, Document
 from cotton.formats.quoting import read_quotes
 from cotton.formats.text import TextFile
-from cotton.holdings import Holdings
-from cotton.lines import Line
 from cotton.locales import closest
 from cotton.orphans import Orphan
-from cotton.pseudo import looks_pseudo
 from cotton.quotes import Quote
 from cotton.rehoming import Orphanage, orphan_of
+from cotton.script.lines import Line
 
 
 class Keeping(NamedTuple):

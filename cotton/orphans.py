@@ -5,9 +5,9 @@ import posixpath
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from cotton.checkout.record import FOLDER
 from cotton.errors import InputError
 from cotton.quotes import Quote
-from cotton.record import FOLDER
 
 ATTRIBUTES = b"*.jsonl merge=union\n"
 _CONFLICT_MARKS = ("<<<<<<<", "=======", ">>>>>>>", "|||||||")

@@ -8,8 +8,8 @@ from difflib import get_close_matches
 from functools import cache
 from importlib.resources import files
 
+from cotton.engine.settings import PSEUDO, Price
 from cotton.errors import InputError
-from cotton.settings import PSEUDO, Price
 
 
 def prices_for(models: Iterable[str], extra: Mapping[str, Price]) -> dict[str, Price]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
 from cotton.entries import Entry
-from cotton.inputs import digest
+from cotton.script.inputs import digest
 
 K = TypeVar("K")
 G = TypeVar("G")

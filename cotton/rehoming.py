@@ -4,15 +4,15 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 
+from cotton.checkout.existing import Holdings, Locator, Slot
+from cotton.checkout.record import FUZZY, label, text_digest
+from cotton.engine.pseudo import looks_pseudo
+from cotton.engine.states import LineState, Origin
 from cotton.entries import Existing
-from cotton.holdings import Holdings, Locator, Slot
-from cotton.inputs import Inputs
-from cotton.lines import Line, Place, Segment
 from cotton.orphans import Orphan
-from cotton.pseudo import looks_pseudo
 from cotton.quotes import Quote, grouped, tell_apart
-from cotton.record import FUZZY, label, text_digest
-from cotton.states import LineState, Origin
+from cotton.script.inputs import Inputs
+from cotton.script.lines import Line, Place, Segment
 
 # A source file and a key.
 Home = tuple[str, str]

@@ -3,8 +3,8 @@
 from dataclasses import asdict, dataclass
 from datetime import datetime
 
-from cotton.states import AccountState, Reason
-from cotton.throttle import Throttle
+from cotton.engine.states import AccountState, Reason
+from cotton.engine.throttle import Throttle
 from db.connection import Connection, execute, fetch_one
 
 

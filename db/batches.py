@@ -7,9 +7,10 @@ from decimal import Decimal
 
 from pydantic import TypeAdapter
 
-from cotton.orders import Guide, Order
-from cotton.settings import BatchSettings
-from cotton.states import BatchState, Reason
+from cotton.engine.settings import BatchSettings
+from cotton.engine.specs import Order
+from cotton.engine.states import BatchState, Reason
+from cotton.guidance.brief import Guide
 from db.connection import Connection, Row, allocate_ids, as_json, execute, fetch_all, fetch_one
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
 
-from cotton.states import Step
+from cotton.engine.states import Step
 from db.connection import Connection, execute, fetch_all, fetch_one
 
 # The outcome of a call that may have been billed. Its reservation stays, as uncertain spending.

@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import Literal
 
-from cotton.findings import Finding
-from cotton.reviewing import Action
-from cotton.states import Origin
+from cotton.checks.findings import Finding
+from cotton.engine.reviewing import Action
+from cotton.engine.states import Origin
 from db.connection import Connection, Row, as_json, execute, fetch_one, fetch_optional
 
 # The columns of a line that a decision may change and an undo puts back.

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from cotton.inputs import stale_causes
-from cotton.states import LineState, Origin
+from cotton.engine.states import LineState, Origin
+from cotton.script.inputs import stale_causes
 from db.connection import Connection, Row, fetch_all, fetch_one
 from db.views import Amount, View
 

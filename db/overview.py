@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
-from cotton.cast import CastEntry
-from cotton.states import BatchState
+from cotton.engine.states import BatchState
+from cotton.guidance.cast import CastEntry
 from db.connection import Connection, Row, fetch_all, fetch_one, fetch_optional
 from db.views import Amount, View
 

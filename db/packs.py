@@ -6,10 +6,10 @@ from decimal import Decimal
 
 from pydantic import TypeAdapter
 
+from cotton.engine.policy import Progress
+from cotton.engine.states import Step
 from cotton.entries import Entry
-from cotton.orders import Brief
-from cotton.policy import Progress
-from cotton.states import Step
+from cotton.guidance.brief import Brief
 from db.connection import Connection, Row, fetch_all
 from db.runs import progress_of
 

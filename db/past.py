@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 
-from cotton.inputs import digest
-from cotton.lines import Line
-from cotton.past import Namesake, Past
+from cotton.script.inputs import digest
+from cotton.script.lines import Line
+from cotton.script.past import Namesake, Past
 from db.connection import Connection, fetch_all
 
 _LINES_AT_ONCE = 20_000

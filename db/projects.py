@@ -5,9 +5,9 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from cotton.plan import Project
-from cotton.settings import BatchSettings
-from cotton.sources import Guidance, Source
+from cotton.checkout.sources import Guidance, Source
+from cotton.engine.settings import BatchSettings
+from cotton.registration.plan import Project
 from db.connection import Connection, Row, as_json, execute, fetch_all, fetch_one, fetch_optional
 
 _GUIDANCE = TypeAdapter(Guidance)

@@ -6,10 +6,10 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import BaseModel, Field
 
-from cotton.config import Locale
+from cotton.checkout.config import Locale
+from cotton.engine.reviewing import Text
+from cotton.engine.states import LineState, Origin
 from cotton.errors import InputError
-from cotton.reviewing import Text
-from cotton.states import LineState, Origin
 from db.connection import Connection, Row, execute, fetch_all, fetch_one, fetch_optional
 from db.tables.access import PASSED, RANK, RANKED, SETTLED, SHUFFLE
 

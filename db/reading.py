@@ -5,12 +5,12 @@ from datetime import datetime
 
 from pydantic import Field
 
-from cotton import waivers
-from cotton.findings import Finding
-from cotton.inputs import stale_causes
-from cotton.states import LineState, Origin
-from cotton.terms import Term
-from cotton.waivers import Waiver
+from cotton.checks import waivers
+from cotton.checks.findings import Finding
+from cotton.checks.waivers import Waiver
+from cotton.engine.states import LineState, Origin
+from cotton.guidance.terms import Term
+from cotton.script.inputs import stale_causes
 from db.connection import Connection, Row, fetch_all, fetch_optional
 from db.views import Amount, View
 

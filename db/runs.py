@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
-from cotton.orders import Brief, Wanted
-from cotton.policy import Progress
-from cotton.states import LineState, Reason, Step
+from cotton.engine.policy import Progress
+from cotton.engine.specs import Wanted
+from cotton.engine.states import LineState, Reason, Step
+from cotton.guidance.brief import Brief
 from db.connection import Connection, Row, allocate_ids, as_json, copy_rows, execute, fetch_all, fetch_one
 from db.locks import PROJECT_IS_FREE
 

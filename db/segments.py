@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from operator import attrgetter
 
 from cotton.entries import Entry
-from cotton.lines import Segment
+from cotton.script.lines import Segment
 from db.connection import Connection, allocate_ids, copy_rows, execute, fetch_all
 from db.staging import assignments, staged
 

@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Iterable, Sequence
 from decimal import Decimal
 from typing import TypeVar
 
-from cotton.states import LineState
+from cotton.engine.states import LineState
 from db.connection import Connection, Database, Row, fetch_all
 from db.views import Amount, View
 

@@ -4,7 +4,7 @@ import secrets
 from dataclasses import dataclass
 from datetime import datetime
 
-from cotton.states import Step
+from cotton.engine.states import Step
 from db.connection import Connection, execute, fetch_all, fetch_one
 
 

@@ -3,8 +3,8 @@
 import hashlib
 import secrets
 
+from cotton.engine.reviewing import Grant, Role
 from cotton.errors import InputError
-from cotton.reviewing import Grant, Role
 from db.connection import Connection, execute, fetch_optional
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from operator import attrgetter
 
-from cotton.lines import Line, Segment
+from cotton.script.lines import Line, Segment
 from db.connection import Connection, allocate_ids, as_json, copy_rows, execute, fetch_all
 from db.staging import assignments, staged
 

@@ -6,9 +6,9 @@ from decimal import Decimal
 
 from pydantic import TypeAdapter
 
-from cotton.findings import Finding
-from cotton.states import LineState, Origin
-from cotton.verdict import Candidate, Citation, Report, Verdict
+from cotton.checks.findings import Finding
+from cotton.engine.states import LineState, Origin
+from cotton.engine.verdict import Candidate, Citation, Report, Verdict
 from db.connection import Connection, as_json, execute, fetch_all
 
 _FINDINGS = TypeAdapter(tuple[Finding, ...])

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from cotton.states import LineState, Step
-from cotton.window import Slot
+from cotton.engine.states import LineState, Step
+from cotton.engine.window import Slot
 from db.connection import Connection, execute, fetch_all, fetch_one
 
 _WINDOW = "r.batch_id = :batch AND r.closed_at IS NULL AND r.in_window"

@@ -6,8 +6,8 @@ from typing import Annotated
 from fastapi import Depends, HTTPException, Path, Request
 
 from activities.operations.control import Control
+from cotton.engine.reviewing import Grant, Role
 from cotton.locales import normalize
-from cotton.reviewing import Grant, Role
 from db import overview, reading
 from db.connection import Database
 

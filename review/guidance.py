@@ -5,9 +5,9 @@ from dataclasses import astuple
 
 from pydantic import BaseModel, Field
 
-from cotton.cast import Cast, CastEntry
-from cotton.config import Locale
-from cotton.terms import Kind
+from cotton.checkout.config import Locale
+from cotton.guidance.cast import Cast, CastEntry
+from cotton.guidance.terms import Kind
 from db import overview
 from db.connection import Connection
 from db.reading import Line

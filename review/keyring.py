@@ -1,6 +1,6 @@
 """The tokens that a server accepts."""
 
-from cotton.reviewing import Grant
+from cotton.engine.reviewing import Grant
 from db import tokens
 from db.connection import Database
 

@@ -11,8 +11,8 @@ import regex
 
 from activities.operations.story import Citation
 from cotton import markup
-from cotton.findings import Finding
-from cotton.glossary import Glossary
+from cotton.checks.findings import Finding
+from cotton.guidance.glossary import Glossary
 from db.reading import Line
 
 # A word, or one character of a script that is written without spaces.

@@ -11,8 +11,8 @@ from markupsafe import Markup
 from starlette.requests import Request
 from starlette.responses import HTMLResponse
 
+from cotton.engine.states import LineState
 from cotton.locales import is_rtl, language_name
-from cotton.states import LineState
 from db.reading import Line
 from review import marking
 

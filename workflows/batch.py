@@ -19,10 +19,10 @@ from activities.payloads import INVALID, MARK, UNEXPECTED, WAKE, BatchInput, Com
 from activities.routing import LOCALE, PROJECT, REASON, STATE
 from activities.service import SHAPE, Service
 from activities.signals import Signals
-from cotton.advice import BUDGET_EXAMPLE, advise
 from cotton.contracts import BATCH_WORKFLOW, MAX_PAYLOAD_BYTES, BatchResult, BatchStatus
-from cotton.settings import Timing
-from cotton.states import BatchState, Reason
+from cotton.engine.advice import BUDGET_EXAMPLE, advise
+from cotton.engine.settings import Timing
+from cotton.engine.states import BatchState, Reason
 from workflows.arguments import budget_in, given, heard, one_object
 from workflows.waiting import LOCAL, UNTIL_DONE, sleep_unless, unexpected
 

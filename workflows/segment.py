@@ -19,11 +19,11 @@ from activities.payloads import INVALID, WAKE, Answer, Attempt, Finish, SegmentI
 from activities.routing import REASON, STATE
 from activities.signals import Signals
 from activities.turn import SETTLE_SECONDS, Turns
-from cotton.advice import advise
 from cotton.contracts import SEGMENT_WORKFLOW, SegmentStatus
-from cotton.policy import Ceilings
-from cotton.settings import Timing
-from cotton.states import LineState, Reason
+from cotton.engine.advice import advise
+from cotton.engine.policy import Ceilings
+from cotton.engine.settings import Timing
+from cotton.engine.states import LineState, Reason
 from workflows.arguments import given, heard, one_object
 from workflows.waiting import LOCAL, sleep_unless, unexpected
 

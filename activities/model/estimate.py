@@ -11,10 +11,11 @@ from decimal import ROUND_UP, Decimal
 from activities.model.exchange import Prompt, PromptLine, Task, Usage
 from activities.model.pricing import cost
 from activities.model.prompts import BYTES_PER_TOKEN, build_request, expected_reply_bytes
-from cotton.orders import Guide, Wanted
-from cotton.policy import plan_packs
+from cotton.engine.policy import plan_packs
+from cotton.engine.settings import BatchSettings
+from cotton.engine.specs import Wanted
+from cotton.guidance.brief import Guide
 from cotton.prices import prices_for
-from cotton.settings import BatchSettings
 
 RETRIED = 0.1
 THINKING_TOKENS = 500

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, Literal
 
+from cotton.engine.settings import Effort, Timing
+from cotton.engine.verdict import Report
 from cotton.entries import Entry
-from cotton.orders import Brief, Guide
-from cotton.settings import Effort, Timing
-from cotton.verdict import Report
+from cotton.guidance.brief import Brief, Guide
 
 Task = Literal["translate", "judge"]
 

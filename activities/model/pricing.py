@@ -3,7 +3,7 @@
 from decimal import ROUND_UP, Decimal
 
 from activities.model.exchange import Request, Usage
-from cotton.settings import Price
+from cotton.engine.settings import Price
 
 _PLACES = Decimal("1e-10")
 

@@ -9,9 +9,9 @@ from typing import Any
 from activities.model.exchange import MOST_OUTPUT_TOKENS, Prompt, Request, Task
 from activities.model.question import question
 from activities.model.replies import SCHEMAS
-from cotton.efforts import efforts_of
+from cotton.engine.efforts import efforts_of
+from cotton.engine.settings import Effort
 from cotton.markup import describe
-from cotton.settings import Effort
 
 BYTES_PER_TOKEN = 4
 # A token is at least a byte. This covers what the provider adds around the text and the schema.

@@ -9,8 +9,8 @@ from babel import Locale
 
 from activities.model.exchange import Prompt, PromptLine
 from cotton.entries import Entry
-from cotton.orders import Pair
-from cotton.terms import Term
+from cotton.guidance.brief import Pair
+from cotton.guidance.terms import Term
 
 Fields = dict[str, Any]
 

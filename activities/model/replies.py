@@ -9,8 +9,8 @@ from typing import Annotated, Any, Literal, TypeVar, get_args
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, StrictBool, StrictStr, ValidationError
 
 from activities.model.exchange import Failure, Fault, Reply, Task, Usage
-from cotton.settings import Score
-from cotton.verdict import GATES, Citation, Report
+from cotton.engine.settings import Score
+from cotton.engine.verdict import GATES, Citation, Report
 
 Severity = Literal["minor", "major", "critical"]
 T = TypeVar("T")

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from activities.pauses import keeps_account
 from activities.routing import is_attended
-from cotton.advice import advise, awaited
-from cotton.orders import Order, Wanted
-from cotton.policy import plan_packs
-from cotton.settings import BatchSettings
-from cotton.states import BatchState, LineState, Reason
-from cotton.window import URGENT_LINES
+from cotton.engine.advice import advise, awaited
+from cotton.engine.policy import plan_packs
+from cotton.engine.settings import BatchSettings
+from cotton.engine.specs import Order, Wanted
+from cotton.engine.states import BatchState, LineState, Reason
+from cotton.engine.window import URGENT_LINES
 from db import accounts, batches, runs, window
 from db.batches import Batch
 from db.connection import Connection

@@ -11,7 +11,7 @@ from temporalio.service import RPCError
 from activities import pauses
 from activities.ownership import PROBE_SECONDS, claim_queue, with_free_id
 from activities.routing import start_batch
-from cotton.states import BatchState, Reason
+from cotton.engine.states import BatchState, Reason
 from db import batches
 from db.batches import Batch
 from db.connection import Database

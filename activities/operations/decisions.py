@@ -8,15 +8,15 @@ from pydantic import TypeAdapter
 
 from activities.operations.redo import open_redo, reopen_run
 from cotton.checks import CHECKS, check_line
+from cotton.checks.findings import Finding, Subject
+from cotton.checks.waivers import by_check, grant, of_checks
+from cotton.engine.reviewing import Action
+from cotton.engine.states import LineState, Origin
+from cotton.engine.verdict import errors
 from cotton.errors import InputError
-from cotton.findings import Finding, Subject
 from cotton.formats.limits import MAX_TEXT
-from cotton.lines import Why
-from cotton.reviewing import Action
-from cotton.states import LineState, Origin
-from cotton.terms import Term
-from cotton.verdict import errors
-from cotton.waivers import by_check, grant, of_checks
+from cotton.guidance.terms import Term
+from cotton.script.lines import Why
 from db import decisions, pivots, runs
 from db.connection import Connection, Database, Row
 from db.locks import lock_project

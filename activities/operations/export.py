@@ -3,12 +3,12 @@
 import asyncio
 
 from activities.operations import register, repeats
-from cotton import exporting
-from cotton.holdings import Files
+from cotton.checkout.existing import Files
+from cotton.checkout.workspace import Workspace, document_of
+from cotton.delivery import exporting
+from cotton.engine.states import BatchState, Origin
 from cotton.locales import closest, normalize
-from cotton.plan import Plan
-from cotton.states import BatchState, Origin
-from cotton.workspace import Workspace, document_of
+from cotton.registration.plan import Plan
 from db import listing, projects, segments, translations
 from db.batches import Batch
 from db.connection import Connection

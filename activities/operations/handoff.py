@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from activities.operations import decisions
+from cotton.delivery.release import Problem
+from cotton.engine.states import LineState
 from cotton.errors import InputError
 from cotton.formats.handoff import Returned, ReviewRow
-from cotton.release import Problem
-from cotton.states import LineState
 from db import listing, reading
 from db.connection import Connection, Database
 from db.decisions import record_changes

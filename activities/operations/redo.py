@@ -7,17 +7,18 @@ from decimal import Decimal
 from pydantic import TypeAdapter
 
 from activities.operations.batches import open_batch
-from cotton.briefing import Briefing, recall
+from cotton.engine.settings import DEFAULT_MODEL, BatchSettings
+from cotton.engine.specs import Order, Wanted
+from cotton.engine.states import BatchState, LineState, Origin, Reason
 from cotton.entries import Entry
 from cotton.errors import InputError
-from cotton.fingerprints import Fingerprints
-from cotton.lines import Line, Why
-from cotton.memory import Memory
-from cotton.orders import Brief, Guide, Order, Wanted
+from cotton.guidance.brief import Brief, Guide
+from cotton.guidance.memory import Memory
+from cotton.guidance.terms import Term
 from cotton.prices import prices_for
-from cotton.settings import DEFAULT_MODEL, BatchSettings
-from cotton.states import BatchState, LineState, Origin, Reason
-from cotton.terms import Term
+from cotton.registration.briefing import Briefing, recall
+from cotton.registration.fingerprints import Fingerprints
+from cotton.script.lines import Line, Why
 from db import batches, decisions, projects, runs, translations, workers
 from db.batches import Batch
 from db.connection import Connection, Row

@@ -8,21 +8,23 @@ from itertools import chain
 from activities.model import estimate as estimates
 from activities.operations import returns
 from activities.operations.batches import open_batch
-from cotton import names, needs
-from cotton.briefing import Briefing
-from cotton.config import FileOptions
-from cotton.efforts import require_efforts
+from cotton import names
+from cotton.checkout.config import FileOptions
+from cotton.checkout.sources import Source, read_source
+from cotton.engine.efforts import require_efforts
+from cotton.engine.settings import BatchSettings
+from cotton.engine.specs import Order
+from cotton.engine.states import LineState
 from cotton.errors import InputError
-from cotton.lines import Line, Segment
-from cotton.memory import Memory
-from cotton.orders import Guide, Order
-from cotton.plan import Known, Plan, Project, Request
-from cotton.planner import Planner
+from cotton.guidance.brief import Guide
+from cotton.guidance.memory import Memory
 from cotton.prices import prices_for
-from cotton.removals import refuse_emptying
-from cotton.settings import BatchSettings
-from cotton.sources import Source, read_source
-from cotton.states import LineState
+from cotton.registration import due
+from cotton.registration.briefing import Briefing
+from cotton.registration.plan import Known, Plan, Project, Request
+from cotton.registration.planner import Planner
+from cotton.registration.removals import refuse_emptying
+from cotton.script.lines import Line, Segment
 from db import decisions, overview, pivots, projects, runs, segments, translations
 from db.batches import Batch
 from db.connection import Connection, as_json
@@ -61,14 +63,14 @@ async def plan(conn: Connection, request: Request) -> Plan:
     planned = await _compare(conn, request, project)
     settings = planned.settings = priced(planned.settings)
     busy = await translations.under_way(conn, project.id) if project and settings.pseudo else ()
-    planned.needs = await asyncio.to_thread(needs.find_needs, planned, busy)
+    planned.needs = await asyncio.to_thread(due.find_needs, planned, busy)
     if planned.needs and not settings.pseudo:
         whole = [source.path for source in request.sources if source.document]
         others = (
             await translations.approved(conn, project.id, planned.locales, whole, _MEMORY) if project else []
         )
-        if approved := [*needs.approved_pairs(planned), *others]:
-            planned.needs = await asyncio.to_thread(needs.with_memory, planned.needs, Memory(approved))
+        if approved := [*due.approved_pairs(planned), *others]:
+            planned.needs = await asyncio.to_thread(due.with_memory, planned.needs, Memory(approved))
     return planned
 
 

@@ -9,10 +9,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib.metadata import version
 
-from cotton import needs, release
-from cotton.plan import Plan, Request
-from cotton.states import Reason
-from cotton.workspace import Workspace
+from cotton.checkout.workspace import Workspace
+from cotton.delivery import release
+from cotton.engine.states import Reason
+from cotton.registration import due
+from cotton.registration.plan import Plan, Request
 from db import batches, projects
 from db.batches import Batch
 from db.connection import Connection, as_json
@@ -27,7 +28,7 @@ class Repeat:
 
 
 async def note_finished(conn: Connection, plan: Plan, workspace: Workspace, repeat: Repeat) -> None:
-    if not needs.find_needs(plan):
+    if not due.find_needs(plan):
         await _note(conn, plan, workspace, repeat)
 
 

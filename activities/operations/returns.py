@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from cotton.checkout.sources import Source
+from cotton.delivery.returns import Doubt, History, exported_from
 from cotton.errors import InputError
-from cotton.plan import Project
-from cotton.returns import Doubt, History, exported_from
-from cotton.sources import Source
+from cotton.registration.plan import Project
 from db import past
 from db.connection import Connection
 

@@ -4,9 +4,9 @@ from datetime import datetime
 from itertools import takewhile
 
 import db.story
-from cotton.findings import Finding
-from cotton.reviewing import Action
-from cotton.states import LineState
+from cotton.checks.findings import Finding
+from cotton.engine.reviewing import Action
+from cotton.engine.states import LineState
 from db.connection import Connection
 from db.reading import Line, get_line
 from db.views import Amount, View

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from decimal import Decimal
 
-from cotton.plan import Project
-from cotton.states import BatchState, LineState
+from cotton.engine.states import BatchState, LineState
+from cotton.registration.plan import Project
 from db import batches, listing, statistics
 from db.batches import Batch
 from db.connection import Connection

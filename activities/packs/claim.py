@@ -10,8 +10,8 @@ from activities.model.pricing import worst_case
 from activities.packs.wording import pack_size, request_for
 from activities.pauses import hold_window, pause_batch
 from activities.payloads import Answer
-from cotton.policy import Progress, fill_call
-from cotton.states import AccountState, LineState, Reason, Step
+from cotton.engine.policy import Progress, fill_call
+from cotton.engine.states import AccountState, LineState, Reason, Step
 from db import accounts, batches, calls, packs, pivots, runs
 from db.accounts import Account
 from db.batches import Batch

@@ -7,11 +7,19 @@ from decimal import Decimal
 from activities.model.exchange import Reply
 from activities.packs.wording import subject
 from cotton.checks import check_line
-from cotton.policy import Ceilings, Miss, Progress, after_control, after_miss, after_rejection, after_turn
-from cotton.pseudo import pseudo
-from cotton.settings import BatchSettings
-from cotton.states import Reason, Step
-from cotton.verdict import Report, critique, decide, decide_unjudged, errors, is_verified
+from cotton.engine.policy import (
+    Ceilings,
+    Miss,
+    Progress,
+    after_control,
+    after_miss,
+    after_rejection,
+    after_turn,
+)
+from cotton.engine.pseudo import pseudo
+from cotton.engine.settings import BatchSettings
+from cotton.engine.states import Reason, Step
+from cotton.engine.verdict import Report, critique, decide, decide_unjudged, errors, is_verified
 from db import pivots, runs, turns
 from db.batches import Batch
 from db.connection import Connection

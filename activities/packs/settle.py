@@ -9,9 +9,9 @@ from activities.model.exchange import CONTROL, Failure, Fault, Reply
 from activities.model.pricing import cost
 from activities.packs.results import Results
 from activities.pauses import hold_window, pause_account, pause_batch
-from cotton.policy import split_cost
-from cotton.states import AccountState, Reason
-from cotton.throttle import backoff
+from cotton.engine.policy import split_cost
+from cotton.engine.states import AccountState, Reason
+from cotton.engine.throttle import backoff
 from db import accounts, batches, calls, packs, runs
 from db.accounts import Account
 from db.batches import Batch

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from activities.model.exchange import CONTROL, Prompt, PromptLine, Request
 from activities.model.prompts import build_request
+from cotton.checks.findings import Subject
+from cotton.engine.settings import BatchSettings
+from cotton.engine.states import Step
 from cotton.entries import Entry
-from cotton.findings import Subject
-from cotton.orders import Brief
-from cotton.settings import BatchSettings
-from cotton.states import Step
+from cotton.guidance.brief import Brief
 from db import batches, packs
 from db.batches import Batch
 from db.connection import Connection

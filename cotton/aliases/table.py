@@ -1,7 +1,51 @@
 """Where each released name has gone. A move or a rename adds a row here, and nothing else."""
 
 # A released `module` or `module:name`, and what it is today. A name with no row follows its module.
-MOVED: dict[str, str] = {}
+MOVED: dict[str, str] = {
+    "cotton.advice": "cotton.engine.advice",
+    "cotton.cast": "cotton.guidance.cast",
+    "cotton.checks.files": "cotton.delivery.file_checks",
+    "cotton.config": "cotton.checkout.config",
+    "cotton.destinations": "cotton.checkout.destinations",
+    "cotton.disk": "cotton.checkout.disk",
+    "cotton.exporting": "cotton.delivery.exporting",
+    "cotton.findings": "cotton.checks.findings",
+    "cotton.fingerprints": "cotton.registration.fingerprints",
+    "cotton.glossary": "cotton.guidance.glossary",
+    "cotton.glossary.matching": "cotton.guidance.glossary.matching",
+    "cotton.glossary.reading": "cotton.guidance.glossary.reading",
+    "cotton.glossary.tbx": "cotton.guidance.glossary.tbx",
+    "cotton.glossary.words": "cotton.guidance.glossary.words",
+    "cotton.headers": "cotton.guidance.headers",
+    "cotton.holdings": "cotton.checkout.existing",
+    "cotton.inputs": "cotton.script.inputs",
+    "cotton.lines": "cotton.script.lines",
+    "cotton.matching": "cotton.registration.matching",
+    "cotton.memory": "cotton.guidance.memory",
+    "cotton.merge": "cotton.checkout.merge",
+    "cotton.needs": "cotton.registration.due",
+    "cotton.orders": "cotton.engine.specs",
+    "cotton.orders:Brief": "cotton.guidance.brief:Brief",
+    "cotton.orders:Guide": "cotton.guidance.brief:Guide",
+    "cotton.orders:Pair": "cotton.guidance.brief:Pair",
+    "cotton.patch": "cotton.script.patch",
+    "cotton.plan": "cotton.registration.plan",
+    "cotton.planner": "cotton.registration.planner",
+    "cotton.policy": "cotton.engine.policy",
+    "cotton.pseudo": "cotton.engine.pseudo",
+    "cotton.record": "cotton.checkout.record",
+    "cotton.record:Row": "cotton.script.record_row:Row",
+    "cotton.release": "cotton.delivery.release",
+    "cotton.reviewing": "cotton.engine.reviewing",
+    "cotton.settings": "cotton.engine.settings",
+    "cotton.sources": "cotton.checkout.sources",
+    "cotton.states": "cotton.engine.states",
+    "cotton.terms": "cotton.guidance.terms",
+    "cotton.throttle": "cotton.engine.throttle",
+    "cotton.verdict": "cotton.engine.verdict",
+    "cotton.window": "cotton.engine.window",
+    "cotton.workspace": "cotton.checkout.workspace",
+}
 
 # Today's `module:Class`, `module:Class.method` or `module:function`, and its released attributes or
 # arguments with today's names.

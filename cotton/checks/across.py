@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from cotton.checks.case import quote, warning
-from cotton.findings import Finding
-from cotton.glossary.words import fold, is_unspaced, stem
+from cotton.checks.findings import Finding
+from cotton.guidance.glossary.words import fold, is_unspaced, stem
 
 # Up to four capitalized words, such as `Cloak` or `Ring of Might`, or a few characters of an unspaced script.
 _NAME = re.compile(r"[^\W\d_][^\W\d_]*+(?:[ '’-][^\W\d_]++){0,3}")

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from cotton.findings import Finding, Subject
+from cotton.checks.findings import Finding, Subject
 from cotton.markup import Line, Profile, Token, parse, profile
 from cotton.markup.tokens import Select
 

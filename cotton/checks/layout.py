@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from cotton.checks.case import Case, error, warning
-from cotton.findings import Finding
+from cotton.checks.findings import Finding
 from cotton.markup.line import width
 
 

@@ -3,11 +3,10 @@
 from collections.abc import Callable, Iterable
 from itertools import islice
 
-from cotton import waivers
-from cotton.checks import layout, placeholders, plurals, prose, script, syntax, terms
+from cotton.checks import layout, placeholders, plurals, prose, script, syntax, terms, waivers
 from cotton.checks.case import Case, error
+from cotton.checks.findings import Finding, Subject
 from cotton.errors import InputError
-from cotton.findings import Finding, Subject
 
 Check = Callable[[Case], Iterable[Finding]]
 

@@ -9,8 +9,8 @@ from itertools import takewhile
 from operator import and_, or_
 
 from cotton.checks.case import Case, error, quote, warning
+from cotton.checks.findings import Finding
 from cotton.checks.plurals import needs_number
-from cotton.findings import Finding
 from cotton.markup import Line, Token
 from cotton.markup.tags import tag_name
 from cotton.markup.tokens import Select, Span

@@ -7,7 +7,7 @@ from functools import lru_cache
 from babel import Locale
 
 from cotton.checks.case import Case, error, quote, warning
-from cotton.findings import Finding
+from cotton.checks.findings import Finding
 from cotton.locales import CATEGORIES, ordinal_categories, plural_categories, plural_category
 from cotton.markup.tokens import Select, Span
 

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 
 from cotton.checks.case import Case, error, quote, warning
-from cotton.findings import Finding
+from cotton.checks.findings import Finding
 
 _TRANSLATION = (
     "translat|übersetz|tradu[ciktz]|tłumacz|перев[оеі]д|переклад|vertal|översätt|překlad|çeviri|"

@@ -6,9 +6,9 @@ from functools import lru_cache
 import regex
 
 from cotton.checks.case import Case, error, quote, warning
+from cotton.checks.findings import Finding
 from cotton.checks.prose import is_copy
 from cotton.errors import InputError
-from cotton.findings import Finding
 from cotton.locales import language_name, scripts
 
 _LATIN = regex.compile(r"\p{Latin}{2,}")

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from cotton.checks.case import Case, error, quote, warning
-from cotton.findings import Finding
+from cotton.checks.findings import Finding
 from cotton.markup import Token
 from cotton.markup.tags import tag_name
 from cotton.markup.tokens import Select, Span

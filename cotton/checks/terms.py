@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from cotton.checks.case import Case, error, quote, warning
-from cotton.findings import Finding
-from cotton.glossary.words import LETTER, UNIT, fold, is_unspaced, stem
-from cotton.terms import Term
+from cotton.checks.findings import Finding
+from cotton.guidance.glossary.words import LETTER, UNIT, fold, is_unspaced, stem
+from cotton.guidance.terms import Term
 
 _LETTER = re.compile(LETTER)
 _ENDING = re.compile(f"{LETTER}*")

@@ -3,7 +3,7 @@
 import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import ARRAY, JSONB
 
-from cotton.reviewing import Role
+from cotton.engine.reviewing import Role
 from db.tables.base import (
     Moment,
     blank,

@@ -3,7 +3,7 @@
 import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import ARRAY
 
-from cotton.states import LineState, Origin
+from cotton.engine.states import LineState, Origin
 from db.tables.base import (
     Moment,
     blank,

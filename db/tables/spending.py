@@ -3,7 +3,7 @@
 import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import ARRAY
 
-from cotton.states import AccountState
+from cotton.engine.states import AccountState
 from db.tables.base import (
     Moment,
     Money,

@@ -3,7 +3,7 @@
 import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import ARRAY, JSONB
 
-from cotton.states import BatchState, Step
+from cotton.engine.states import BatchState, Step
 from db.tables.base import (
     Moment,
     Money,

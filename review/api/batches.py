@@ -9,16 +9,22 @@ from fastapi import APIRouter, Depends, Form, Header, HTTPException, Path, Respo
 from pydantic import BaseModel, Field, StringConstraints
 
 from activities.operations import register, returns
-from cotton.advice import advise
-from cotton.config import FileOptions, Locale, ProjectName, validate
+from cotton.checkout.config import FileOptions, Locale, ProjectName, validate
+from cotton.checkout.sources import (
+    DEFAULT_SOURCE_LOCALE,
+    Source,
+    bare_source,
+    read_source,
+    require_string_table,
+)
+from cotton.checkout.workspace import document_of
 from cotton.contracts import Name, Segment
+from cotton.engine.advice import advise
+from cotton.engine.settings import BatchSettings, Frozen, Usd
 from cotton.entries import Entry
 from cotton.errors import InputError
-from cotton.plan import Plan, Request
-from cotton.removals import refuse_emptying
-from cotton.settings import BatchSettings, Frozen, Usd
-from cotton.sources import DEFAULT_SOURCE_LOCALE, Source, bare_source, read_source, require_string_table
-from cotton.workspace import document_of
+from cotton.registration.plan import Plan, Request
+from cotton.registration.removals import refuse_emptying
 from db import batches, overview, projects, workers
 from db.connection import Connection, snapshot
 from db.views import Amount

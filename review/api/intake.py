@@ -2,11 +2,11 @@
 
 from pydantic import BaseModel
 
-from cotton import release, returns
-from cotton.merge import Outcome
-from cotton.plan import Plan
-from cotton.release import Problem
-from cotton.removals import Removal, removals
+from cotton.checkout.merge import Outcome
+from cotton.delivery import release, returns
+from cotton.delivery.release import Problem
+from cotton.registration.plan import Plan
+from cotton.registration.removals import Removal, removals
 
 _LISTED = 100
 

@@ -9,11 +9,11 @@ from pydantic import AfterValidator, BaseModel, Field
 from activities.operations import decisions
 from activities.operations.decisions import Conflict, Decided, Seen
 from activities.operations.story import Story, story
+from cotton.checks.findings import Finding
+from cotton.engine.reviewing import Text
+from cotton.engine.settings import Frozen
 from cotton.errors import InputError
-from cotton.findings import Finding
 from cotton.locales import normalize
-from cotton.reviewing import Text
-from cotton.settings import Frozen
 from db import queue, reading, workers
 from db.connection import snapshot
 from db.decisions import load_line

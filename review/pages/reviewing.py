@@ -7,8 +7,8 @@ from fastapi import APIRouter, Query, Request, Response
 
 from activities.operations.decisions import check_text, proposal_is_outdated
 from activities.operations.story import story
-from cotton.lines import Why
-from cotton.states import Reason
+from cotton.engine.states import Reason
+from cotton.script.lines import Why
 from db import overview, queue, reading
 from db.connection import snapshot
 from db.decisions import load_line

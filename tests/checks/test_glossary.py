@@ -5,12 +5,12 @@ import io
 import openpyxl
 import pytest
 
-from cotton.cast import Cast, CastEntry, read_cast
 from cotton.checks import Translated, check_across, check_line
+from cotton.checks.findings import Subject
 from cotton.errors import InputError
-from cotton.findings import Subject
-from cotton.glossary import Glossary, read_glossary
-from cotton.terms import Term
+from cotton.guidance.cast import Cast, CastEntry, read_cast
+from cotton.guidance.glossary import Glossary, read_glossary
+from cotton.guidance.terms import Term
 
 SWORD = Term("sword", "de", ("Schwert", "Klinge"))
 PLAIN = "term,locale,translation,kind,note\nsword,de,Schwert / Klinge,required,\n"

@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 
 from cotton.checks import CHECKS, check_line, check_source_script, prose
+from cotton.checks.findings import Subject
 from cotton.errors import InputError
-from cotton.findings import Subject
 from cotton.markup import infer
 
 COINS = "{n, plural, one {# coin} other {# coins}}"

@@ -5,12 +5,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cotton.checks import check_line
+from cotton.checks.findings import Subject
+from cotton.engine.pseudo import looks_pseudo, pseudo
 from cotton.errors import InputError
-from cotton.findings import Subject
+from cotton.guidance.terms import Term
 from cotton.markup import describe, infer, profile, tokenize
 from cotton.markup.profiles import SYNTAXES
-from cotton.pseudo import looks_pseudo, pseudo
-from cotton.terms import Term
 
 PIECES = [
     *"{}[]<>%$#@\\|^'\"&=/ \n",

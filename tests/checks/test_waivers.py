@@ -2,9 +2,8 @@
 
 from dataclasses import replace
 
-from cotton import waivers
-from cotton.checks import check_line
-from cotton.findings import Subject
+from cotton.checks import check_line, waivers
+from cotton.checks.findings import Subject
 
 LINE = Subject("{name} has {count} keys.", "Sie hat {count} Schlüssel.", "en", "de", "braces")
 # As databases and records hold it. Rewording the finding would silently end such waivers.

@@ -4,7 +4,7 @@ import threading
 
 import pytest
 
-from cotton.settings import Limits
+from cotton.engine.settings import Limits
 from tests.support.engine import QUICK, script
 from tests.support.processes import DUMMY_KEY, eventually_async
 from tests.support.standin_faults import AUTH, QUOTA, overloaded, rate_limit

@@ -9,9 +9,9 @@ from pydantic import ValidationError
 from typer import BadParameter
 
 from cli.options import usd
-from cotton.advice import advise
 from cotton.contracts import BudgetChange
-from cotton.settings import BatchSettings
+from cotton.engine.advice import advise
+from cotton.engine.settings import BatchSettings
 
 
 @pytest.mark.parametrize(

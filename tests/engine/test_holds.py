@@ -9,8 +9,8 @@ import pytest
 from activities import pauses
 from activities.packs.claim import ready_members
 from cli import follow
+from cotton.engine.states import BatchState, LineState, Reason, Step
 from cotton.entries import Entry
-from cotton.states import BatchState, LineState, Reason, Step
 from db import batches, packs, runs, window, workers
 from db.connection import execute
 from tests.support.engine import script

@@ -2,8 +2,8 @@
 
 import pytest
 
-from cotton.policy import Progress, after_control, after_miss, after_rejection, fill_call
-from cotton.states import Reason, Step
+from cotton.engine.policy import Progress, after_control, after_miss, after_rejection, fill_call
+from cotton.engine.states import Reason, Step
 from tests.support.engine import script
 from tests.support.standin_faults import invalid
 

@@ -7,14 +7,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from cotton.checks.findings import Finding
+from cotton.engine.policy import MONEY_UNIT, Progress, after_miss, fill_call, plan_packs, split_cost
+from cotton.engine.settings import Limits, Rubric, Timing
+from cotton.engine.specs import Wanted
+from cotton.engine.states import Step
+from cotton.engine.throttle import GENTLE_START, Throttle
+from cotton.engine.verdict import GATES, Candidate, Citation, Report, Verdict, best, decide
 from cotton.entries import Entry
-from cotton.findings import Finding
-from cotton.orders import Wanted
-from cotton.policy import MONEY_UNIT, Progress, after_miss, fill_call, plan_packs, split_cost
-from cotton.settings import Limits, Rubric, Timing
-from cotton.states import Step
-from cotton.throttle import GENTLE_START, Throttle
-from cotton.verdict import GATES, Candidate, Citation, Report, Verdict, best, decide
 
 seeded = settings(derandomize=True, max_examples=100, deadline=None)
 OPEN = dict.fromkeys(GATES, True)

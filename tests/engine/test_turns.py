@@ -4,9 +4,9 @@ from decimal import Decimal
 
 import pytest
 
+from cotton.checkout.sources import Guidance
 from cotton.entries import Entry
-from cotton.sources import Guidance
-from cotton.terms import Term
+from cotton.guidance.terms import Term
 from tests.support.engine import script
 
 TENS = dict.fromkeys(["accuracy", "fluency", "voice", "terminology"], 10)

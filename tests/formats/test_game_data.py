@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from cotton.config import FileOptions
+from cotton.checkout.config import FileOptions
+from cotton.checkout.sources import read_source
 from cotton.errors import InputError
-from cotton.sources import read_source
 
 MAP = {
     "bgm": {"name": "Harbor Night", "volume": 90},

@@ -4,9 +4,9 @@ import json
 
 from activities.model.exchange import Prompt, PromptLine
 from activities.model.prompts import build_request
+from cotton.engine.settings import DEFAULT_MODEL
 from cotton.entries import Entry
-from cotton.orders import Guide
-from cotton.settings import DEFAULT_MODEL
+from cotton.guidance.brief import Guide
 
 TEXTS = ("The ferry leaves at dawn.", "Bring the lantern, {name}.", "I never said that!")
 LINES = tuple(PromptLine(Entry(f"dock.{n}", text), candidate="Ja.") for n, text in enumerate(TEXTS))

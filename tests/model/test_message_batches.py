@@ -4,8 +4,8 @@ from datetime import UTC, datetime, timedelta
 
 from activities.model.exchange import Fault
 from activities.model.pricing import cost, worst_case
+from cotton.engine.settings import DEFAULT_MODEL
 from cotton.prices import prices_for
-from cotton.settings import DEFAULT_MODEL
 from tests.model.packs import request
 from tests.support.standin_faults import Raw
 

@@ -6,11 +6,11 @@ import pytest
 
 from activities.model.exchange import PromptLine
 from cotton.checks import check_line
+from cotton.checks.findings import Subject
 from cotton.entries import Entry
-from cotton.findings import Subject
+from cotton.guidance.brief import Brief, Guide, Pair
+from cotton.guidance.terms import Term
 from cotton.markup import describe
-from cotton.orders import Brief, Guide, Pair
-from cotton.terms import Term
 from tests.model.packs import LINES, asked, request
 from tests.support import standin_rules, standin_text
 

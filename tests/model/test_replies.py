@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from activities.model.exchange import Failure, Reply, Usage
 from activities.model.replies import read_message
-from cotton.verdict import Citation
+from cotton.engine.verdict import Citation
 from tests.support.standin import PASSING
 
 USAGE = {"input_tokens": 1, "output_tokens": 2}

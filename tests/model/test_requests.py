@@ -11,9 +11,9 @@ import worker
 from activities.model.claude import Claude
 from activities.model.exchange import Reply, timeout_for
 from activities.operations.register import priced
+from cotton.engine.settings import BatchSettings, Timing
 from cotton.environment import Environment
 from cotton.errors import InputError
-from cotton.settings import BatchSettings, Timing
 from tests.model.packs import request
 from tests.support import standin as standin_module
 from tests.support.engine import script
@@ -92,8 +92,10 @@ async def test_a_command_shows_no_warning_of_either_sdk(temporal_address, claude
     with warnings.catch_warnings(record=True) as shown:
         warnings.simplefilter("always")
         await worker.connect_worker(Environment(), temporal_address, metrics=False)
-        for module in ("temporalio.worker._activity", "cotton.planner"):
+        for module in ("temporalio.worker._activity", "cotton.registration.planner"):
             warnings.warn_explicit(module, UserWarning, "file.py", 1, module=module)
         await claude.send(request(model="claude-opus-4-5"), 10)
 
-    assert [str(w.message) for w in shown if w.category is not ResourceWarning] == ["cotton.planner"]
+    assert [str(w.message) for w in shown if w.category is not ResourceWarning] == [
+        "cotton.registration.planner"
+    ]

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 import httpx
 
 from activities.operations import register
-from cotton.cast import CastEntry
-from cotton.config import FileOptions
-from cotton.plan import Request
-from cotton.reviewing import Grant, Role
-from cotton.settings import BatchSettings
-from cotton.sources import Guidance, read_source
-from cotton.terms import Term
+from cotton.checkout.config import FileOptions
+from cotton.checkout.sources import Guidance, read_source
+from cotton.engine.reviewing import Grant, Role
+from cotton.engine.settings import BatchSettings
+from cotton.guidance.cast import CastEntry
+from cotton.guidance.terms import Term
+from cotton.registration.plan import Request
 from db import tokens
 from tests.support import standin_text
 from tests.support.engine import QUICK, Engine

@@ -11,7 +11,7 @@ from pkgutil import iter_modules
 import pytest
 
 import review
-from cotton.reviewing import Role
+from cotton.engine.reviewing import Role
 from db import tokens
 from review import pages
 from tests.review.game import path_of

@@ -6,7 +6,7 @@ import shutil
 import pytest
 from playwright.async_api import async_playwright, expect
 
-from cotton.reviewing import Role
+from cotton.engine.reviewing import Role
 from tests.review.game import MARKUP, SCRIPT, path_of
 from tests.support.processes import eventually_async
 

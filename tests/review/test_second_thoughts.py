@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from cotton.entries import Entry
-from cotton.terms import Term
+from cotton.guidance.terms import Term
 from tests.review.game import GUIDANCE, SCRIPT, path_of, register_script
 from tests.review.test_decisions import pick
 

@@ -14,10 +14,10 @@ from dataclasses import dataclass
 import psycopg
 
 from cli.main import main
-from cotton.inputs import NOTHING, digest
-from cotton.pseudo import pseudo
-from cotton.states import BatchState, LineState, Origin
-from cotton.verdict import Candidate, Verdict
+from cotton.engine.pseudo import pseudo
+from cotton.engine.states import BatchState, LineState, Origin
+from cotton.engine.verdict import Candidate, Verdict
+from cotton.script.inputs import NOTHING, digest
 from db import batches, turns
 from db.connection import fetch_all, open_database
 from tests.support.processes import Result

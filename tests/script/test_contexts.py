@@ -7,9 +7,9 @@ import sqlalchemy as sa
 from alembic.migration import MigrationContext
 from alembic.operations import Operations
 
+from cotton.checkout.record import HEADER
 from cotton.entries import Entry
-from cotton.fingerprints import of_entry
-from cotton.record import HEADER
+from cotton.registration.fingerprints import of_entry
 
 SCRIPT = "key,text,speaker,context\na,Open,,door\nb,Close,Odo,door\n"
 # The digests of source and note that the release gave these lines.

@@ -4,7 +4,7 @@ import re
 import shlex
 import shutil
 
-from cotton.config import read_config
+from cotton.checkout.config import read_config
 from tests.support.processes import ROOT
 
 

@@ -6,7 +6,7 @@ import openpyxl
 import polib
 import pytest
 
-from cotton import disk
+from cotton.checkout import disk
 from cotton.errors import CottonError
 
 RECORD = "translations/.cotton/de.tsv"

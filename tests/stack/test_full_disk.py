@@ -9,7 +9,8 @@ from contextlib import contextmanager, nullcontext, suppress
 import pytest
 
 from cli import full_disk
-from cotton import disk, space
+from cotton import space
+from cotton.checkout import disk
 from cotton.errors import CottonError
 from tests.stack.support import query, running_under
 from tests.support.processes import COTTON, eventually

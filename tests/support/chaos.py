@@ -13,7 +13,7 @@ from decimal import Decimal
 import psutil
 
 from cotton.contracts import SweepRequest
-from cotton.settings import Limits, Timing
+from cotton.engine.settings import Limits, Timing
 from cotton.temporal import connect
 from db.connection import UNREACHABLE, open_database
 from tests.support.doomed_worker import POINTS

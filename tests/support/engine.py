@@ -10,11 +10,11 @@ from temporalio.client import ScheduleAlreadyRunningError, ScheduleState
 import worker
 from activities.operations import register
 from activities.operations.control import Control
+from cotton.checkout.sources import bare_source
+from cotton.engine.settings import BatchSettings, Timing
 from cotton.entries import Entry
 from cotton.environment import Environment
-from cotton.plan import Request
-from cotton.settings import BatchSettings, Timing
-from cotton.sources import bare_source
+from cotton.registration.plan import Request
 from cotton.temporal import connect
 from db import batches, window
 from db.connection import execute, fetch_all

@@ -106,7 +106,7 @@ def _choices(kind):
 
 
 def _settings():
-    from cotton.config import Config
+    from cotton.checkout.config import Config
     from cotton.environment import Environment
 
     yield from fields("cotton.toml", Config.model_json_schema(), sent=True)
@@ -150,7 +150,7 @@ def _temporal():
     import worker
     from activities.payloads import BatchInput, SegmentInput
     from cotton.contracts import BatchRequest, BudgetChange, SweepRequest
-    from cotton.settings import BatchSettings
+    from cotton.engine.settings import BatchSettings
 
     with mock.patch.object(Worker, "__init__", return_value=None) as made:
         worker.workflow_worker(mock.MagicMock(), timedelta())

@@ -7,16 +7,17 @@ from dataclasses import asdict, make_dataclass
 
 import pytest
 
-from cotton.cast import CastEntry
-from cotton.config import FileOptions
+from cotton.checkout.config import FileOptions
+from cotton.checkout.record import label, text_digest
+from cotton.checkout.sources import Guidance, bare_source, read_source
+from cotton.engine.settings import BatchSettings
 from cotton.entries import Entry, Existing
-from cotton.inputs import digest
-from cotton.plan import Known, Request
-from cotton.planner import make_plan
-from cotton.record import Row, label, text_digest
-from cotton.settings import BatchSettings
-from cotton.sources import Guidance, bare_source, read_source
-from cotton.terms import Term
+from cotton.guidance.cast import CastEntry
+from cotton.guidance.terms import Term
+from cotton.registration.plan import Known, Request
+from cotton.registration.planner import make_plan
+from cotton.script.inputs import digest
+from cotton.script.record_row import Row
 
 TERMS = (
     Term("Tobin", "de", ("Tobias",)),

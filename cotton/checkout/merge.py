@@ -1,0 +1,295 @@
+"""What a translation in a file means for its line: Cotton's own writing, a person's edit, or a conflict."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum, StrEnum, auto
+
+from cotton.checkout.record import FUZZY, more, text_digest
+from cotton.engine.states import LineState, Origin
+from cotton.entries import Existing
+from cotton.script.inputs import NOTHING, Inputs, digest
+from cotton.script.lines import Action, Line, Place, Why
+from cotton.script.record_row import Row
+
+
+class Outcome(StrEnum):
+    RESTORED = "restored"
+    IMPORTED = "imported"
+    FUZZY = "fuzzy"
+    EDITED = "edited"
+    CONFLICT = "conflicts"
+    OUTDATED = "outdated"
+    COPY_KEPT = "copies_kept"
+    COPY_IGNORED = "copies_translated"
+    RECOGNIZED = "recognized"
+
+
+class Age(Enum):
+    """What a text is, measured against the line's past (cotton.delivery.returns)."""
+
+    NEW = auto()
+    # New, but written in an old copy, whose editor cannot have seen what has happened to the line since.
+    LATE = auto()
+    EARLIER = auto()
+    # Earlier, and the only change in its file.
+    LONE = auto()
+    # The machine's present text for the same key and source in another file.
+    BORROWED = auto()
+
+
+# Follows the digest of a text, among a line's marks, that the record is known to have replaced.
+_REPLACED = ":old"
+
+
+@dataclass(slots=True)
+class Sighting:
+    """What one place holds for a line, with the record's rows for it."""
+
+    place: Place
+    found: Existing | None
+    rows: Sequence[Row]
+    source: str
+    # The line's inputs as far as anyone could have seen them: those before this registration.
+    inputs: str
+    keep_copies: bool
+    actor: str
+    # Whether the line was exported under another key. A tool then filled in the entry, not a person.
+    renamed: bool
+    age: Age = Age.NEW
+
+
+def merge(line: Line, sighting: Sighting) -> Outcome | None:
+    """Changes the line as the sighting demands. A person's text is never dropped."""
+    seen = text_digest(sighting.found)
+    last: str = getattr(line, sighting.place)
+    matching = [row for row in sighting.rows if row.text == seen]
+    if sighting.place == "destination":
+        line.row = next(iter(matching or sighting.rows), None)
+    elif seen == last:
+        return None
+    if matching and sighting.place == "destination":
+        outcome = _follow_record(line, sighting, matching)
+    elif matching and matching[0].origin:
+        outcome = None if line.real else _follow_record(line, sighting, matching, again=True)
+    elif sighting.found is None or seen == last:
+        return None
+    else:
+        # Marking a text as fuzzy does not change who wrote it.
+        marked = [row for row in sighting.rows if row.origin and row.text + FUZZY == seen]
+        restored = _follow_record(line, sighting, marked) if sighting.place == "destination" else None
+        outcome = _take_text(line, sighting, sighting.found, seen) or restored
+    # An export gives a line in conflict the file's text again, and not that of an old copy.
+    passing = outcome is Outcome.OUTDATED and line.reason == Why.CONFLICT and sighting.place == "destination"
+    if seen != last and outcome is not Outcome.COPY_IGNORED and not passing:
+        setattr(line, sighting.place, seen)
+        line.filed = True
+    return outcome
+
+
+def remember(line: Line, row: Row) -> bool:
+    """Notes a row of the record, and tells whether it is news to this database."""
+    if (mark := row.mark) in line.marks:
+        return False
+    line.marks += f" {mark}"
+    line.filed = True
+    return True
+
+
+def _follow_record(
+    line: Line, sighting: Sighting, rows: Sequence[Row], again: bool = False
+) -> Outcome | None:
+    """The file is as some Cotton wrote it: this database, or another that may know more."""
+    news = [row for row in rows if remember(line, row) or again]
+    if not news:
+        return None
+    row = max(news, key=lambda row: (row.state == LineState.APPROVED, row.made_from == line.inputs))
+    text = sighting.found.text if sighting.found and row.origin else None
+    newer = any(old.text == digest(line.text) for old in row.history)
+    if text is None:
+        # Trying a line again that already ended in review would cost the same and end the same.
+        if row.state != LineState.NEEDS_REVIEW or line.real or line.state == LineState.NEEDS_REVIEW:
+            return None
+    elif line.real:
+        theirs_protected = row.state != LineState.TRANSLATED
+        theirs_fresher = line.made_from != row.made_from == line.inputs
+        changed_here = digest(line.text) != line.destination.removesuffix(FUZZY)
+        if text == line.text:
+            approved_there = row.state == LineState.APPROVED and not line.protected
+            if not (approved_there or (theirs_fresher and theirs_protected >= line.protected)):
+                return _follow_waivers(line, row)
+        elif line.protected and not theirs_protected:
+            return None
+        elif f" {row.text}{_REPLACED}" in line.marks and not newer:
+            return Outcome.OUTDATED
+        elif line.protected and changed_here:
+            return _conflict(line, text)
+        elif changed_here and not theirs_protected and not theirs_fresher:
+            return None
+    if text != line.text:
+        _mark_restored(line, row, rows, newer)
+    _restore(line, row, text, sighting)
+    return Outcome.RESTORED
+
+
+def _follow_waivers(line: Line, row: Row) -> Outcome | None:
+    """Takes the row's waivers if it is a known row in all else, so that none was changed here meanwhile."""
+    ours = row._replace(more=more(**row.details | {"waivers": line.waivers}))
+    if ours == row or ours.mark not in line.marks:
+        return None
+    line.waivers, line.rewritten = row.details.get("waivers"), True
+    return Outcome.RESTORED
+
+
+def _mark_restored(line: Line, row: Row, rows: Sequence[Row], newer: bool) -> None:
+    """Unless the row is known to be newer it may come from an older commit, and the newer one must count as
+    news when it is back. Its text stays known."""
+    kept = line.marks.split() if newer else [f"{mark.partition(':')[0]}:" for mark in line.marks.split()]
+    own = [one.mark for one in rows]
+    others = (*kept, *(old.text + _REPLACED for old in row.history))
+    marks = [mark for mark in dict.fromkeys(others) if mark not in own and mark != f"{row.text}:"]
+    line.marks = "".join(f" {mark}" for mark in (*marks, *own))
+
+
+def _restore(line: Line, row: Row, text: str | None, sighting: Sighting) -> None:
+    details = row.details
+    if line.protected and text != line.text:
+        line.decisions += (("import", text, row.state),)
+    line.text, line.origin = text, row.origin or None
+    line.state, line.reason = row.state, details.get("reason")
+    line.approved_by = details.get("by", sighting.actor) if row.state == LineState.APPROVED else None
+    line.waivers = details.get("waivers")
+    line.proposal, line.proposal_from = details.get("proposal"), details.get("proposal_from")
+    line.pivot_locale = details.get("pivot")
+    line.inputs = with_pivot(line.inputs, Inputs.parse(row.inputs).pivot)
+    _made_from(line, row.made_from, sighting.source)
+
+
+def _take_text(line: Line, sighting: Sighting, found: Existing, seen: str) -> Outcome | None:
+    """The file holds something that the record does not explain."""
+    rows, place = sighting.rows, sighting.place
+    is_earlier = sighting.age in (Age.EARLIER, Age.LONE)
+    if not rows and f" {seen}:" in line.marks:
+        return Outcome.OUTDATED if is_earlier and found.text != line.text else None
+    held = next((row for row in rows if place == "source" and row.details.get("source") == seen), None)
+    if held and (line.real or not (held.state == LineState.APPROVED or found.fuzzy)):
+        return None
+    # Digests pass over the line breaks that Git or a spreadsheet program has converted.
+    same = line.real and digest(found.text) == digest(line.text)
+    if same and (line.done or found.fuzzy):
+        # msgmerge marks what a patch has touched; any other mark is a person's doubt.
+        if not (found.fuzzy and line.done and place == "destination") or line.stale or sighting.renamed:
+            return None
+        _accept(line, found, Why.FUZZY, "file_edit", sighting.actor)
+        _made_from(line, line.inputs, sighting.source)
+        return Outcome.FUZZY
+    earlier = next((old for row in rows for old in row.history if old.text == seen), None)
+    if is_earlier or (earlier and not line.real):
+        return None if same else _take_earlier(line, sighting, found, earlier)
+    if sighting.age is Age.BORROWED:
+        reset(line)
+        line.state, line.origin, line.text = LineState.TRANSLATED, Origin.MACHINE, found.text
+        _made_from(line, line.inputs, sighting.source)
+        return Outcome.RECOGNIZED
+    # Turning a translation into the source's own words is a choice. Elsewhere a copy may be a stand-in.
+    overwritten = place == "destination" and not sighting.renamed and any(row.origin for row in rows)
+    copy = found.text == sighting.source and not overwritten
+    if copy and (line.real or not sighting.keep_copies):
+        return None if line.real else Outcome.COPY_IGNORED
+    if line.real and not same and (sighting.age is Age.LATE or _changed_too(line, sighting)):
+        return None if found.fuzzy and place != "destination" else _conflict(line, found.text)
+    edit = line.real or (place == "destination" and bool(rows))
+    # An edit was made to the line as it was exported. If the source has changed since, it is stale too.
+    inputs = held.made_from if held else rows[0].inputs if rows else sighting.inputs
+    why = Why.FUZZY if found.fuzzy else Why.COPY if copy else Why.EDITED if edit else Why.IMPORTED
+    _accept(line, found, why, "file_edit" if edit else "import", sighting.actor)
+    _made_from(line, with_pivot(inputs if place == "destination" or held else line.inputs), sighting.source)
+    return Outcome.COPY_KEPT if why is Why.COPY else Outcome(why)
+
+
+def _take_earlier(line: Line, sighting: Sighting, found: Existing, earlier: Row | None) -> Outcome:
+    """The file has an earlier export's text, as when a translator sends back last week's copy."""
+    if earlier and not line.real:
+        _restore(line, earlier, found.text, sighting)
+    elif earlier and _is_choice(line, sighting, earlier):
+        _accept(line, found, Why.EDITED, "file_edit", sighting.actor)
+        _made_from(line, line.inputs, sighting.source)
+        line.origin = earlier.origin
+        return Outcome.EDITED
+    return Outcome.OUTDATED
+
+
+def _is_choice(line: Line, sighting: Sighting, earlier: Row) -> bool:
+    """One entry of the export going back to its wording before a --redo is a choice, and no old copy."""
+    return (
+        (sighting.age, sighting.place) == (Age.LONE, "destination")
+        and (earlier.origin, earlier.made_from) == (Origin.MACHINE, line.inputs)
+        and any(row.earlier == earlier and row.text == digest(line.text) for row in sighting.rows)
+        and not line.protected
+    )
+
+
+def _changed_too(line: Line, sighting: Sighting) -> bool:
+    """Whether the database's text is news to whoever edited this file."""
+    ours = digest(line.text)
+    last: str = getattr(line, sighting.place)
+    exported = {
+        text.removesuffix(FUZZY) for text in [row.text for row in sighting.rows] or [line.destination]
+    }
+    if line.reason == Why.FUZZY:
+        return False
+    if line.reason == Why.CONFLICT:
+        return True
+    if sighting.place != "destination":
+        known = {last or next((row.details.get("source") for row in sighting.rows), "")} - {"", None}
+        return line.protected and ours not in (known or exported)
+    if ours in exported or (ours == last and line.reason == Why.EDITED):
+        return False
+    return line.protected or (line.done and any(exported))
+
+
+def _accept(line: Line, found: Existing, why: Why, action: Action, actor: str) -> None:
+    line.state = LineState.NEEDS_REVIEW if found.fuzzy else LineState.APPROVED
+    line.decisions += ((action, found.text, line.state),)
+    if found.text != line.text or not line.real:
+        line.text, line.origin, line.waivers = found.text, Origin.HUMAN, None
+    line.reason = why
+    line.approved_by = None if found.fuzzy else actor
+    line.proposal = line.proposal_from = line.pivot_locale = None
+    line.inputs = with_pivot(line.inputs)
+
+
+def _conflict(line: Line, theirs: str) -> Outcome:
+    """Both texts stay where they are, and the file's is offered beside the database's."""
+    line.state, line.reason, line.approved_by = LineState.NEEDS_REVIEW, Why.CONFLICT, None
+    line.proposal, line.proposal_from = theirs, line.inputs
+    line.decisions += (("conflict", theirs, line.state),)
+    line.rewritten = True
+    return Outcome.CONFLICT
+
+
+def _made_from(line: Line, inputs: str, source: str) -> None:
+    same_source = Inputs.parse(inputs).source == Inputs.parse(line.inputs).source
+    line.made_from = inputs
+    line.made_from_source = source if same_source else line.made_from_source
+    line.rewritten = True
+
+
+def with_pivot(inputs: str, pivot: str = NOTHING) -> str:
+    return inputs[: -len(NOTHING)] + pivot
+
+
+def reset(line: Line) -> None:
+    """Makes the line one that was never translated."""
+    line.state, line.rewritten = LineState.PENDING, True
+    line.reason = line.text = line.origin = line.made_from = line.made_from_source = None
+    line.approved_by = line.pivot_locale = line.proposal = line.proposal_from = None
+    line.inputs = with_pivot(line.inputs)
+
+
+def copy_source(line: Line, source: str) -> None:
+    """A skipped line is its source, at no cost."""
+    if (line.reason, line.text, line.made_from) != (Why.SKIPPED, source, line.inputs):
+        reset(line)
+        line.state, line.reason, line.origin = LineState.TRANSLATED, Why.SKIPPED, Origin.MACHINE
+        line.text = source
+        _made_from(line, line.inputs, source)

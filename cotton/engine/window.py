@@ -1,0 +1,77 @@
+"""Which of a batch's runs get a workflow next.
+
+One run leads its pack: its calls carry the others along. Those start once their results are stored,
+so each finishes in a single workflow task instead of polling for its pack.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+from cotton.engine.settings import BatchSettings
+from cotton.engine.states import LineState, Step
+
+# Workflows that only have results to collect, at one time.
+MAX_FINISHING = 100
+# With this many waiting to finish, more calls would only lengthen the queue.
+MAX_READY = 400
+URGENT_LINES = 100
+# A rough worst case for a pack's calls, used only to pace a batch near the end of its budget.
+PACK_INPUT_TOKENS, PACK_OUTPUT_TOKENS = 16_000, 8_000
+
+
+@dataclass(frozen=True, slots=True)
+class Slot:
+    """An open run in the window."""
+
+    id: int
+    pack: int
+    step: Step
+    state: LineState
+    started: bool
+    # Started, and heard from lately.
+    lively: bool
+
+    @property
+    def ready(self) -> bool:
+        return self.step is Step.FINALIZE
+
+    @property
+    def parked(self) -> bool:
+        return self.state is LineState.NEEDS_CREDENTIAL
+
+
+def room_for_packs(window: Sequence[Slot], slots: int, settings: BatchSettings, left: Decimal | None) -> int:
+    """How many more packs may enter the window."""
+    ready = sum(slot.ready or settings.pseudo for slot in window)
+    if ready >= MAX_READY:
+        return 0
+    if settings.pseudo:
+        return max(1, (MAX_READY - ready) // settings.pack_size)
+    if left is not None:
+        # Otherwise the last money buys many candidates and no judgments.
+        price = settings.prices[settings.model]
+        pack = (PACK_INPUT_TOKENS * price.input + PACK_OUTPUT_TOKENS * price.output) / 1_000_000
+        slots = min(slots, max(1, int(left / pack))) if pack else slots
+    busy = {slot.pack for slot in window if not slot.ready and not slot.parked}
+    return max(0, slots - len(busy))
+
+
+def finishers(window: Sequence[Slot], *, everyone: bool = False) -> list[int]:
+    """Runs that need no call."""
+    ready = [slot for slot in window if (slot.ready or everyone) and not slot.parked]
+    room = MAX_FINISHING - sum(slot.lively for slot in ready)
+    return [slot.id for slot in ready if not slot.started][: max(0, room)]
+
+
+def leaders(window: Sequence[Slot]) -> list[int]:
+    """A waiting run of each pack that nobody is leading."""
+    waiting = [slot for slot in window if not slot.ready and not slot.parked]
+    # Judging first lets all of a pack's failures go again in one call.
+    waiting.sort(key=lambda slot: slot.step is not Step.JUDGE)
+    led = {slot.pack for slot in waiting if slot.lively}
+    first: dict[int, int] = {}
+    for slot in waiting:
+        if slot.pack not in led and not slot.started:
+            first.setdefault(slot.pack, slot.id)
+    return list(first.values())

@@ -1,0 +1,1 @@
+"""What a translator is told: the glossary, the cast, style guides and translation memory."""

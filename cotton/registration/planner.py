@@ -1,0 +1,299 @@
+"""Brings a project's lines up to date with its files, in memory. Nothing here reads or writes."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from cotton import keeping
+from cotton.checkout.existing import Holdings, Locator, Slot
+from cotton.checkout.merge import Outcome, Sighting, copy_source, merge, reset, with_pivot
+from cotton.checkout.record import label
+from cotton.checkout.sources import Guidance, Source
+from cotton.checks import check_line
+from cotton.delivery import returns
+from cotton.delivery.returns import Doubt, History
+from cotton.engine.pseudo import looks_pseudo
+from cotton.engine.settings import BatchSettings
+from cotton.engine.states import LineState
+from cotton.entries import Existing
+from cotton.registration import fingerprints
+from cotton.registration.matching import match
+from cotton.registration.plan import Known, Plan, Request
+from cotton.rehoming import Rehoming
+from cotton.script.inputs import NOTHING, Inputs, digest, stale_causes
+from cotton.script.lines import Line, Place, Segment, Why
+from cotton.script.patch import Change
+from cotton.script.record_row import Row
+
+_PLACES: tuple[Place, ...] = ("destination", "source", "imported")
+
+
+def make_plan(request: Request, known: Known, settings: BatchSettings) -> Plan:
+    """The plan, for a project whose lines have no past but what the records tell."""
+    return Planner(request, known, settings).finish(History())
+
+
+class Planner:
+    """Plans in two steps, so that the past of the lines in doubt can be looked up in between."""
+
+    def __init__(self, request: Request, known: Known, settings: BatchSettings) -> None:
+        self._known = known
+        self._stored = known.project.guidance if known.project else Guidance()
+        guidance = request.guidance or self._stored
+        matched = match(request, known)
+        prints = fingerprints.Fingerprints(guidance)
+        plan = Plan(request, settings, guidance, prints, matched.segments, matched.removed, matched.patch)
+        plan.registered = known.ends.keys()
+        slots: dict[str, list[Slot]] = {}
+        for source in request.sources:
+            _refresh(plan, source, slots)
+        self._plan = plan
+        self._readers = [_Reader(plan, locale, of_locale) for locale, of_locale in slots.items()]
+        for reader in self._readers:
+            reader.read()
+        self.doubts = [doubt for reader in self._readers for doubt in reader.doubts]
+
+    def finish(self, history: History) -> Plan:
+        plan = self._plan
+        returns.date(plan, self.doubts, history)
+        for doubt in self.doubts:
+            _take(plan, *doubt)
+        for reader in self._readers:
+            reader.recall()
+            reader.excuse_contexts()
+        _patch_from_records(plan, self._known, self._readers)
+        for source in plan.request.sources:
+            for segment in plan.segments[source.path]:
+                _settle(plan, source, segment, self._stored)
+        return plan
+
+
+def _take(plan: Plan, segment: Segment, line: Line, sighting: Sighting) -> None:
+    outcome = merge(line, sighting)
+    if outcome and not (segment.skip and outcome is Outcome.COPY_IGNORED):
+        plan.outcomes[outcome] += 1
+    if outcome is Outcome.OUTDATED and sighting.found:
+        plan.outdated.append((segment, line, sighting.found.text))
+
+
+def _patch_from_records(plan: Plan, known: Known, readers: Sequence["_Reader"]) -> None:
+    """On a fresh machine every segment is new to the database, and the records tell what the patch was."""
+    recorded = {place: change for reader in readers for place, change in reader.recorded.items()}
+    if not recorded:
+        return
+    for file in sorted({file for file, _ in recorded} - {segment.file for segment in known.segments}):
+        # A plural form that no locale has is in no record.
+        recorded |= {(file, one.entry.key): None for one in plan.segments[file] if not one.lines}
+        gone = {one.key: one for reader in readers if reader.locator for one in reader.locator.removed(file)}
+        plan.patch.changes += gone.values()
+    plan.patch.revise(recorded)
+
+
+def _locales_to_read(plan: Plan, source: Source) -> list[str]:
+    """A table's other columns are written along with those asked for, so their edits are read too."""
+    existing = {locale for segment in plan.segments[source.path] for locale in segment.lines}
+    others = {plan.settings.pivot} if plan.settings.pivot else set()
+    if source.document and source.document.multilingual:
+        others |= existing | set(plan.request.files.exported_locales(source))
+    return [
+        *source.locales,
+        *sorted(locale for locale in others if locale not in (*source.locales, source.source_locale)),
+    ]
+
+
+def _refresh(plan: Plan, source: Source, slots: dict[str, list[Slot]]) -> None:
+    """Gives every line its present inputs, and every segment a line in the locales that are read."""
+    holdings = {
+        locale: plan.request.files.holdings(source, locale) for locale in _locales_to_read(plan, source)
+    }
+    pivot = plan.settings.pivot
+    keys = {entry.key for entry in source.entries}
+    for segment in plan.segments[source.path]:
+        entry = segment.entry
+        terms = plan.fingerprints.glossary.find(entry.text)
+        segment.changed |= terms != segment.terms
+        segment.terms = terms
+        shared, name = fingerprints.of_entry(entry), label(entry.key)
+        for line in segment.lines.values():
+            inputs = plan.fingerprints.of_line(shared, segment, line.locale, line.inputs[-len(NOTHING) :])
+            if inputs != line.inputs:
+                if line.state == LineState.NEEDS_REVIEW:
+                    line.made_from = line.made_from or line.inputs
+                line.earlier_inputs, line.inputs = line.inputs, inputs
+        for locale, held in holdings.items():
+            if locale not in segment.lines:
+                asked = locale in source.locales or name in held.rows
+                # The game's own text in the pivot locale is a better start than a machine's.
+                asked |= locale == pivot and any(entry.key in texts for texts in held.found.values())
+                if not (asked and source.applies(entry, locale, held.base)):
+                    continue
+                segment.lines[locale] = Line(
+                    locale, plan.fingerprints.of_line(shared, segment, locale, NOTHING)
+                )
+            old_key = "" if segment.old_key in keys else segment.old_key
+            slots.setdefault(locale, []).append(Slot(segment, segment.lines[locale], name, old_key))
+    for locale, held in holdings.items():
+        if locale != pivot or any(locale in segment.lines for segment in plan.segments[source.path]):
+            plan.holdings[source.path, locale] = held
+
+
+class _Reader:
+    """Merges what the files hold for one locale into its lines."""
+
+    def __init__(self, plan: Plan, locale: str, slots: Sequence[Slot]) -> None:
+        self._plan, self._locale, self._slots = plan, locale, slots
+        self._holdings = dict(plan.request.files.left_behind(locale))
+        self._holdings |= {path: held for (path, other), held in plan.holdings.items() if other == locale}
+        self._copies = {source.path: source.options.copies for source in plan.request.sources}
+        self._keeps_copies: dict[tuple[str, Place], bool] = {}
+        self.locator: Locator | None = None
+        self._rehoming: Rehoming | None = None
+        self._kept = [
+            *plan.request.files.kept(locale),
+            *(one for held in self._holdings.values() for one in keeping.waiting(held)),
+        ]
+        # By file and key, what happened to the segments that only the record knows.
+        self.recorded: dict[tuple[str, str], Change | None] = {}
+        self.doubts: list[Doubt] = []
+
+    def read(self) -> None:
+        if not (self._kept or any(held.rows or any(held.found.values()) for held in self._holdings.values())):
+            return
+        locator = self.locator = Locator(self._holdings, self._slots)
+        self._plan.vacated |= {(file, self._locale) for file in locator.vacated - self._plan.segments.keys()}
+        leaving = {(one.file, one.entry.key): one.entry.text for one in self._plan.removed}
+        rehoming = self._rehoming = Rehoming(self._holdings, self._slots, locator, leaving)
+        for slot in self._slots:
+            rows, renamed = locator.rows(slot), locator.is_renamed(slot)
+            _restore_lock(slot.segment, slot.line, rows)
+            if rows and not slot.segment.id:
+                self.recorded[slot.segment.file, slot.segment.entry.key] = locator.change(slot, rows[0])
+            for place in _PLACES:
+                found = rehoming.text(slot.segment, place)
+                if found or (rows and place == "destination"):
+                    self._merge(slot.segment, slot.line, place, found, rows, renamed)
+        # A last edit to a segment that is leaving the export still belongs in its history.
+        for segment in self._plan.removed:
+            held, key = self._holdings.get(segment.file, Holdings()), segment.entry.key
+            found, line = held.found.get("destination", {}).get(key), segment.lines.get(self._locale)
+            if found and line and locator.is_unclaimed(segment.file, key):
+                self._merge(segment, line, "destination", found, held.rows.get(label(key), ()), False)
+
+    def recall(self) -> None:
+        """Gives the lines that the files left blank their kept translations."""
+        if self._rehoming is None:
+            return
+        for (segment, line, *_), found in self._rehoming.recall(self._kept):
+            source, actor = segment.entry.text, self._plan.request.actor
+            _take(
+                self._plan,
+                segment,
+                line,
+                Sighting("imported", found, (), source, line.inputs, False, actor, False),
+            )
+        outdated = {text for _, line, text in self._plan.outdated if line.locale == self._locale}
+        self._plan.orphanages[self._locale] = self._rehoming.conclude(outdated)
+
+    def excuse_contexts(self) -> None:
+        """A row that does not count contexts is taken to be for the context that its line has."""
+        for slot in self._slots if self.locator else ():
+            entry, line = slot.segment.entry, slot.line
+            if entry.context and line.rewritten and self.locator and self.locator.lacks_context(slot):
+                bare, whole = fingerprints.of_note(entry, ""), Inputs.parse(line.inputs).note
+                line.made_from = _swap_note(line.made_from, bare, whole)
+                line.proposal_from = _swap_note(line.proposal_from, bare, whole)
+
+    def _merge(
+        self,
+        segment: Segment,
+        line: Line,
+        place: Place,
+        found: Existing | None,
+        rows: Sequence[Row],
+        renamed: bool,
+    ) -> None:
+        if found and not (line.real and found.text == line.text) and looks_pseudo(found.text):
+            return
+        source = segment.entry.text
+        keep = (
+            found is not None
+            and found.text == source
+            and not segment.skip
+            and self._keeps(segment.file, place)
+        )
+        inputs = line.earlier_inputs or line.inputs
+        actor = self._plan.request.actor
+        sighting = Sighting(place, found, rows, source, inputs, keep, actor, renamed)
+        # A line's places are merged in order, so those after a doubt wait with it.
+        waiting = self.doubts and self.doubts[-1].line is line
+        if waiting or ((rows or self._plan.registered) and returns.is_doubtful(line, sighting)):
+            self.doubts.append(Doubt(segment, line, sighting))
+        else:
+            _take(self._plan, segment, line, sighting)
+
+    def _keeps(self, path: str, place: Place) -> bool:
+        if (copies := self._copies.get(path, "auto")) != "auto":
+            return copies == "keep"
+        if (path, place) not in self._keeps_copies:
+            held = self._holdings[path]
+            # Once Cotton has filled the file, a copy is what Ren'Py and others put there for a new line.
+            filled = place != "imported" and any(rows[0].origin for rows in held.rows.values())
+            segments = [one for one in self._plan.segments.get(path, ()) if self._locale in one.lines]
+            assert self._rehoming
+            found = self._rehoming.texts(path, place)
+            filled = filled or returns.holds_machine_text(segments, self._locale, found)
+            self._keeps_copies[path, place] = not filled and _mostly_translated(segments, found)
+        return self._keeps_copies[path, place]
+
+
+def _swap_note(inputs: str | None, old: str, new: str) -> str | None:
+    if inputs and (parts := Inputs.parse(inputs)).note == old:
+        return str(parts._replace(note=new))
+    return inputs
+
+
+def _mostly_translated(segments: Sequence[Segment], found: Mapping[str, Existing]) -> bool:
+    pairs = ((segment.entry.text, found.get(segment.entry.key)) for segment in segments)
+    return 2 * sum(bool(old and not old.fuzzy and old.text != source) for source, old in pairs) > len(
+        segments
+    )
+
+
+def _restore_lock(segment: Segment, line: Line, rows: Iterable[Row]) -> None:
+    """Only from a row that is news to this database, so that an unlock holds."""
+    news = (row for row in rows if '"locked"' in row.more and row.mark not in line.marks)
+    if segment.locked_text is None and (locked := next((row.details.get("locked") for row in news), None)):
+        # The record has no text, so an earlier source is known only to have been another.
+        segment.locked_text = segment.entry.text if locked == digest(segment.entry.text) else ""
+        segment.changed = True
+
+
+def _settle(plan: Plan, source: Source, segment: Segment, stored: Guidance) -> None:
+    for line in segment.lines.values():
+        if line.reason == Why.COPY and source.options.copies == "translate" and line.locale in source.locales:
+            reset(line)
+            plan.outcomes[Outcome.COPY_IGNORED] += 1
+        if segment.skip and not line.protected:
+            copy_source(line, segment.entry.text)
+        elif line.reason == Why.SKIPPED:
+            reset(line)
+        if line.earlier_inputs and line.reason in (Why.IMPORTED, Why.COPY, Why.FUZZY):
+            _excuse_first_guidance(line, stored)
+        if line.pivot_locale and (pivot := segment.lines.get(line.pivot_locale)):
+            _follow_pivot(line, pivot)
+        if line.decisions and line.real:
+            line.findings = tuple(check_line(plan.fingerprints.subject(source, segment, line)))
+
+
+def _follow_pivot(line: Line, pivot: Line) -> None:
+    """A pivot that the files have changed, by an edit or another machine's export, outdates the line."""
+    usable = pivot.real and pivot.done and "source" not in stale_causes(pivot.made_from, pivot.inputs)
+    inputs = with_pivot(line.inputs, digest(pivot.text))
+    if pivot.rewritten and usable and inputs != line.inputs:
+        line.earlier_inputs, line.inputs = line.earlier_inputs or line.inputs, inputs
+
+
+def _excuse_first_guidance(line: Line, stored: Guidance) -> None:
+    """Work that was imported before the project had a glossary or a cast was not made from their absence."""
+    if line.made_from:
+        then, now = Inputs.parse(line.made_from), Inputs.parse(line.inputs)
+        glossary = then.glossary if stored.terms else now.glossary
+        line.made_from = str(then._replace(glossary=glossary, cast=then.cast if stored.cast else now.cast))
