@@ -44,9 +44,9 @@ from cotton.environment import Environment
 from cotton.errors import CottonError, InputError
 from cotton.loop import run
 from cotton.temporal import SEARCH_ATTRIBUTES, connect
-from db import workers
 from db.connection import UNREACHABLE, Database, open_database, pool
-from db.identity import database_mark
+from db.engine import workers
+from db.engine.identity import database_mark
 from workflows.batch import TranslateBatch
 from workflows.reconcile import ReconcileDrafts, ensure_schedule
 from workflows.segment import TranslateSegment

@@ -17,11 +17,11 @@ from cotton.contracts import BatchStatus
 from cotton.engine.advice import advise
 from cotton.engine.states import AccountState, BatchState, Reason
 from cotton.engine.window import MAX_READY, Slot, finishers, leaders, room_for_packs
-from db import accounts, batches, submissions, window
-from db.accounts import Account
-from db.batches import Batch
 from db.connection import Connection
-from db.identity import database_mark
+from db.engine import accounts, batches, submissions, window
+from db.engine.accounts import Account
+from db.engine.batches import Batch
+from db.engine.identity import database_mark
 
 HEARTBEAT_SECONDS = 2
 # After so many polls without progress, Temporal is asked whether a line still has its workflow.

@@ -5,7 +5,7 @@ from temporalio import activity
 from activities.context import Activities, beating
 from activities.economy_collect import Collector
 from activities.economy_submit import submit
-from db import batches
+from db.engine import batches
 
 
 class Economy(Activities):

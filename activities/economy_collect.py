@@ -13,11 +13,11 @@ from activities.model.message_batches import Item
 from activities.packs.settle import settle
 from activities.pauses import pause_account, pause_batch
 from cotton.engine.states import AccountState, Reason, Step
-from db import accounts, batches, calls, submissions
-from db.batches import Batch
-from db.calls import UNKNOWN, Call
 from db.connection import Connection, Database
-from db.submissions import Submission
+from db.engine import accounts, batches, calls, submissions
+from db.engine.batches import Batch
+from db.engine.calls import UNKNOWN, Call
+from db.engine.submissions import Submission
 
 if TYPE_CHECKING:
     from activities.model.claude import Claude

@@ -14,12 +14,12 @@ from cotton.engine.policy import Progress
 from cotton.engine.settings import Timing
 from cotton.engine.states import AccountState, LineState, Reason, Step
 from cotton.engine.throttle import backoff
-from db import accounts, batches, calls, runs, submissions, window
-from db.accounts import Account
-from db.batches import Batch
 from db.connection import Connection, Database
-from db.packs import Member
-from db.submissions import Submission
+from db.engine import accounts, batches, calls, runs, submissions, window
+from db.engine.accounts import Account
+from db.engine.batches import Batch
+from db.engine.packs import Member
+from db.engine.submissions import Submission
 
 if TYPE_CHECKING:
     from activities.model.claude import Claude

@@ -12,10 +12,10 @@ from cotton.engine.settings import BatchSettings
 from cotton.engine.states import LineState, Origin
 from cotton.engine.verdict import Candidate, best
 from cotton.script.inputs import NOTHING, digest
-from db import batches, pivots, runs, turns
 from db.connection import Connection
+from db.engine import batches, pivots, runs, turns
+from db.engine.runs import Run
 from db.locks import lock_project
-from db.runs import Run
 
 
 class Finalize(Activities):

@@ -7,7 +7,7 @@ from activities.context import ACTOR, Activities
 from activities.dispatch import status_of
 from activities.payloads import INVALID, Dispatched
 from cotton.engine.states import LineState, Reason
-from db import batches, halts, runs
+from db.engine import batches, halts, runs
 
 
 class Halts(Activities):

@@ -12,10 +12,10 @@ from activities.payloads import Attempt, Start
 from cotton.engine.advice import advise
 from cotton.engine.policy import MAX_ATTEMPTS, orphan_destination
 from cotton.engine.states import LineState, Reason, Step
-from db import batches, runs, turns
-from db.batches import Batch
 from db.connection import Connection
-from db.runs import Run
+from db.engine import batches, runs, turns
+from db.engine.batches import Batch
+from db.engine.runs import Run
 
 
 class LockAndStart(Activities):

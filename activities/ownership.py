@@ -23,9 +23,9 @@ from temporalio.service import RPCError, RPCStatusCode
 from activities.payloads import MARK
 from cotton.contracts import BATCH_WORKFLOW, SEGMENT_WORKFLOW, SWEEP_WORKFLOW, SweepRequest
 from cotton.errors import CottonError
-from db import identity
-from db.batches import Batch
 from db.connection import Connection
+from db.engine import identity
+from db.engine.batches import Batch
 
 # How long another database's workers get to show that they are up.
 PROBE_SECONDS = 4

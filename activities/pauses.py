@@ -5,10 +5,10 @@ from decimal import Decimal
 from activities.context import ACTOR
 from activities.lock_and_start import set_aside
 from cotton.engine.states import AccountState, BatchState, LineState, Reason
-from db import accounts, batches, runs, window, workers
-from db.accounts import Account
-from db.batches import Batch
 from db.connection import Connection
+from db.engine import accounts, batches, runs, window, workers
+from db.engine.accounts import Account
+from db.engine.batches import Batch
 
 _WAITING = (LineState.PENDING, LineState.DRAFT)
 

@@ -16,10 +16,10 @@ from activities.ownership import Holder, holder
 from activities.payloads import MARK, WAKE, BatchInput, SegmentInput
 from cotton.contracts import BATCH_WORKFLOW, SEGMENT_WORKFLOW
 from cotton.temporal import SEARCH_ATTRIBUTES
-from db import workers
-from db.batches import Batch
 from db.connection import Connection
-from db.window import Start
+from db.engine import workers
+from db.engine.batches import Batch
+from db.engine.window import Start
 
 PROJECT, LOCALE, STATE, REASON = map(SearchAttributeKey.for_keyword, SEARCH_ATTRIBUTES)
 

@@ -17,8 +17,8 @@ from cotton.entries import Entry
 from cotton.errors import InputError
 from cotton.locales import normalize
 from cotton.registration.plan import Request
-from db import workers
 from db.connection import UNREACHABLE, snapshot
+from db.engine import workers
 
 # Room in the result for all but its lines.
 SUMMARY_BYTES = 2_000

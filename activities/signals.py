@@ -10,8 +10,8 @@ from activities.routing import start_batch
 from cotton.contracts import BudgetChange
 from cotton.engine.advice import BUDGET_EXAMPLE
 from cotton.engine.states import Reason
-from db import batches, runs
-from db.identity import database_mark
+from db.engine import batches, runs
+from db.engine.identity import database_mark
 
 ACTOR = "signal"
 BAD_BUDGET = f"The last `set_budget` was ignored. Its input must be like {BUDGET_EXAMPLE}, the new total."

@@ -12,11 +12,11 @@ from activities.packs.settle import abandon_lapsed
 from activities.routing import is_running, start_batch, start_segment
 from cotton.contracts import SweepRequest, SweepResult
 from cotton.engine.states import LineState, Step
-from db import batches, sweeps, window
-from db.batches import Batch
 from db.connection import Connection
-from db.identity import database_mark
-from db.runs import Run
+from db.engine import batches, sweeps, window
+from db.engine.batches import Batch
+from db.engine.identity import database_mark
+from db.engine.runs import Run
 
 ACTOR = "sweep"
 HEARTBEAT_SECONDS = 2

@@ -25,10 +25,10 @@ from activities.payloads import TRANSPORT, Answer, Turn
 from activities.routing import model_queue
 from cotton.engine.settings import Timing
 from cotton.engine.states import LineState, Reason, Step
-from db import batches, calls, packs, runs
-from db.batches import Batch
 from db.connection import UNREACHABLE, Connection
-from db.runs import Run, Standing
+from db.engine import batches, calls, packs, runs
+from db.engine.batches import Batch
+from db.engine.runs import Run, Standing
 
 log = logging.getLogger(__name__)
 

@@ -22,8 +22,8 @@ import psutil
 
 import stack
 from cotton.environment import Environment
-from db import workers
 from db.connection import Database, execute, open_database
+from db.engine import workers
 
 LOCALES = ("de", "fr", "es", "it", "pt-BR", "pl", "nl", "sv", "tr", "cs", "fi", "da")
 WORDS = "the a old lamp harbor boat keeper never always find bring lost night storm we you they will can"

@@ -26,9 +26,9 @@ from cotton.engine.states import Reason
 from cotton.environment import Environment
 from cotton.errors import CottonError, InputError
 from cotton.temporal import connect
-from db import batches, submissions
-from db.batches import Batch
-from db.workers import holders
+from db.engine import batches, submissions
+from db.engine.batches import Batch
+from db.engine.workers import holders
 
 Budget = Annotated[str | None, typer.Option(metavar="USD", help="The batch's new total.")]
 

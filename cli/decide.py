@@ -11,9 +11,10 @@ from cli import lookup, options
 from cli.output import emit, one_line, say
 from cli.session import actor, session
 from cotton.errors import InputError
-from db import reading, segments
 from db.connection import Database
 from db.locks import lock_project
+from db.reports import reading
+from db.script import segments
 
 
 def approve(

@@ -23,10 +23,10 @@ from cotton.engine.advice import advise
 from cotton.engine.states import BatchState
 from cotton.environment import Environment
 from cotton.errors import CottonError
-from db import accounts, batches, submissions, window
-from db.batches import Batch
 from db.connection import Connection, Database, on_disk_full
-from db.identity import database_mark
+from db.engine import accounts, batches, submissions, window
+from db.engine.batches import Batch
+from db.engine.identity import database_mark
 from stack import Servers
 
 POLL_SECONDS = 0.2

@@ -10,9 +10,9 @@ from cli.output import emit, one_line, say, table
 from cli.session import require_project, session
 from cotton.checkout.config import find_checkout
 from cotton.registration.plan import Selection
-from db import listing
 from db.connection import snapshot
-from db.listing import ListedLine
+from db.reports import listing
+from db.reports.listing import ListedLine
 
 
 def lines(

@@ -10,8 +10,8 @@ from cli.session import require_project
 from cotton.checkout.config import find_checkout
 from cotton.errors import InputError
 from cotton.locales import normalize
-from db import listing
 from db.connection import Connection, Row
+from db.reports import listing
 
 Key = Annotated[str, Argument(help="A segment's key or id.")]
 Locale = Annotated[str | None, Option("--locale", metavar="LOCALE", help="Needed if there are several.")]

@@ -18,8 +18,9 @@ from cotton.checkout.workspace import Workspace
 from cotton.delivery import release
 from cotton.engine.states import BatchState, LineState
 from cotton.registration.plan import Request
-from db import batches, projects
 from db.connection import snapshot
+from db.engine import batches
+from db.script import projects
 
 NEEDS_PERSON, PAUSED = 3, 4
 _ALL_DONE = "Next: `cotton serve` to review, `cotton export --strict` to release."

@@ -12,8 +12,9 @@ from cotton.checkout.sources import Source
 from cotton.checkout.workspace import Workspace
 from cotton.errors import InputError
 from cotton.registration.plan import Request
-from db import overview, projects
 from db.connection import Connection
+from db.reports import overview
+from db.script import projects
 
 
 async def reopen(

@@ -14,8 +14,8 @@ from cotton.checkout.config import find_checkout
 from cotton.environment import Environment
 from cotton.errors import CottonError, InputError
 from cotton.registration.plan import Project
-from db import projects
 from db.connection import Connection, Database, is_disk_full, open_database
+from db.script import projects
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,7 @@ from cli import lookup, options
 from cli.output import counted, emit, say, usd
 from cli.session import session
 from db.connection import snapshot
-from db.reading import Line
+from db.reports.reading import Line
 
 
 def show(

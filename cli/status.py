@@ -9,7 +9,7 @@ from cli.output import emit, say, table, usd
 from cli.session import require_project, session
 from cli.standing import describe, next_steps
 from cotton.engine.states import LineState
-from db.statistics import LocaleFigures
+from db.reports.statistics import LocaleFigures
 
 _MADE_BY = {"machine": "machine", "machine_approved": "machine, approved", "human": "a person"}
 

@@ -13,7 +13,8 @@ from cotton.checkout.config import find_checkout
 from cotton.engine.reviewing import Grant, Role
 from cotton.errors import InputError
 from cotton.names import check_project_name
-from db import overview, tokens
+from db import tokens
+from db.reports import overview
 
 MAX_NAME = 100
 

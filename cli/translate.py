@@ -26,9 +26,10 @@ from cotton.errors import InputError
 from cotton.registration.plan import Plan, Request, Selection
 from cotton.registration.removals import refuse_emptying, removals
 from cotton.script.patch import KINDS
-from db import batches, projects, workers
-from db.batches import Batch
 from db.connection import Connection, snapshot
+from db.engine import batches, workers
+from db.engine.batches import Batch
+from db.script import projects
 
 ASK_ABOVE_USD = Decimal(10)
 

@@ -8,8 +8,8 @@ from fastapi import Depends, HTTPException, Path, Request
 from activities.operations.control import Control
 from cotton.engine.reviewing import Grant, Role
 from cotton.locales import normalize
-from db import overview, reading
 from db.connection import Database
+from db.reports import overview, reading
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,9 +8,9 @@ from pydantic import BaseModel, Field
 from cotton.checkout.config import Locale
 from cotton.guidance.cast import Cast, CastEntry
 from cotton.guidance.terms import Kind
-from db import overview
 from db.connection import Connection
-from db.reading import Line
+from db.reports import overview
+from db.reports.reading import Line
 
 
 class GlossaryQuery(BaseModel):

@@ -13,7 +13,7 @@ from activities.operations.story import Citation
 from cotton import markup
 from cotton.checks.findings import Finding
 from cotton.guidance.glossary import Glossary
-from db.reading import Line
+from db.reports.reading import Line
 
 # A word, or one character of a script that is written without spaces.
 _WORD = regex.compile(r"(?:(?![\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}])\w)+|\X")

@@ -13,7 +13,7 @@ from starlette.responses import HTMLResponse
 
 from cotton.engine.states import LineState
 from cotton.locales import is_rtl, language_name
-from db.reading import Line
+from db.reports.reading import Line
 from review import marking
 
 

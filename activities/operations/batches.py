@@ -11,9 +11,9 @@ from cotton.engine.settings import BatchSettings
 from cotton.engine.specs import Order, Wanted
 from cotton.engine.states import BatchState, LineState, Reason
 from cotton.engine.window import URGENT_LINES
-from db import accounts, batches, runs, window
-from db.batches import Batch
 from db.connection import Connection
+from db.engine import accounts, batches, runs, window
+from db.engine.batches import Batch
 
 
 def _same_work(one: BatchSettings, other: BatchSettings) -> bool:

@@ -12,10 +12,10 @@ from activities import pauses
 from activities.ownership import PROBE_SECONDS, claim_queue, with_free_id
 from activities.routing import start_batch
 from cotton.engine.states import BatchState, Reason
-from db import batches
-from db.batches import Batch
 from db.connection import Database
-from db.identity import database_mark
+from db.engine import batches
+from db.engine.batches import Batch
+from db.engine.identity import database_mark
 
 log = logging.getLogger(__name__)
 

@@ -17,9 +17,10 @@ from cotton.errors import InputError
 from cotton.formats.limits import MAX_TEXT
 from cotton.guidance.terms import Term
 from cotton.script.lines import Why
-from db import decisions, pivots, runs
 from db.connection import Connection, Database, Row
+from db.engine import pivots, runs
 from db.locks import lock_project
+from db.script import decisions
 
 _TERMS = TypeAdapter(tuple[Term, ...])
 

@@ -9,9 +9,10 @@ from cotton.delivery import exporting
 from cotton.engine.states import BatchState, Origin
 from cotton.locales import closest, normalize
 from cotton.registration.plan import Plan
-from db import listing, projects, segments, translations
-from db.batches import Batch
 from db.connection import Connection
+from db.engine.batches import Batch
+from db.reports import listing
+from db.script import projects, segments, translations
 
 
 async def write(

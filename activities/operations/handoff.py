@@ -8,9 +8,9 @@ from cotton.delivery.release import Problem
 from cotton.engine.states import LineState
 from cotton.errors import InputError
 from cotton.formats.handoff import Returned, ReviewRow
-from db import listing, reading
 from db.connection import Connection, Database
-from db.decisions import record_changes
+from db.reports import listing, reading
+from db.script.decisions import record_changes
 
 
 @dataclass(slots=True)

@@ -19,9 +19,10 @@ from cotton.prices import prices_for
 from cotton.registration.briefing import Briefing, recall
 from cotton.registration.fingerprints import Fingerprints
 from cotton.script.lines import Line, Why
-from db import batches, decisions, projects, runs, translations, workers
-from db.batches import Batch
 from db.connection import Connection, Row
+from db.engine import batches, runs, workers
+from db.engine.batches import Batch
+from db.script import decisions, projects, translations
 
 _BRIEF = TypeAdapter(Brief)
 # The most approved lines that are searched for translation memory while a person waits.

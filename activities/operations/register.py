@@ -25,10 +25,12 @@ from cotton.registration.plan import Known, Plan, Project, Request
 from cotton.registration.planner import Planner
 from cotton.registration.removals import refuse_emptying
 from cotton.script.lines import Line, Segment
-from db import decisions, overview, pivots, projects, runs, segments, translations
-from db.batches import Batch
 from db.connection import Connection, as_json
+from db.engine import pivots, runs
+from db.engine.batches import Batch
 from db.locks import lock_project
+from db.reports import overview
+from db.script import decisions, projects, segments, translations
 
 # The most approved lines of other files that are searched for translation memory.
 _MEMORY = 100_000

@@ -14,9 +14,10 @@ from cotton.delivery import release
 from cotton.engine.states import Reason
 from cotton.registration import due
 from cotton.registration.plan import Plan, Request
-from db import batches, projects
-from db.batches import Batch
 from db.connection import Connection, as_json
+from db.engine import batches
+from db.engine.batches import Batch
+from db.script import projects
 
 
 @dataclass(frozen=True, slots=True)

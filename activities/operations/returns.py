@@ -6,8 +6,8 @@ from cotton.checkout.sources import Source
 from cotton.delivery.returns import Doubt, History, exported_from
 from cotton.errors import InputError
 from cotton.registration.plan import Project
-from db import past
 from db.connection import Connection
+from db.script import past
 
 # How many of a script's entries are compared with the project's translations.
 _SAMPLE = 200

@@ -3,12 +3,12 @@
 from datetime import datetime
 from itertools import takewhile
 
-import db.story
 from cotton.checks.findings import Finding
 from cotton.engine.reviewing import Action
 from cotton.engine.states import LineState
 from db.connection import Connection
-from db.reading import Line, get_line
+from db.reports import story as queries
+from db.reports.reading import Line, get_line
 from db.views import Amount, View
 
 
@@ -131,19 +131,19 @@ class Story(View):
 
 
 async def story(conn: Connection, line_id: int) -> Story:
-    turns = await db.story.turns(conn, line_id)
-    calls = await db.story.calls(conn, line_id)
+    turns = await queries.turns(conn, line_id)
+    calls = await queries.calls(conn, line_id)
     runs = [
         Run.of(
             run,
             turns=Turn.each(turn for turn in turns if turn.run_id == run.id),
             calls=Call.each(call for call in calls if call.run_id == run.id),
         )
-        for run in await db.story.runs(conn, line_id)
+        for run in await queries.runs(conn, line_id)
     ]
     return Story(
         line=await get_line(conn, line_id),
         runs=runs,
-        log=Change.each(await db.story.log(conn, line_id)),
-        decisions=Decision.each(await db.story.decisions(conn, line_id)),
+        log=Change.each(await queries.log(conn, line_id)),
+        decisions=Decision.each(await queries.decisions(conn, line_id)),
     )

@@ -5,10 +5,11 @@ from decimal import Decimal
 
 from cotton.engine.states import BatchState, LineState
 from cotton.registration.plan import Project
-from db import batches, listing, statistics
-from db.batches import Batch
 from db.connection import Connection
-from db.listing import ListedLine
+from db.engine import batches
+from db.engine.batches import Batch
+from db.reports import listing, statistics
+from db.reports.listing import ListedLine
 from db.views import Amount, View
 
 

@@ -12,11 +12,11 @@ from activities.pauses import hold_window, pause_batch
 from activities.payloads import Answer
 from cotton.engine.policy import Progress, fill_call
 from cotton.engine.states import AccountState, LineState, Reason, Step
-from db import accounts, batches, calls, packs, pivots, runs
-from db.accounts import Account
-from db.batches import Batch
 from db.connection import Connection
-from db.packs import Member
+from db.engine import accounts, batches, calls, packs, pivots, runs
+from db.engine.accounts import Account
+from db.engine.batches import Batch
+from db.engine.packs import Member
 
 LOOK_AGAIN = Answer("wait")
 

@@ -20,11 +20,11 @@ from cotton.engine.pseudo import pseudo
 from cotton.engine.settings import BatchSettings
 from cotton.engine.states import Reason, Step
 from cotton.engine.verdict import Report, critique, decide, decide_unjudged, errors, is_verified
-from db import pivots, runs, turns
-from db.batches import Batch
 from db.connection import Connection
-from db.packs import Member
-from db.turns import Generated, Judged
+from db.engine import pivots, runs, turns
+from db.engine.batches import Batch
+from db.engine.packs import Member
+from db.engine.turns import Generated, Judged
 
 
 @dataclass

@@ -12,12 +12,12 @@ from activities.pauses import hold_window, pause_account, pause_batch
 from cotton.engine.policy import split_cost
 from cotton.engine.states import AccountState, Reason
 from cotton.engine.throttle import backoff
-from db import accounts, batches, calls, packs, runs
-from db.accounts import Account
-from db.batches import Batch
-from db.calls import UNKNOWN, Call
 from db.connection import Connection, Database
-from db.packs import Member
+from db.engine import accounts, batches, calls, packs, runs
+from db.engine.accounts import Account
+from db.engine.batches import Batch
+from db.engine.calls import UNKNOWN, Call
+from db.engine.packs import Member
 
 log = logging.getLogger(__name__)
 

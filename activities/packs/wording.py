@@ -10,10 +10,10 @@ from cotton.engine.settings import BatchSettings
 from cotton.engine.states import Step
 from cotton.entries import Entry
 from cotton.guidance.brief import Brief
-from db import batches, packs
-from db.batches import Batch
 from db.connection import Connection
-from db.packs import Member
+from db.engine import batches, packs
+from db.engine.batches import Batch
+from db.engine.packs import Member
 
 # What a control call carries in place of the script's lines.
 _CONTROL_LINE = PromptLine(Entry("control", "The door is open."))

@@ -25,8 +25,10 @@ from cotton.entries import Entry
 from cotton.errors import InputError
 from cotton.registration.plan import Plan, Request
 from cotton.registration.removals import refuse_emptying
-from db import batches, overview, projects, workers
 from db.connection import Connection, snapshot
+from db.engine import batches, workers
+from db.reports import overview
+from db.script import projects
 from db.views import Amount
 from review.access import InProject, Operator, Visit, Visitor
 from review.api.intake import Intake, intake_of

@@ -14,10 +14,11 @@ from cotton.engine.reviewing import Text
 from cotton.engine.settings import Frozen
 from cotton.errors import InputError
 from cotton.locales import normalize
-from db import queue, reading, workers
 from db.connection import snapshot
-from db.decisions import load_line
-from db.reading import Line
+from db.engine import workers
+from db.reports import queue, reading
+from db.reports.reading import Line
+from db.script.decisions import load_line
 from review import marking
 from review.access import InProject, LineId, Reviewer, Visitor, find_line
 

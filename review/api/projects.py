@@ -9,8 +9,8 @@ from pydantic import BaseModel
 
 from activities.operations import export
 from cotton.locales import normalize
-from db import events, overview, statistics
 from db.connection import snapshot
+from db.reports import events, overview, statistics
 from db.views import Amount
 from review import guidance
 from review.access import InProject, Visitor

@@ -6,8 +6,9 @@ from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import RedirectResponse
 
 from cotton.formats import SUFFIXES
-from db import overview, workers
 from db.connection import snapshot
+from db.engine import workers
+from db.reports import overview
 from review import guidance
 from review.access import InProject, Operator, Visitor
 from review.api import projects

@@ -9,9 +9,9 @@ from activities.operations.decisions import check_text, proposal_is_outdated
 from activities.operations.story import story
 from cotton.engine.states import Reason
 from cotton.script.lines import Why
-from db import overview, queue, reading
 from db.connection import snapshot
-from db.decisions import load_line
+from db.reports import overview, queue, reading
+from db.script.decisions import load_line
 from review import guidance
 from review.access import InProject, LineId, Visitor
 from review.api import lines

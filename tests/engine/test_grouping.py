@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from activities.grouping import Grouped
-from db import runs
+from db.engine import runs
 from db.locks import lock_project
 from tests.support.engine import script
 

@@ -11,8 +11,8 @@ from activities.packs.claim import ready_members
 from cli import follow
 from cotton.engine.states import BatchState, LineState, Reason, Step
 from cotton.entries import Entry
-from db import batches, packs, runs, window, workers
 from db.connection import execute
+from db.engine import batches, packs, runs, window, workers
 from tests.support.engine import script
 from tests.support.processes import eventually_async
 

@@ -7,7 +7,7 @@ import pytest
 from activities import ownership
 from cotton.errors import CottonError
 from db.connection import open_database
-from db.identity import database_mark
+from db.engine.identity import database_mark
 from tests.support.engine import open_engine, script
 from tests.support.processes import eventually_async
 from tests.support.servers import new_database

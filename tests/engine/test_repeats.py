@@ -11,7 +11,7 @@ from activities.packs.claim import claim
 from activities.packs.settle import abandon_lapsed, settle
 from activities.payloads import Attempt, Finish, Turn
 from activities.turn import Turns
-from db import runs
+from db.engine import runs
 from tests.support.engine import script
 
 TABLES = ["lines", "state_log", "runs", "calls", "shares", "candidates", "judgments", "citations", "events"]

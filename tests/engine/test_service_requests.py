@@ -6,7 +6,7 @@ import pytest
 from temporalio.client import WorkflowFailureError
 
 from activities.operations import decisions
-from db import reading
+from db.reports import reading
 from tests.engine.test_service import request, translate
 from tests.support.engine import script
 

@@ -15,7 +15,7 @@ from activities.packs.claim import claim
 from activities.packs.settle import abandon, settle
 from activities.payloads import Attempt, Turn
 from activities.turn import Turns
-from db import runs
+from db.engine import runs
 from tests.support.engine import QUICK, script
 from tests.support.processes import ROOT, Cotton, eventually_async
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-import db.story
-from db import queue
+from db.reports import queue
+from db.reports import story as story_queries
 from tests.review.game import MARKUP, SCRIPT, register_script
 from tests.support.races import before_call
 
@@ -71,7 +71,7 @@ async def test_a_line_that_changes_while_a_page_is_read_is_listed_once(
 
 async def test_a_story_agrees_with_its_line_whatever_is_decided_meanwhile(site, monkeypatch):
     before = await site.story("lamp")
-    before_call(monkeypatch, db.story, "decisions", lambda: site.decide(before["line"], "approve"))
+    before_call(monkeypatch, story_queries, "decisions", lambda: site.decide(before["line"], "approve"))
 
     assert await site.story("lamp") == before
     assert (await site.line("lamp"))["state"] == "approved"

@@ -18,8 +18,8 @@ from cotton.engine.pseudo import pseudo
 from cotton.engine.states import BatchState, LineState, Origin
 from cotton.engine.verdict import Candidate, Verdict
 from cotton.script.inputs import NOTHING, digest
-from db import batches, turns
 from db.connection import fetch_all, open_database
+from db.engine import batches, turns
 from tests.support.processes import Result
 
 _OPEN_RUNS = """

@@ -5,8 +5,8 @@ import json
 
 from activities.operations import export
 from cotton.formats.json import Json
-from db import projects
 from db.connection import open_database
+from db.script import projects
 from tests.formats.test_game_data import MAP
 
 

@@ -16,8 +16,8 @@ from cotton.entries import Entry
 from cotton.environment import Environment
 from cotton.registration.plan import Request
 from cotton.temporal import connect
-from db import batches, window
 from db.connection import execute, fetch_all
+from db.engine import batches, window
 from tests.support.processes import DUMMY_KEY, eventually_async
 from workflows.reconcile import schedule, schedule_id
 

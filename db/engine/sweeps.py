@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from cotton.contracts import SweepResult
-from db import runs
 from db.connection import Connection, execute, fetch_all, fetch_optional
+from db.engine import runs
 
 
 async def lock_stale(conn: Connection, seconds: float, limit: int) -> list[tuple[runs.Run, str | None]]:

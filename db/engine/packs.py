@@ -11,7 +11,7 @@ from cotton.engine.states import Step
 from cotton.entries import Entry
 from cotton.guidance.brief import Brief
 from db.connection import Connection, Row, fetch_all
-from db.runs import progress_of
+from db.engine.runs import progress_of
 
 _BRIEF = TypeAdapter(Brief)
 _LINES_BEFORE, _LINES_AFTER = 2, 1

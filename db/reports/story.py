@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from db.connection import Connection, Row, fetch_all
-from db.decisions import UNDOABLE
+from db.script.decisions import UNDOABLE
 
 
 async def runs(conn: Connection, line_id: int) -> Sequence[Row]:

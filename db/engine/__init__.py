@@ -1,0 +1,1 @@
+"""Queries of running work: batches, runs, turns, calls and workers."""

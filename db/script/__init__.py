@@ -1,0 +1,1 @@
+"""Queries that keep a project's script, its translations and people's decisions."""
