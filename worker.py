@@ -33,8 +33,6 @@ from activities.finalize import Finalize
 from activities.halts import Halts
 from activities.lock_and_start import LockAndStart
 from activities.logs import RedactErrors, log_json_lines
-from activities.ownership import claim_queue, record_claim
-from activities.routing import model_queues
 from activities.service import Service
 from activities.signals import Signals
 from activities.sweep import Sweep
@@ -44,6 +42,8 @@ from cotton.environment import Environment
 from cotton.errors import CottonError, InputError
 from cotton.loop import run
 from cotton.temporal import SEARCH_ATTRIBUTES, connect
+from cotton_services.ownership import claim_queue, record_claim
+from cotton_services.routing import model_queues
 from db.connection import UNREACHABLE, Database, open_database, pool
 from db.engine import workers
 from db.engine.identity import database_mark
@@ -106,7 +106,7 @@ async def running(
         claude = None
         if env.api_key and queues:
             # The SDK takes most of a second to import, which a run without a key can save.
-            from activities.model.claude import Claude
+            from cotton_model.claude import Claude
 
             claude = Claude(env.api_key.get_secret_value(), env.base_url, env.workspace_id)
             stack.push_async_callback(claude.close)

@@ -12,10 +12,9 @@ from activities.flights import Flights
 from db.connection import UNREACHABLE, Database
 
 if TYPE_CHECKING:
-    from activities.model.claude import Claude
+    from cotton_model.claude import Claude
 
 T = TypeVar("T")
-ACTOR = "workflow"
 
 
 @dataclass(frozen=True)

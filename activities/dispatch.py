@@ -4,24 +4,30 @@ import asyncio
 
 from sqlalchemy.exc import NoResultFound
 from temporalio import activity
+from temporalio.common import (
+    SearchAttributePair,
+    TypedSearchAttributes,
+    WorkflowIDConflictPolicy,
+)
 from temporalio.exceptions import ApplicationError
 
-from activities.context import ACTOR, Activities, beating
-from activities.operations.batches import finish_or_wait
-from activities.ownership import Holder, holder, own_id
+from activities.context import Activities, Context, beating
 from activities.packs.settle import abandon_lapsed
-from activities.pauses import hold_window, replaced_key
-from activities.payloads import INVALID, Dispatch, Dispatched
-from activities.routing import model_queue, start_segment
-from cotton.contracts import BatchStatus
+from cotton.contracts import SEGMENT_WORKFLOW, BatchStatus
 from cotton.engine.advice import advise
-from cotton.engine.states import AccountState, BatchState, Reason
+from cotton.engine.states import ACTOR, AccountState, BatchState, Reason
 from cotton.engine.window import MAX_READY, Slot, finishers, leaders, room_for_packs
+from cotton.payloads import INVALID, MARK, WAKE, Dispatch, Dispatched, SegmentInput
+from cotton_services.batches import finish_or_wait
+from cotton_services.ownership import Holder, holder, own_id
+from cotton_services.pauses import hold_window, replaced_key
+from cotton_services.routing import LOCALE, PROJECT, model_queue, priority
 from db.connection import Connection
 from db.engine import accounts, batches, submissions, window
 from db.engine.accounts import Account
 from db.engine.batches import Batch
 from db.engine.identity import database_mark
+from db.engine.window import Start
 
 HEARTBEAT_SECONDS = 2
 # After so many polls without progress, Temporal is asked whether a line still has its workflow.
@@ -160,3 +166,20 @@ def _interval(batch: Batch, *, attended: bool, quiet: bool, idle: bool) -> float
     if batch.reason is Reason.OUTAGE or not (attended or batch.settings.pseudo):
         return 2 * timing.poll
     return timing.poll / 4 if batch.urgent else timing.poll / 2
+
+
+async def start_segment(context: Context, batch: Batch, start: Start, mark: str = "") -> None:
+    """Starts the run's workflow, or wakes it."""
+    labels = [SearchAttributePair(PROJECT, batch.project), SearchAttributePair(LOCALE, start.locale)]
+    await context.client.start_workflow(
+        SEGMENT_WORKFLOW,
+        SegmentInput(start.run_id, context.searchable),
+        id=start.workflow_id,
+        task_queue=context.task_queue,
+        id_conflict_policy=WorkflowIDConflictPolicy.USE_EXISTING,
+        start_signal=WAKE if start.again else None,
+        request_eager_start=not start.again,
+        memo={MARK: mark},
+        search_attributes=TypedSearchAttributes(labels if context.searchable else []),
+        priority=priority(batch),
+    )

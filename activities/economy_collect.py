@@ -6,13 +6,12 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import TYPE_CHECKING
 
-from activities.context import ACTOR
 from activities.economy_submit import close, send_seconds, settle_failure
-from activities.model.exchange import CONTROL, Failure, Fault, Task
-from activities.model.message_batches import Item
 from activities.packs.settle import settle
-from activities.pauses import pause_account, pause_batch
-from cotton.engine.states import AccountState, Reason, Step
+from cotton.engine.states import ACTOR, AccountState, Reason, Step
+from cotton_model.exchange import CONTROL, Failure, Fault, Task
+from cotton_model.message_batches import Item
+from cotton_services.pauses import pause_account, pause_batch
 from db.connection import Connection, Database
 from db.engine import accounts, batches, calls, submissions
 from db.engine.batches import Batch
@@ -20,7 +19,7 @@ from db.engine.calls import UNKNOWN, Call
 from db.engine.submissions import Submission
 
 if TYPE_CHECKING:
-    from activities.model.claude import Claude
+    from cotton_model.claude import Claude
 
 log = logging.getLogger(__name__)
 

@@ -5,15 +5,14 @@ from collections.abc import AsyncIterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from activities.context import ACTOR
-from activities.model.exchange import Failure, Fault, Request
 from activities.packs.claim import Planned, plan_call, ready_members, reserve
 from activities.packs.settle import settle
-from activities.pauses import hold_window, pause_batch
 from cotton.engine.policy import Progress
 from cotton.engine.settings import Timing
-from cotton.engine.states import AccountState, LineState, Reason, Step
+from cotton.engine.states import ACTOR, AccountState, LineState, Reason, Step
 from cotton.engine.throttle import backoff
+from cotton_model.exchange import Failure, Fault, Request
+from cotton_services.pauses import hold_window, pause_batch
 from db.connection import Connection, Database
 from db.engine import accounts, batches, calls, runs, submissions, window
 from db.engine.accounts import Account
@@ -22,7 +21,7 @@ from db.engine.packs import Member
 from db.engine.submissions import Submission
 
 if TYPE_CHECKING:
-    from activities.model.claude import Claude
+    from cotton_model.claude import Claude
 
 log = logging.getLogger(__name__)
 

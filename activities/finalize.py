@@ -5,12 +5,12 @@ from functools import cached_property
 
 from temporalio import activity
 
-from activities.context import ACTOR, Activities
+from activities.context import Activities
 from activities.grouping import Grouped
-from activities.payloads import Finish, Finished
 from cotton.engine.settings import BatchSettings
-from cotton.engine.states import LineState, Origin
+from cotton.engine.states import ACTOR, LineState, Origin
 from cotton.engine.verdict import Candidate, best
+from cotton.payloads import Finish, Finished
 from cotton.script.inputs import NOTHING, digest
 from db.connection import Connection
 from db.engine import batches, pivots, runs, turns

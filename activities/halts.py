@@ -3,10 +3,10 @@
 from temporalio import activity
 from temporalio.exceptions import ApplicationError
 
-from activities.context import ACTOR, Activities
+from activities.context import Activities
 from activities.dispatch import status_of
-from activities.payloads import INVALID, Dispatched
-from cotton.engine.states import LineState, Reason
+from cotton.engine.states import ACTOR, LineState, Reason
+from cotton.payloads import INVALID, Dispatched
 from db.engine import batches, halts, runs
 
 

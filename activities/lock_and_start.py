@@ -5,13 +5,14 @@ from functools import cached_property
 
 from temporalio import activity
 
-from activities.context import ACTOR, Activities
+from activities.context import Activities
 from activities.finalize import close_runs
 from activities.grouping import Grouped
-from activities.payloads import Attempt, Start
 from cotton.engine.advice import advise
 from cotton.engine.policy import MAX_ATTEMPTS, orphan_destination
-from cotton.engine.states import LineState, Reason, Step
+from cotton.engine.states import ACTOR, LineState, Reason, Step
+from cotton.payloads import Attempt, Start
+from cotton_services.pauses import set_aside
 from db.connection import Connection
 from db.engine import batches, runs, turns
 from db.engine.batches import Batch
@@ -78,11 +79,6 @@ def _start(run: Run, batch: Batch, state: str, reason: str | None, attempt: int)
         line_budget_usd=batch.settings.line_budget_usd,
         timing=batch.settings.timing,
     )
-
-
-async def set_aside(conn: Connection, run_ids: list[int], batch: Batch, *, actor: str) -> None:
-    reason = Reason.CANCELLED if batch.ended else batch.reason
-    await runs.move(conn, run_ids, LineState.PENDING, reason, actor=actor)
 
 
 async def exhausted_state(conn: Connection, run: Run) -> LineState | None:

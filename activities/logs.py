@@ -14,7 +14,7 @@ from temporalio.exceptions import ApplicationError, FailureError
 from temporalio.service import RPCError, RPCStatusCode
 from temporalio.worker import ActivityInboundInterceptor, ExecuteActivityInput, Interceptor
 
-from activities.payloads import UNEXPECTED
+from cotton.payloads import UNEXPECTED
 
 _STANDARD = {*logging.makeLogRecord({}).__dict__, "message", "color_message"}
 _PASSING = (

@@ -9,14 +9,14 @@ from temporalio.exceptions import ApplicationError
 
 from activities.context import Activities
 from activities.logs import describe
-from activities.operations import register, summary
-from activities.payloads import INVALID
 from cotton.checkout.sources import bare_source
 from cotton.contracts import MAX_PAYLOAD_BYTES, BatchRequest, BatchResult, LineResult
 from cotton.entries import Entry
 from cotton.errors import InputError
 from cotton.locales import normalize
+from cotton.payloads import INVALID
 from cotton.registration.plan import Request
+from cotton_services import register, summary
 from db.connection import UNREACHABLE, snapshot
 from db.engine import workers
 

@@ -3,13 +3,13 @@
 from pydantic import ValidationError
 from temporalio import activity
 
-from activities import pauses
 from activities.context import Activities
-from activities.payloads import Command
-from activities.routing import start_batch
 from cotton.contracts import BudgetChange
 from cotton.engine.advice import BUDGET_EXAMPLE
 from cotton.engine.states import Reason
+from cotton.payloads import Command
+from cotton_services import pauses
+from cotton_services.routing import start_workflow
 from db.engine import batches, runs
 from db.engine.identity import database_mark
 
@@ -46,4 +46,4 @@ class Signals(Activities):
             batch = await batches.get(conn, (await runs.get(conn, run_id)).batch_id)
             mark = await database_mark(conn)
         if not batch.ended:
-            await start_batch(context.client, context.task_queue, batch, mark)
+            await start_workflow(context.client, context.task_queue, batch, mark)

@@ -6,12 +6,14 @@ from collections import Counter
 from temporalio import activity
 
 from activities.context import Activities, beating
-from activities.lock_and_start import exhaust, exhausted_state, set_aside
-from activities.ownership import with_free_id
+from activities.dispatch import start_segment
+from activities.lock_and_start import exhaust, exhausted_state
 from activities.packs.settle import abandon_lapsed
-from activities.routing import is_running, start_batch, start_segment
 from cotton.contracts import SweepRequest, SweepResult
 from cotton.engine.states import LineState, Step
+from cotton_services.ownership import with_free_id
+from cotton_services.pauses import set_aside
+from cotton_services.routing import is_running, start_workflow
 from db.connection import Connection
 from db.engine import batches, sweeps, window
 from db.engine.batches import Batch
@@ -58,7 +60,7 @@ class Sweep(Activities):
                 await sweeps.record(conn, token, result)
                 client, queue = context.client, context.task_queue
                 stopped = [await with_free_id(conn, client, queue, batch, mark) for batch in stopped]
-                await asyncio.gather(*(start_batch(client, queue, batch, mark) for batch in stopped))
+                await asyncio.gather(*(start_workflow(client, queue, batch, mark) for batch in stopped))
         return result
 
     async def _running(self, workflow_ids: list[str | None], mark: str) -> set[str | None]:

@@ -17,14 +17,14 @@ from temporalio.exceptions import ApplicationError
 
 from activities.context import Activities, beating
 from activities.grouping import Grouped
-from activities.model.exchange import Failure, Fault, Reply, timeout_for
 from activities.packs.claim import LOOK_AGAIN, Claim, claim
 from activities.packs.results import Results
 from activities.packs.settle import abandon, abandon_lapsed, settle
-from activities.payloads import TRANSPORT, Answer, Turn
-from activities.routing import model_queue
 from cotton.engine.settings import Timing
 from cotton.engine.states import LineState, Reason, Step
+from cotton.payloads import TRANSPORT, Answer, Turn
+from cotton_model.exchange import Failure, Fault, Reply, timeout_for
+from cotton_services.routing import model_queue
 from db.connection import UNREACHABLE, Connection
 from db.engine import batches, calls, packs, runs
 from db.engine.batches import Batch

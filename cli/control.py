@@ -11,8 +11,6 @@ from temporalio.client import WorkflowFailureError
 
 import worker as workers
 from activities.economy_collect import recall
-from activities.operations import summary
-from activities.operations.control import Control
 from cli.follow import follow
 from cli.options import Json, Project
 from cli.outcome import conclude
@@ -26,6 +24,8 @@ from cotton.engine.states import Reason
 from cotton.environment import Environment
 from cotton.errors import CottonError, InputError
 from cotton.temporal import connect
+from cotton_services import summary
+from cotton_services.control import Control
 from db.engine import batches, submissions
 from db.engine.batches import Batch
 from db.engine.workers import holders
@@ -152,7 +152,7 @@ async def _recall(s: Session, stopped: list[Batch]) -> None:
         async with s.database.begin() as conn:
             submitted = await submissions.awaited(conn, batch.id)
         if submitted and s.env.api_key:
-            from activities.model.claude import Claude
+            from cotton_model.claude import Claude
 
             claude = Claude(s.env.api_key.get_secret_value(), s.env.base_url, s.env.workspace_id)
             try:

@@ -6,11 +6,11 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from activities.operations import decisions
 from cli import lookup, options
 from cli.output import emit, one_line, say
 from cli.session import actor, session
 from cotton.errors import InputError
+from cotton_services import decisions
 from db.connection import Database
 from db.locks import lock_project
 from db.reports import reading

@@ -9,12 +9,9 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from activities.operations import export as exports
-from activities.operations import handoff, register
-from cli import job, options, report
+from cli import options, report
 from cli.outcome import NEEDS_PERSON
 from cli.output import counted, emit, say
-from cli.reopen import reopen
 from cli.session import session
 from cotton.checkout import disk
 from cotton.checkout.config import find_checkout
@@ -25,6 +22,9 @@ from cotton.engine.states import LineState
 from cotton.errors import InputError
 from cotton.formats.handoff import write_queue
 from cotton.registration.plan import Plan, Request
+from cotton_services import checkout_files, handoff, register
+from cotton_services import export as exports
+from cotton_services.reopen import reopen
 from db.connection import Connection
 
 
@@ -54,7 +54,7 @@ def export(
         raise InputError(
             "--review and --state go together, and with no other kind of export", "Run two commands."
         )
-    elsewhere, locales = job.writing(checkout, out, in_place), options.locales(locale)
+    elsewhere, locales = checkout_files.writing(checkout, out, in_place), options.locales(locale)
     flags = options.reading(source_locale, markup, encoding, columns, skip, text_fields)
     patterns = [checkout.relative(path) for path in paths or ()]
 
@@ -66,7 +66,7 @@ def export(
             workspace = Workspace(usual.root, request.sources, patterns, elsewhere) if elsewhere else usual
             plan = await _synchronize(conn, request, workspace, usual)
             written = await exports.write(conn, plan, workspace, approved_only=approved_only)
-        files = [job.shown(workspace.root, path) for path in written]
+        files = [checkout_files.shown(workspace.root, path) for path in written]
         return _report(plan, workspace, files, approved_only=approved_only, strict=strict, as_json=as_json)
 
     raise typer.Exit(asyncio.run(run()))

@@ -15,14 +15,14 @@ from temporalio.client import WorkflowFailureError
 from temporalio.service import RPCError
 
 import worker
-from activities.operations.control import Control
-from activities.routing import is_attended, is_running
 from cli.full_disk import DiskWatch
 from cli.output import note
 from cotton.engine.advice import advise
 from cotton.engine.states import BatchState
 from cotton.environment import Environment
 from cotton.errors import CottonError
+from cotton_services.control import Control
+from cotton_services.routing import is_attended, is_running
 from db.connection import Connection, Database, on_disk_full
 from db.engine import accounts, batches, submissions, window
 from db.engine.batches import Batch

@@ -9,11 +9,9 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from activities.operations import handoff, register
-from cli import job, options, report
+from cli import options, report
 from cli.outcome import NEEDS_PERSON
 from cli.output import counted, emit, say
-from cli.reopen import reopen
 from cli.session import actor, session
 from cotton import formats
 from cotton.checkout import disk
@@ -29,6 +27,8 @@ from cotton.formats.handoff import read_return
 from cotton.formats.quoting import read_quotes, source_quotes
 from cotton.locales import closest
 from cotton.registration.plan import Plan
+from cotton_services import checkout_files, handoff, register
+from cotton_services.reopen import reopen
 
 
 def import_(
@@ -60,7 +60,7 @@ def import_(
     flags = options.reading(source_locale, markup, encoding, columns, skip, text_fields) | options.given(
         copies=copies
     )
-    names, path = job.guidance_names(checkout, glossary, cast), checkout.relative(source)
+    names, path = checkout_files.guidance_names(checkout, glossary, cast), checkout.relative(source)
     disk.read(source, path)
     other = (
         (checkout.relative(translation), disk.read(translation, str(translation))) if translation else None

@@ -7,12 +7,13 @@ from typing import Annotated
 import tomli_w
 from typer import Argument, Option
 
-from cli import job, options
+from cli import options
 from cli.output import emit, say
 from cotton.checkout import disk
 from cotton.checkout.config import CONFIG, Checkout, Config, default_project, validate
 from cotton.errors import InputError
 from cotton.names import check_project_name
+from cotton_services import checkout_files
 
 _HEAD = (
     "# Cotton's settings for this game. Commit this file: the project's name ties a checkout to its work.\n"
@@ -51,20 +52,20 @@ def init(
         raise InputError("it exists already", "Edit it instead.", file=CONFIG)
     checkout = Checkout(root, project or default_project(root), Config())
     check_project_name(checkout.project)
-    names = job.guidance_names(checkout, glossary, cast)
+    names = checkout_files.guidance_names(checkout, glossary, cast)
     patterns = [checkout.relative(path) for path in paths or ()]
-    flags = options.reading(source_locale, markup, encoding, columns, skip, text_fields) | job.writing(
-        checkout, out, in_place
-    )
+    flags = options.reading(
+        source_locale, markup, encoding, columns, skip, text_fields
+    ) | checkout_files.writing(checkout, out, in_place)
     values = options.given(project=checkout.project, sources=patterns or None, to=options.locales(to) or None)
     values |= names | options.given(model=model, pivot=pivot) | flags
     config = validate(Config, values)
     found = [
-        job.read(checkout, path, flags, config.to)
-        for path in job.find_sources(checkout, patterns, flags, list(names.values()))
+        checkout_files.read(checkout, path, flags, config.to)
+        for path in checkout_files.find_sources(checkout, patterns, flags, list(names.values()))
     ]
     if found:
-        job.Guides.read(checkout, found[0], names)
+        checkout_files.Guides.read(checkout, found[0], names)
     hints = "".join(
         f"# {key} = {json.dumps(value)}\n" for key, value in _EXAMPLES.items() if key not in values
     )

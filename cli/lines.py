@@ -5,11 +5,12 @@ from typing import Annotated
 
 from typer import Option
 
-from cli import job, options
+from cli import options
 from cli.output import emit, one_line, say, table
 from cli.session import require_project, session
 from cotton.checkout.config import find_checkout
 from cotton.registration.plan import Selection
+from cotton_services import checkout_files
 from db.connection import snapshot
 from db.reports import listing
 from db.reports.listing import ListedLine
@@ -26,7 +27,7 @@ def lines(
     as_json: options.Json = False,
 ) -> None:
     """List the project's lines."""
-    selection = job.selection(find_checkout(project=project), file, key, state, locale, stale)
+    selection = checkout_files.selection(find_checkout(project=project), file, key, state, locale, stale)
     found = asyncio.run(_find(project, selection, rerecord))
     if as_json:
         emit(found)

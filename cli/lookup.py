@@ -5,11 +5,11 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from cli import job
 from cli.session import require_project
 from cotton.checkout.config import find_checkout
 from cotton.errors import InputError
 from cotton.locales import normalize
+from cotton_services import checkout_files
 from db.connection import Connection, Row
 from db.reports import listing
 
@@ -21,7 +21,7 @@ _LISTED = 10
 
 async def segment(conn: Connection, project: str | None, key: str, files: Sequence[str] | None) -> Row:
     """A removed segment is found only if no other has the key."""
-    selection = job.selection(find_checkout(project=project), files, None, None, None)
+    selection = checkout_files.selection(find_checkout(project=project), files, None, None, None)
     named = await listing.keys(conn, (await require_project(conn, project)).id, key)
     found = [row for row in named if selection.has_file(row.file)]
     found = [row for row in found if not row.removed] or found

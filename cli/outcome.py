@@ -5,9 +5,7 @@ from typing import Any, NoReturn
 
 import typer
 
-from activities.operations import export, register, summary
-from activities.operations.summary import Summary
-from cli import job, report
+from cli import report
 from cli.output import emit, note, say
 from cli.session import Session, actor, require_project
 from cli.standing import describe, next_steps
@@ -18,6 +16,8 @@ from cotton.checkout.workspace import Workspace
 from cotton.delivery import release
 from cotton.engine.states import BatchState, LineState
 from cotton.registration.plan import Request
+from cotton_services import checkout_files, export, register, summary
+from cotton_services.summary import Summary
 from db.connection import snapshot
 from db.engine import batches
 from db.script import projects
@@ -71,7 +71,7 @@ async def _write_files(
         ]
         if not (project and project.checkout):
             return [], []
-        root = job.home_of(checkout, project, [file.path for file in files]).root
+        root = checkout_files.home_of(checkout, project, [file.path for file in files]).root
         sources = [
             read_source(data, file.path, FileOptions(**file.options), batch.locales, stored=True)
             for file in files
@@ -81,7 +81,7 @@ async def _write_files(
         workspace.check(pseudo=batch.settings.pseudo)
         plan = await register.synchronize(conn, Request(project.name, sources, actor(), files=workspace))
         written = await export.write_for_batch(conn, plan, workspace, batch)
-    return [job.shown(root, path) for path in written], release.conflicts(plan)
+    return [checkout_files.shown(root, path) for path in written], release.conflicts(plan)
 
 
 def finish(

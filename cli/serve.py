@@ -12,12 +12,12 @@ from typer import Option
 
 import worker
 from activities.logs import log_json_lines
-from activities.operations.control import Control
 from cli.options import Json
 from cli.output import emit, note, say
 from cli.session import Session, actor, session
 from cotton.engine.reviewing import Grant, Role
 from cotton.loop import run
+from cotton_services.control import Control
 from review.app import create_app
 from review.server import address_of, listen, serving
 

@@ -4,10 +4,10 @@ import asyncio
 from collections.abc import Iterator
 from datetime import UTC, datetime
 
-from activities.operations.story import Run, Story, Turn, story
 from cli import lookup, options
 from cli.output import counted, emit, say, usd
 from cli.session import session
+from cotton_services.story import Run, Story, Turn, story
 from db.connection import snapshot
 from db.reports.reading import Line
 

@@ -1,9 +1,9 @@
 """A summary in words."""
 
-from activities.operations.summary import Summary
 from cli.output import counted, say, usd
 from cotton.engine.advice import advise
 from cotton.engine.states import BatchState, LineState
+from cotton_services.summary import Summary
 
 
 def describe(result: Summary) -> None:

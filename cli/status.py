@@ -3,12 +3,12 @@
 import asyncio
 from collections.abc import Sequence
 
-from activities.operations import summary
 from cli import options
 from cli.output import emit, say, table, usd
 from cli.session import require_project, session
 from cli.standing import describe, next_steps
 from cotton.engine.states import LineState
+from cotton_services import summary
 from db.reports.statistics import LocaleFigures
 
 _MADE_BY = {"machine": "machine", "machine_approved": "machine, approved", "human": "a person"}

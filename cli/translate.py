@@ -10,9 +10,7 @@ from typing import Annotated, NoReturn
 
 from typer import Argument, Option
 
-from activities.model.estimate import Estimate
-from activities.operations import export, register, repeats, summary
-from cli import job, options, outcome, report
+from cli import options, outcome, report
 from cli.asking import confirm
 from cli.output import counted, emit, say, usd
 from cli.session import Session, actor, session
@@ -26,6 +24,8 @@ from cotton.errors import InputError
 from cotton.registration.plan import Plan, Request, Selection
 from cotton.registration.removals import refuse_emptying, removals
 from cotton.script.patch import KINDS
+from cotton_model.estimate import Estimate
+from cotton_services import checkout_files, export, register, repeats, summary
 from db.connection import Connection, snapshot
 from db.engine import batches, workers
 from db.engine.batches import Batch
@@ -85,22 +85,22 @@ def translate(
     register.priced(settings)
     given = checkout.config.given(Config) | options.given(budget_usd=budget, to=options.locales(to) or None)
     config = validate(Config, given)
-    selection = job.selection(checkout, file, key, state, locale, stale)
+    selection = checkout_files.selection(checkout, file, key, state, locale, stale)
     if selection != Selection() and not redo:
         raise InputError(
             "--file, --key, --state, --locale and --stale select lines for --redo",
             "Add --redo, or name target locales with --to.",
         )
-    flags = options.reading(source_locale, markup, encoding, columns, skip, text_fields) | job.writing(
-        checkout, out, in_place
-    )
+    flags = options.reading(
+        source_locale, markup, encoding, columns, skip, text_fields
+    ) | checkout_files.writing(checkout, out, in_place)
     flags |= options.given(copies=copies)
     patterns = [checkout.relative(path) for path in paths] if paths else list(config.sources)
     run = _prepare(
         replace(checkout, config=config),
         patterns,
         flags,
-        job.guidance_names(checkout, glossary, cast),
+        checkout_files.guidance_names(checkout, glossary, cast),
         settings,
         allow_empty=yes or dry_run,
     )
@@ -118,7 +118,7 @@ class _Run:
     checkout: Checkout
     request: Request
     settings: BatchSettings
-    guides: job.Guides
+    guides: checkout_files.Guides
     workspace: Workspace
     destinations: list[str]
 
@@ -127,13 +127,13 @@ class _Run:
         return replace(self.request, account=account, guidance=guides.guidance, checkout=guides.remembered)
 
     def shown(self, paths: Iterable[str]) -> list[str]:
-        return [job.shown(self.checkout.root, path) for path in paths]
+        return [checkout_files.shown(self.checkout.root, path) for path in paths]
 
 
 def _prepare(
     checkout: Checkout,
     patterns: list[str],
-    flags: job.Flags,
+    flags: checkout_files.Flags,
     names: dict[str, str],
     settings: BatchSettings,
     *,
@@ -146,11 +146,11 @@ def _prepare(
         )
     if not config.to:
         raise InputError("no target locale was named", "Pass --to de,ja, or set `to` in cotton.toml.")
-    paths = job.find_sources(checkout, patterns, flags, list(names.values()))
-    sources = [job.read(checkout, path, flags, config.to) for path in paths]
+    paths = checkout_files.find_sources(checkout, patterns, flags, list(names.values()))
+    sources = [checkout_files.read(checkout, path, flags, config.to) for path in paths]
     if not (allow_empty or any(source.entries for source in sources)):
         raise _no_text(paths[0], " If it is meant to lose all its segments, pass --yes.")
-    guides = job.Guides.read(checkout, sources[0], names)
+    guides = checkout_files.Guides.read(checkout, sources[0], names)
     workspace = Workspace(checkout.root, sources, patterns)
     destinations = workspace.check(names.values(), pseudo=settings.pseudo)
     request = Request(
@@ -267,7 +267,7 @@ def _account(
         return None
     if env.api_key:
         # It loads the HTTP client, which a dry run never needs.
-        from activities.model.credentials import require_usable
+        from cotton_model.credentials import require_usable
 
         require_usable(env.api_key.get_secret_value(), env.base_url)
     if env.account is None and not standing:
@@ -313,8 +313,8 @@ def _confirm(estimate: Estimate) -> None:
 async def _start(opened: Session, batch: Batch, detach: bool) -> None:
     # Only a run with work to do loads the worker and the model's client.
     if detach:
-        from activities.operations.control import Control
         from cotton.temporal import connect
+        from cotton_services.control import Control
 
         client = await connect(opened.servers.temporal_address, lazy=True)
         await Control(opened.database, client, opened.env.task_queue).start(batch.id)

@@ -5,9 +5,9 @@ from typing import Annotated
 
 from fastapi import Depends, HTTPException, Path, Request
 
-from activities.operations.control import Control
 from cotton.engine.reviewing import Grant, Role
 from cotton.locales import normalize
+from cotton_services.control import Control
 from db.connection import Database
 from db.reports import overview, reading
 

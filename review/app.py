@@ -5,7 +5,7 @@ from pathlib import Path
 from fastapi import FastAPI
 from fastapi.staticfiles import StaticFiles
 
-from activities.operations.control import Control
+from cotton_services.control import Control
 from db.connection import Database
 from review import api, pages
 from review.errors import HANDLED, respond

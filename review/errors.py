@@ -10,9 +10,9 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
-from activities.operations.decisions import ChecksFailed, Conflict
 from cotton.checks.findings import Finding
 from cotton.errors import CottonError, InputError
+from cotton_services.decisions import ChecksFailed, Conflict
 from db.connection import is_disk_full
 from review.rendering import render
 

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import regex
 
-from activities.operations.story import Citation
 from cotton import markup
 from cotton.checks.findings import Finding
 from cotton.guidance.glossary import Glossary
+from cotton_services.story import Citation
 from db.reports.reading import Line
 
 # A word, or one character of a script that is written without spaces.

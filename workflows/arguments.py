@@ -7,8 +7,8 @@ from pydantic import ValidationError
 from temporalio import workflow
 from temporalio.exceptions import ApplicationError
 
-from activities.payloads import INVALID
 from cotton.contracts import BudgetChange
+from cotton.payloads import INVALID
 from cotton.temporal import Unreadable
 
 

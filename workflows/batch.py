@@ -15,14 +15,14 @@ from temporalio.exceptions import ActivityError, ApplicationError, TimeoutError,
 from activities.dispatch import Dispatcher
 from activities.economy import Economy
 from activities.halts import Halts
-from activities.payloads import INVALID, MARK, UNEXPECTED, WAKE, BatchInput, Command, Dispatch, Dispatched
-from activities.routing import LOCALE, PROJECT, REASON, STATE
 from activities.service import SHAPE, Service
 from activities.signals import Signals
 from cotton.contracts import BATCH_WORKFLOW, MAX_PAYLOAD_BYTES, BatchResult, BatchStatus
 from cotton.engine.advice import BUDGET_EXAMPLE, advise
 from cotton.engine.settings import Timing
 from cotton.engine.states import BatchState, Reason
+from cotton.payloads import INVALID, MARK, UNEXPECTED, WAKE, BatchInput, Command, Dispatch, Dispatched
+from cotton_services.routing import LOCALE, PROJECT, REASON, STATE
 from workflows.arguments import budget_in, given, heard, one_object
 from workflows.waiting import LOCAL, UNTIL_DONE, sleep_unless, unexpected
 

@@ -14,9 +14,6 @@ from temporalio.exceptions import ActivityError, ApplicationError, TimeoutError,
 from activities.finalize import Finalize
 from activities.halts import Halts
 from activities.lock_and_start import LockAndStart
-from activities.model.exchange import MOST_OUTPUT_TOKENS, timeout_for
-from activities.payloads import INVALID, WAKE, Answer, Attempt, Finish, SegmentInput, Start, Turn
-from activities.routing import REASON, STATE
 from activities.signals import Signals
 from activities.turn import SETTLE_SECONDS, Turns
 from cotton.contracts import SEGMENT_WORKFLOW, SegmentStatus
@@ -24,6 +21,9 @@ from cotton.engine.advice import advise
 from cotton.engine.policy import Ceilings
 from cotton.engine.settings import Timing
 from cotton.engine.states import LineState, Reason
+from cotton.payloads import INVALID, WAKE, Answer, Attempt, Finish, SegmentInput, Start, Turn
+from cotton_model.exchange import MOST_OUTPUT_TOKENS, timeout_for
+from cotton_services.routing import REASON, STATE
 from workflows.arguments import given, heard, one_object
 from workflows.waiting import LOCAL, sleep_unless, unexpected
 

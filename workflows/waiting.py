@@ -9,7 +9,7 @@ from temporalio import workflow
 from temporalio.common import RetryPolicy
 from temporalio.exceptions import ActivityError, ApplicationError
 
-from activities.payloads import UNEXPECTED
+from cotton.payloads import UNEXPECTED
 
 
 class _Options(TypedDict):

@@ -4,14 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
-from activities.context import ACTOR
-from activities.model.exchange import Request
-from activities.model.pricing import worst_case
 from activities.packs.wording import pack_size, request_for
-from activities.pauses import hold_window, pause_batch
-from activities.payloads import Answer
 from cotton.engine.policy import Progress, fill_call
-from cotton.engine.states import AccountState, LineState, Reason, Step
+from cotton.engine.states import ACTOR, AccountState, LineState, Reason, Step
+from cotton.payloads import Answer
+from cotton_model.exchange import Request
+from cotton_model.pricing import worst_case
+from cotton_services.pauses import hold_window, pause_batch
 from db.connection import Connection
 from db.engine import accounts, batches, calls, packs, pivots, runs
 from db.engine.accounts import Account

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
 
-from activities.model.exchange import Reply
 from activities.packs.wording import subject
 from cotton.checks import check_line
 from cotton.engine.policy import (
@@ -20,6 +19,7 @@ from cotton.engine.pseudo import pseudo
 from cotton.engine.settings import BatchSettings
 from cotton.engine.states import Reason, Step
 from cotton.engine.verdict import Report, critique, decide, decide_unjudged, errors, is_verified
+from cotton_model.exchange import Reply
 from db.connection import Connection
 from db.engine import pivots, runs, turns
 from db.engine.batches import Batch

@@ -4,14 +4,13 @@ import logging
 from collections.abc import Container
 from dataclasses import asdict, dataclass, replace
 
-from activities.context import ACTOR
-from activities.model.exchange import CONTROL, Failure, Fault, Reply
-from activities.model.pricing import cost
 from activities.packs.results import Results
-from activities.pauses import hold_window, pause_account, pause_batch
 from cotton.engine.policy import split_cost
-from cotton.engine.states import AccountState, Reason
+from cotton.engine.states import ACTOR, AccountState, Reason
 from cotton.engine.throttle import backoff
+from cotton_model.exchange import CONTROL, Failure, Fault, Reply
+from cotton_model.pricing import cost
+from cotton_services.pauses import hold_window, pause_account, pause_batch
 from db.connection import Connection, Database
 from db.engine import accounts, batches, calls, packs, runs
 from db.engine.accounts import Account

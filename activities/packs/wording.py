@@ -3,13 +3,13 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from activities.model.exchange import CONTROL, Prompt, PromptLine, Request
-from activities.model.prompts import build_request
 from cotton.checks.findings import Subject
 from cotton.engine.settings import BatchSettings
 from cotton.engine.states import Step
 from cotton.entries import Entry
 from cotton.guidance.brief import Brief
+from cotton_model.exchange import CONTROL, Prompt, PromptLine, Request
+from cotton_model.prompts import build_request
 from db.connection import Connection
 from db.engine import batches, packs
 from db.engine.batches import Batch

@@ -59,3 +59,6 @@ class Reason(StrEnum):
     CANCELLED = "cancelled"
     WAITING = "waiting"
     ERROR = "error"
+
+
+ACTOR = "workflow"

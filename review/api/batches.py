@@ -8,7 +8,6 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends, Form, Header, HTTPException, Path, Response, UploadFile
 from pydantic import BaseModel, Field, StringConstraints
 
-from activities.operations import register, returns
 from cotton.checkout.config import FileOptions, Locale, ProjectName, validate
 from cotton.checkout.sources import (
     DEFAULT_SOURCE_LOCALE,
@@ -25,6 +24,7 @@ from cotton.entries import Entry
 from cotton.errors import InputError
 from cotton.registration.plan import Plan, Request
 from cotton.registration.removals import refuse_emptying
+from cotton_services import register, returns
 from db.connection import Connection, snapshot
 from db.engine import batches, workers
 from db.reports import overview

@@ -6,14 +6,14 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Body, HTTPException, Query
 from pydantic import AfterValidator, BaseModel, Field
 
-from activities.operations import decisions
-from activities.operations.decisions import Conflict, Decided, Seen
-from activities.operations.story import Story, story
 from cotton.checks.findings import Finding
 from cotton.engine.reviewing import Text
 from cotton.engine.settings import Frozen
 from cotton.errors import InputError
 from cotton.locales import normalize
+from cotton_services import decisions
+from cotton_services.decisions import Conflict, Decided, Seen
+from cotton_services.story import Story, story
 from db.connection import snapshot
 from db.engine import workers
 from db.reports import queue, reading

@@ -7,8 +7,8 @@ from urllib.parse import quote
 from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel
 
-from activities.operations import export
 from cotton.locales import normalize
+from cotton_services import export
 from db.connection import snapshot
 from db.reports import events, overview, statistics
 from db.views import Amount

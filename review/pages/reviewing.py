@@ -5,10 +5,10 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 
-from activities.operations.decisions import check_text, proposal_is_outdated
-from activities.operations.story import story
 from cotton.engine.states import Reason
 from cotton.script.lines import Why
+from cotton_services.decisions import check_text, proposal_is_outdated
+from cotton_services.story import story
 from db.connection import snapshot
 from db.reports import overview, queue, reading
 from db.script.decisions import load_line

@@ -7,9 +7,10 @@ from temporalio.exceptions import ApplicationError
 from temporalio.service import RPCError, RPCStatusCode
 from temporalio.testing import ActivityEnvironment
 
-from activities import dispatch, economy, finalize, lock_and_start, pauses, service, turn
+from activities import dispatch, economy, finalize, lock_and_start, service, turn
 from activities.logs import RedactErrors
 from cotton.client import Cotton
+from cotton_services import pauses
 from tests.support.engine import script
 from tests.support.processes import eventually_async
 from tests.support.standin_faults import invalid

@@ -6,11 +6,11 @@ from decimal import Decimal
 
 import pytest
 
-from activities import pauses
 from activities.packs.claim import ready_members
 from cli import follow
 from cotton.engine.states import BatchState, LineState, Reason, Step
 from cotton.entries import Entry
+from cotton_services import pauses
 from db.connection import execute
 from db.engine import batches, packs, runs, window, workers
 from tests.support.engine import script

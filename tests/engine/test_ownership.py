@@ -4,8 +4,8 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from activities import ownership
 from cotton.errors import CottonError
+from cotton_services import ownership
 from db.connection import open_database
 from db.engine.identity import database_mark
 from tests.support.engine import open_engine, script

@@ -6,11 +6,11 @@ from temporalio.testing import ActivityEnvironment
 
 from activities.finalize import Finalize
 from activities.lock_and_start import LockAndStart
-from activities.model.exchange import Reply, Usage
 from activities.packs.claim import claim
 from activities.packs.settle import abandon_lapsed, settle
-from activities.payloads import Attempt, Finish, Turn
 from activities.turn import Turns
+from cotton.payloads import Attempt, Finish, Turn
+from cotton_model.exchange import Reply, Usage
 from db.engine import runs
 from tests.support.engine import script
 

@@ -15,7 +15,7 @@ from temporalio.client import WorkflowHistory
 from temporalio.worker import Replayer, UnsandboxedWorkflowRunner
 
 import worker
-from activities.payloads import BatchInput
+from cotton.payloads import BatchInput
 from cotton.temporal import CONVERTER
 from tests.support.engine import script
 from tests.support.processes import eventually_async

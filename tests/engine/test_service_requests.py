@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 from temporalio.client import WorkflowFailureError
 
-from activities.operations import decisions
+from cotton_services import decisions
 from db.reports import reading
 from tests.engine.test_service import request, translate
 from tests.support.engine import script

@@ -10,11 +10,11 @@ import pytest
 from temporalio.testing import ActivityEnvironment
 
 from activities.lock_and_start import LockAndStart
-from activities.model.exchange import Failure, Fault, Reply, Usage
 from activities.packs.claim import claim
 from activities.packs.settle import abandon, settle
-from activities.payloads import Attempt, Turn
 from activities.turn import Turns
+from cotton.payloads import Attempt, Turn
+from cotton_model.exchange import Failure, Fault, Reply, Usage
 from db.engine import runs
 from tests.support.engine import QUICK, script
 from tests.support.processes import ROOT, Cotton, eventually_async

@@ -1,6 +1,6 @@
 import pytest
 
-from activities.model.claude import Claude
+from cotton_model.claude import Claude
 from tests.support.engine import engine, idle_engine
 
 __all__ = ["engine", "idle_engine"]

@@ -2,11 +2,11 @@
 
 import json
 
-from activities.model.exchange import Prompt, PromptLine
-from activities.model.prompts import build_request
 from cotton.engine.settings import DEFAULT_MODEL
 from cotton.entries import Entry
 from cotton.guidance.brief import Guide
+from cotton_model.exchange import Prompt, PromptLine
+from cotton_model.prompts import build_request
 
 TEXTS = ("The ferry leaves at dawn.", "Bring the lantern, {name}.", "I never said that!")
 LINES = tuple(PromptLine(Entry(f"dock.{n}", text), candidate="Ja.") for n, text in enumerate(TEXTS))

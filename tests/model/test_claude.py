@@ -8,9 +8,9 @@ from email.utils import formatdate
 
 import pytest
 
-from activities.model.claude import Claude
-from activities.model.exchange import Failure, Fault, Reply
 from cotton.errors import InputError
+from cotton_model.claude import Claude
+from cotton_model.exchange import Failure, Fault, Reply
 from tests.model.packs import TEXTS, request
 from tests.support import standin_faults as faults
 

@@ -9,7 +9,7 @@ import pytest
 
 from activities import economy_submit
 from activities.economy_collect import Collector
-from activities.model.claude import Claude
+from cotton_model.claude import Claude
 from tests.support.engine import QUICK, script
 from tests.support.processes import DUMMY_KEY, eventually_async
 

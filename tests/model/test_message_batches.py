@@ -2,10 +2,10 @@
 
 from datetime import UTC, datetime, timedelta
 
-from activities.model.exchange import Fault
-from activities.model.pricing import cost, worst_case
 from cotton.engine.settings import DEFAULT_MODEL
-from cotton.prices import prices_for
+from cotton_model.exchange import Fault
+from cotton_model.prices import prices_for
+from cotton_model.pricing import cost, worst_case
 from tests.model.packs import request
 from tests.support.standin_faults import Raw
 

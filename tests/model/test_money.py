@@ -4,15 +4,15 @@ from decimal import Decimal
 
 import pytest
 
-from activities.model.estimate import THINKING_TOKENS, estimate
-from activities.model.exchange import PromptLine
-from activities.model.pricing import cost, worst_case
 from cotton.engine.settings import DEFAULT_MODEL, BatchSettings, Price
 from cotton.engine.specs import Wanted
 from cotton.entries import Entry
 from cotton.errors import InputError
 from cotton.guidance.brief import Guide
-from cotton.prices import prices_for
+from cotton_model.estimate import THINKING_TOKENS, estimate
+from cotton_model.exchange import PromptLine
+from cotton_model.prices import prices_for
+from cotton_model.pricing import cost, worst_case
 from tests.model.packs import request
 
 PRICE = prices_for([DEFAULT_MODEL], {})[DEFAULT_MODEL]

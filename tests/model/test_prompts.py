@@ -4,13 +4,13 @@ from importlib.resources import files
 
 import pytest
 
-from activities.model.exchange import PromptLine
 from cotton.checks import check_line
 from cotton.checks.findings import Subject
 from cotton.entries import Entry
 from cotton.guidance.brief import Brief, Guide, Pair
 from cotton.guidance.terms import Term
 from cotton.markup import describe
+from cotton_model.exchange import PromptLine
 from tests.model.packs import LINES, asked, request
 from tests.support import standin_rules, standin_text
 
@@ -162,7 +162,7 @@ def test_a_bad_reply_doubles_the_room():
     [("translate", "translate-1", "a4c13a7b"), ("judge", "judge-1", "fd3ffc34")],
 )
 def test_a_changed_brief_gets_a_new_version(task, version, digest):
-    text = files("activities.model").joinpath("briefs", f"{task}.md").read_text("utf-8")
+    text = files("cotton_model").joinpath("briefs", f"{task}.md").read_text("utf-8")
     assert (request(task).prompt_version, hashlib.sha256(text.encode()).hexdigest()[:8]) == (version, digest)
 
 

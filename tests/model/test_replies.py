@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from activities.model.exchange import Failure, Reply, Usage
-from activities.model.replies import read_message
 from cotton.engine.verdict import Citation
+from cotton_model.exchange import Failure, Reply, Usage
+from cotton_model.replies import read_message
 from tests.support.standin import PASSING
 
 USAGE = {"input_tokens": 1, "output_tokens": 2}

@@ -8,12 +8,12 @@ import warnings
 import pytest
 
 import worker
-from activities.model.claude import Claude
-from activities.model.exchange import Reply, timeout_for
-from activities.operations.register import priced
 from cotton.engine.settings import BatchSettings, Timing
 from cotton.environment import Environment
 from cotton.errors import InputError
+from cotton_model.claude import Claude
+from cotton_model.exchange import Reply, timeout_for
+from cotton_services.register import priced
 from tests.model.packs import request
 from tests.support import standin as standin_module
 from tests.support.engine import script

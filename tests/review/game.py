@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 
 import httpx
 
-from activities.operations import register
 from cotton.checkout.config import FileOptions
 from cotton.checkout.sources import Guidance, read_source
 from cotton.engine.reviewing import Grant, Role
@@ -12,6 +11,7 @@ from cotton.engine.settings import BatchSettings
 from cotton.guidance.cast import CastEntry
 from cotton.guidance.terms import Term
 from cotton.registration.plan import Request
+from cotton_services import register
 from db import tokens
 from tests.support import standin_text
 from tests.support.engine import QUICK, Engine

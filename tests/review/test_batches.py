@@ -3,10 +3,10 @@
 import asyncio
 import socket
 
-from activities.operations import register
-from activities.operations.control import Control
 from cotton.contracts import SWEEP_WORKFLOW, SweepRequest
 from cotton.temporal import connect
+from cotton_services import register
+from cotton_services.control import Control
 from db.connection import execute
 from review import guard
 from tests.review.game import SCRIPT

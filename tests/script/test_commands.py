@@ -8,7 +8,7 @@ from decimal import Decimal
 
 import pytest
 
-from activities.operations import register
+from cotton_services import register
 from tests.support.processes import ROOT
 from tests.support.races import before_call
 

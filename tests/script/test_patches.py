@@ -5,7 +5,7 @@ import json
 import polib
 import pytest
 
-from activities.operations import register
+from cotton_services import register
 
 POT = """msgid "Welcome too the harbor, stranger."
 msgstr ""

@@ -3,8 +3,8 @@
 import asyncio
 import json
 
-from activities.operations import export
 from cotton.formats.json import Json
+from cotton_services import export
 from db.connection import open_database
 from db.script import projects
 from tests.formats.test_game_data import MAP

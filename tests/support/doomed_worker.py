@@ -14,9 +14,9 @@ POINTS = ("before the call", "after the reply", "after the commit")
 
 def main(orders):
     import worker
-    from activities.model.claude import Claude
     from activities.turn import Turns
     from cotton.environment import Environment
+    from cotton_model.claude import Claude
 
     def reach(point):
         if orders.exists() and orders.read_text() == point:

@@ -8,14 +8,14 @@ import pytest
 from temporalio.client import ScheduleAlreadyRunningError, ScheduleState
 
 import worker
-from activities.operations import register
-from activities.operations.control import Control
 from cotton.checkout.sources import bare_source
 from cotton.engine.settings import BatchSettings, Timing
 from cotton.entries import Entry
 from cotton.environment import Environment
 from cotton.registration.plan import Request
 from cotton.temporal import connect
+from cotton_services import register
+from cotton_services.control import Control
 from db.connection import execute, fetch_all
 from db.engine import batches, window
 from tests.support.processes import DUMMY_KEY, eventually_async

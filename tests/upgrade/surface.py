@@ -148,9 +148,9 @@ def _operation(owner, operation, document):
 
 def _temporal():
     import worker
-    from activities.payloads import BatchInput, SegmentInput
     from cotton.contracts import BatchRequest, BudgetChange, SweepRequest
     from cotton.engine.settings import BatchSettings
+    from cotton.payloads import BatchInput, SegmentInput
 
     with mock.patch.object(Worker, "__init__", return_value=None) as made:
         worker.workflow_worker(mock.MagicMock(), timedelta())

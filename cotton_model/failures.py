@@ -8,7 +8,7 @@ from contextlib import suppress
 from email.utils import parsedate_to_datetime
 from typing import Any
 
-from activities.model.exchange import Failure, Fault
+from cotton_model.exchange import Failure, Fault
 
 _BY_CODE = {
     "enforced_spend_limit_reached": Fault.QUOTA,

@@ -2,8 +2,8 @@
 
 from decimal import ROUND_UP, Decimal
 
-from activities.model.exchange import Request, Usage
 from cotton.engine.settings import Price
+from cotton_model.exchange import Request, Usage
 
 _PLACES = Decimal("1e-10")
 

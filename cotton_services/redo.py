@@ -6,7 +6,6 @@ from decimal import Decimal
 
 from pydantic import TypeAdapter
 
-from activities.operations.batches import open_batch
 from cotton.engine.settings import DEFAULT_MODEL, BatchSettings
 from cotton.engine.specs import Order, Wanted
 from cotton.engine.states import BatchState, LineState, Origin, Reason
@@ -15,10 +14,11 @@ from cotton.errors import InputError
 from cotton.guidance.brief import Brief, Guide
 from cotton.guidance.memory import Memory
 from cotton.guidance.terms import Term
-from cotton.prices import prices_for
 from cotton.registration.briefing import Briefing, recall
 from cotton.registration.fingerprints import Fingerprints
 from cotton.script.lines import Line, Why
+from cotton_model.prices import prices_for
+from cotton_services.batches import open_batch
 from db.connection import Connection, Row
 from db.engine import batches, runs, workers
 from db.engine.batches import Batch

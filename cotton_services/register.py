@@ -5,9 +5,6 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import chain
 
-from activities.model import estimate as estimates
-from activities.operations import returns
-from activities.operations.batches import open_batch
 from cotton import names
 from cotton.checkout.config import FileOptions
 from cotton.checkout.sources import Source, read_source
@@ -18,13 +15,16 @@ from cotton.engine.states import LineState
 from cotton.errors import InputError
 from cotton.guidance.brief import Guide
 from cotton.guidance.memory import Memory
-from cotton.prices import prices_for
 from cotton.registration import due
 from cotton.registration.briefing import Briefing
 from cotton.registration.plan import Known, Plan, Project, Request
 from cotton.registration.planner import Planner
 from cotton.registration.removals import refuse_emptying
 from cotton.script.lines import Line, Segment
+from cotton_model import estimate as estimates
+from cotton_model.prices import prices_for
+from cotton_services import returns
+from cotton_services.batches import open_batch
 from db.connection import Connection, as_json
 from db.engine import pivots, runs
 from db.engine.batches import Batch

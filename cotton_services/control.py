@@ -8,10 +8,10 @@ from decimal import Decimal
 from temporalio.client import Client
 from temporalio.service import RPCError
 
-from activities import pauses
-from activities.ownership import PROBE_SECONDS, claim_queue, with_free_id
-from activities.routing import start_batch
 from cotton.engine.states import BatchState, Reason
+from cotton_services import pauses
+from cotton_services.ownership import PROBE_SECONDS, claim_queue, with_free_id
+from cotton_services.routing import start_workflow
 from db.connection import Database
 from db.engine import batches
 from db.engine.batches import Batch
@@ -51,7 +51,7 @@ class Control:
             await claim_queue(self.client, self.task_queue, mark)
         async with self.database.begin() as conn:
             batch = await with_free_id(conn, self.client, self.task_queue, batch, mark)
-        await start_batch(self.client, self.task_queue, batch, mark)
+        await start_workflow(self.client, self.task_queue, batch, mark)
 
     async def resume(
         self, batch_id: int, *, actor: str, budget_usd: Decimal | None = None, account: str | None = None

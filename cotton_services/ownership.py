@@ -20,9 +20,9 @@ from temporalio.client import (
 )
 from temporalio.service import RPCError, RPCStatusCode
 
-from activities.payloads import MARK
 from cotton.contracts import BATCH_WORKFLOW, SEGMENT_WORKFLOW, SWEEP_WORKFLOW, SweepRequest
 from cotton.errors import CottonError
+from cotton.payloads import MARK
 from db.connection import Connection
 from db.engine import identity
 from db.engine.batches import Batch

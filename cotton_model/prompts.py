@@ -6,12 +6,12 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from activities.model.exchange import MOST_OUTPUT_TOKENS, Prompt, Request, Task
-from activities.model.question import question
-from activities.model.replies import SCHEMAS
 from cotton.engine.efforts import efforts_of
 from cotton.engine.settings import Effort
 from cotton.markup import describe
+from cotton_model.exchange import MOST_OUTPUT_TOKENS, Prompt, Request, Task
+from cotton_model.question import question
+from cotton_model.replies import SCHEMAS
 
 BYTES_PER_TOKEN = 4
 # A token is at least a byte. This covers what the provider adds around the text and the schema.

@@ -6,20 +6,15 @@ from temporalio.client import Client
 from temporalio.common import (
     Priority,
     SearchAttributeKey,
-    SearchAttributePair,
-    TypedSearchAttributes,
-    WorkflowIDConflictPolicy,
 )
 
-from activities.context import Context
-from activities.ownership import Holder, holder
-from activities.payloads import MARK, WAKE, BatchInput, SegmentInput
-from cotton.contracts import BATCH_WORKFLOW, SEGMENT_WORKFLOW
+from cotton.contracts import BATCH_WORKFLOW
+from cotton.payloads import MARK, WAKE, BatchInput
 from cotton.temporal import SEARCH_ATTRIBUTES
+from cotton_services.ownership import Holder, holder
 from db.connection import Connection
 from db.engine import workers
 from db.engine.batches import Batch
-from db.engine.window import Start
 
 PROJECT, LOCALE, STATE, REASON = map(SearchAttributeKey.for_keyword, SEARCH_ATTRIBUTES)
 
@@ -44,11 +39,11 @@ async def is_attended(conn: Connection, batch: Batch) -> bool:
     return batch.settings.pseudo or await model_queue(conn, "", batch) is not None
 
 
-def _priority(batch: Batch) -> Priority:
+def priority(batch: Batch) -> Priority:
     return Priority(priority_key=1 if batch.urgent else 3)
 
 
-async def start_batch(client: Client, task_queue: str, batch: Batch, mark: str = "") -> None:
+async def start_workflow(client: Client, task_queue: str, batch: Batch, mark: str = "") -> None:
     """Starts the batch's workflow, or wakes it."""
     await client.start_workflow(
         BATCH_WORKFLOW,
@@ -58,24 +53,7 @@ async def start_batch(client: Client, task_queue: str, batch: Batch, mark: str =
         start_signal=WAKE,
         memo={MARK: mark},
         static_summary=f"Batch {batch.id}, into {', '.join(batch.locales)}"[:200],
-        priority=_priority(batch),
-    )
-
-
-async def start_segment(context: Context, batch: Batch, start: Start, mark: str = "") -> None:
-    """Starts the run's workflow, or wakes it."""
-    labels = [SearchAttributePair(PROJECT, batch.project), SearchAttributePair(LOCALE, start.locale)]
-    await context.client.start_workflow(
-        SEGMENT_WORKFLOW,
-        SegmentInput(start.run_id, context.searchable),
-        id=start.workflow_id,
-        task_queue=context.task_queue,
-        id_conflict_policy=WorkflowIDConflictPolicy.USE_EXISTING,
-        start_signal=WAKE if start.again else None,
-        request_eager_start=not start.again,
-        memo={MARK: mark},
-        search_attributes=TypedSearchAttributes(labels if context.searchable else []),
-        priority=_priority(batch),
+        priority=priority(batch),
     )
 
 

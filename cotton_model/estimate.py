@@ -8,14 +8,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import ROUND_UP, Decimal
 
-from activities.model.exchange import Prompt, PromptLine, Task, Usage
-from activities.model.pricing import cost
-from activities.model.prompts import BYTES_PER_TOKEN, build_request, expected_reply_bytes
 from cotton.engine.policy import plan_packs
 from cotton.engine.settings import BatchSettings
 from cotton.engine.specs import Wanted
 from cotton.guidance.brief import Guide
-from cotton.prices import prices_for
+from cotton_model.exchange import Prompt, PromptLine, Task, Usage
+from cotton_model.prices import prices_for
+from cotton_model.pricing import cost
+from cotton_model.prompts import BYTES_PER_TOKEN, build_request, expected_reply_bytes
 
 RETRIED = 0.1
 THINKING_TOKENS = 500

@@ -4,14 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from activities.operations import register
-from cli import job
 from cli.session import actor, require_project
 from cotton.checkout.config import Checkout
 from cotton.checkout.sources import Source
 from cotton.checkout.workspace import Workspace
 from cotton.errors import InputError
 from cotton.registration.plan import Request
+from cotton_services import checkout_files, register
 from db.connection import Connection
 from db.reports import overview
 from db.script import projects
@@ -27,7 +26,7 @@ async def reopen(
 ) -> tuple[Request, Workspace]:
     """Without patterns or locales, those of cotton.toml and those that were registered."""
     config, flags = checkout.config, flags or {}
-    names = job.guidance_names(checkout, None, None) | dict(names or {})
+    names = checkout_files.guidance_names(checkout, None, None) | dict(names or {})
     if await overview.project_id(conn, checkout.project):
         # What is read from the project is written back, so no other registration may come in between.
         await register.lock(conn, checkout.project)
@@ -42,15 +41,15 @@ async def reopen(
         await projects.locales(conn, project.id, tried=not config.to) if project and not locales else {}
     )
     checkout = (
-        job.home_of(checkout, project, list(known))
+        checkout_files.home_of(checkout, project, list(known))
         if project and not (patterns or config.sources)
         else checkout
     )
-    paths = job.find_sources(checkout, patterns or config.sources, flags, list(names.values()))
+    paths = checkout_files.find_sources(checkout, patterns or config.sources, flags, list(names.values()))
     paths += [
         path for path in known if not patterns and path not in paths and (checkout.root / path).is_file()
     ]
-    sources = [job.read(checkout, path, flags, locales, known.get(path)) for path in paths]
+    sources = [checkout_files.read(checkout, path, flags, locales, known.get(path)) for path in paths]
     if project and not sources:
         sources = await register.stored_sources(conn, project.id, locales)
     if not sources:
@@ -61,7 +60,7 @@ async def reopen(
             _in(one, [*config.to, *registered.get(one.path, ()), *recorded.exported_locales(one)])
             for one in sources
         ]
-    guides = job.Guides.read(checkout, sources[0], names).completed(project)
+    guides = checkout_files.Guides.read(checkout, sources[0], names).completed(project)
     workspace = Workspace(checkout.root, sources, patterns or config.sources)
     request = Request(
         checkout.project,

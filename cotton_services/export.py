@@ -2,13 +2,13 @@
 
 import asyncio
 
-from activities.operations import register, repeats
 from cotton.checkout.existing import Files
 from cotton.checkout.workspace import Workspace, document_of
 from cotton.delivery import exporting
 from cotton.engine.states import BatchState, Origin
 from cotton.locales import closest, normalize
 from cotton.registration.plan import Plan
+from cotton_services import register, repeats
 from db.connection import Connection
 from db.engine.batches import Batch
 from db.reports import listing

@@ -20,7 +20,7 @@ def prices_for(models: Iterable[str], extra: Mapping[str, Price]) -> dict[str, P
 
 @cache
 def _published() -> dict[str, Price]:
-    table = tomllib.loads(files("cotton").joinpath("prices.toml").read_text("utf-8"), parse_float=Decimal)
+    table = tomllib.loads(files(__package__).joinpath("prices.toml").read_text("utf-8"), parse_float=Decimal)
     return {model: Price(**price) for model, price in table.items()}
 
 

@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from activities.operations import decisions
 from cotton.delivery.release import Problem
 from cotton.engine.states import LineState
 from cotton.errors import InputError
 from cotton.formats.handoff import Returned, ReviewRow
+from cotton_services import decisions
 from db.connection import Connection, Database
 from db.reports import listing, reading
 from db.script.decisions import record_changes

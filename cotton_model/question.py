@@ -7,10 +7,10 @@ from typing import Any
 
 from babel import Locale
 
-from activities.model.exchange import Prompt, PromptLine
 from cotton.entries import Entry
 from cotton.guidance.brief import Pair
 from cotton.guidance.terms import Term
+from cotton_model.exchange import Prompt, PromptLine
 
 Fields = dict[str, Any]
 

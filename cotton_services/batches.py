@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from activities.pauses import keeps_account
-from activities.routing import is_attended
 from cotton.engine.advice import advise, awaited
 from cotton.engine.policy import plan_packs
 from cotton.engine.settings import BatchSettings
 from cotton.engine.specs import Order, Wanted
 from cotton.engine.states import BatchState, LineState, Reason
 from cotton.engine.window import URGENT_LINES
+from cotton_services.pauses import keeps_account
+from cotton_services.routing import is_attended
 from db.connection import Connection
 from db.engine import accounts, batches, runs, window
 from db.engine.batches import Batch

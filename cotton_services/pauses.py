@@ -2,9 +2,7 @@
 
 from decimal import Decimal
 
-from activities.context import ACTOR
-from activities.lock_and_start import set_aside
-from cotton.engine.states import AccountState, BatchState, LineState, Reason
+from cotton.engine.states import ACTOR, AccountState, BatchState, LineState, Reason
 from db.connection import Connection
 from db.engine import accounts, batches, runs, window, workers
 from db.engine.accounts import Account
@@ -112,3 +110,8 @@ async def replaced_key(conn: Connection, batch: Batch) -> str | None:
     """The account of the newest worker, once no worker holds the batch's own."""
     held = [holder.account for holder in await workers.holders(conn, batch.id)]
     return None if batch.account in held else next(iter(held), None)
+
+
+async def set_aside(conn: Connection, run_ids: list[int], batch: Batch, *, actor: str) -> None:
+    reason = Reason.CANCELLED if batch.ended else batch.reason
+    await runs.move(conn, run_ids, LineState.PENDING, reason, actor=actor)

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from pydantic import TypeAdapter
 
-from activities.operations.redo import open_redo, reopen_run
 from cotton.checks import CHECKS, check_line
 from cotton.checks.findings import Finding, Subject
 from cotton.checks.waivers import by_check, grant, of_checks
@@ -17,6 +16,7 @@ from cotton.errors import InputError
 from cotton.formats.limits import MAX_TEXT
 from cotton.guidance.terms import Term
 from cotton.script.lines import Why
+from cotton_services.redo import open_redo, reopen_run
 from db.connection import Connection, Database, Row
 from db.engine import pivots, runs
 from db.locks import lock_project

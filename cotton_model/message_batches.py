@@ -7,9 +7,9 @@ from typing import Any
 
 from pydantic import AwareDatetime, BaseModel, ValidationError
 
-from activities.model.exchange import Failure, Fault, Reply, Task
-from activities.model.failures import read_error
-from activities.model.replies import read_message
+from cotton_model.exchange import Failure, Fault, Reply, Task
+from cotton_model.failures import read_error
+from cotton_model.replies import read_message
 
 _GARBLED = Failure(
     Fault.TRANSPORT, "the server's account of a message batch is unreadable", maybe_billed=True

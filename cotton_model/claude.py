@@ -10,11 +10,11 @@ from typing import Any, TypeVar
 import anthropic
 import httpx2
 
-from activities.model.credentials import require_usable
-from activities.model.exchange import Failure, Fault, Reply, Request
-from activities.model.failures import read_error, script_texts
-from activities.model.message_batches import Item, MessageBatch, read_batch, read_page, read_results
-from activities.model.replies import read_message
+from cotton_model.credentials import require_usable
+from cotton_model.exchange import Failure, Fault, Reply, Request
+from cotton_model.failures import read_error, script_texts
+from cotton_model.message_batches import Item, MessageBatch, read_batch, read_page, read_results
+from cotton_model.replies import read_message
 
 T = TypeVar("T")
 

@@ -8,9 +8,9 @@ from typing import Annotated, Any, Literal, TypeVar, get_args
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, StrictBool, StrictStr, ValidationError
 
-from activities.model.exchange import Failure, Fault, Reply, Task, Usage
 from cotton.engine.settings import Score
 from cotton.engine.verdict import GATES, Citation, Report
+from cotton_model.exchange import Failure, Fault, Reply, Task, Usage
 
 Severity = Literal["minor", "major", "critical"]
 T = TypeVar("T")

@@ -1,1 +1,0 @@
-"""The Claude client, its prompts and its prices."""

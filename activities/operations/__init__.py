@@ -1,1 +1,0 @@
-"""Operations that commands, routes and activities share."""
