@@ -26,16 +26,16 @@ from temporalio.runtime import (
 from temporalio.service import RPCError
 from temporalio.worker import UnsandboxedWorkflowRunner, Worker
 
-from activities.context import Context
 from activities.dispatch import Dispatcher
-from activities.economy import Economy
+from activities.economy.exchange import Economy
 from activities.finalize import Finalize
 from activities.halts import Halts
 from activities.lock_and_start import LockAndStart
-from activities.logs import RedactErrors, log_json_lines
+from activities.reconcile import Sweep
+from activities.runtime.context import Context
+from activities.runtime.logs import RedactErrors, log_json_lines
 from activities.service import Service
 from activities.signals import Signals
-from activities.sweep import Sweep
 from activities.turn import Turns
 from cotton.engine.window import MAX_FINISHING
 from cotton.environment import Environment

@@ -11,8 +11,8 @@ from temporalio.common import (
 )
 from temporalio.exceptions import ApplicationError
 
-from activities.context import Activities, Context, beating
 from activities.packs.settle import abandon_lapsed
+from activities.runtime.context import Activities, Context, beating
 from cotton.contracts import SEGMENT_WORKFLOW, BatchStatus
 from cotton.engine.advice import advise
 from cotton.engine.states import ACTOR, AccountState, BatchState, Reason

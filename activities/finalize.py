@@ -5,8 +5,8 @@ from functools import cached_property
 
 from temporalio import activity
 
-from activities.context import Activities
-from activities.grouping import Grouped
+from activities.runtime.context import Activities
+from activities.runtime.grouping import Grouped
 from cotton.engine.settings import BatchSettings
 from cotton.engine.states import ACTOR, LineState, Origin
 from cotton.engine.verdict import Candidate, best

@@ -3,8 +3,8 @@
 from temporalio import activity
 from temporalio.exceptions import ApplicationError
 
-from activities.context import Activities
 from activities.dispatch import status_of
+from activities.runtime.context import Activities
 from cotton.engine.states import ACTOR, LineState, Reason
 from cotton.payloads import INVALID, Dispatched
 from db.engine import batches, halts, runs

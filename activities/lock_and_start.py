@@ -5,9 +5,9 @@ from functools import cached_property
 
 from temporalio import activity
 
-from activities.context import Activities
 from activities.finalize import close_runs
-from activities.grouping import Grouped
+from activities.runtime.context import Activities
+from activities.runtime.grouping import Grouped
 from cotton.engine.advice import advise
 from cotton.engine.policy import MAX_ATTEMPTS, orphan_destination
 from cotton.engine.states import ACTOR, LineState, Reason, Step

@@ -7,8 +7,8 @@ from pydantic_core import to_json
 from temporalio import activity
 from temporalio.exceptions import ApplicationError
 
-from activities.context import Activities
-from activities.logs import describe
+from activities.runtime.context import Activities
+from activities.runtime.logs import describe
 from cotton.checkout.sources import bare_source
 from cotton.contracts import MAX_PAYLOAD_BYTES, BatchRequest, BatchResult, LineResult
 from cotton.entries import Entry

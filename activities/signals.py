@@ -3,7 +3,7 @@
 from pydantic import ValidationError
 from temporalio import activity
 
-from activities.context import Activities
+from activities.runtime.context import Activities
 from cotton.contracts import BudgetChange
 from cotton.engine.advice import BUDGET_EXAMPLE
 from cotton.engine.states import Reason

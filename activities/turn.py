@@ -15,11 +15,11 @@ from functools import cached_property, partial
 from temporalio import activity
 from temporalio.exceptions import ApplicationError
 
-from activities.context import Activities, beating
-from activities.grouping import Grouped
 from activities.packs.claim import LOOK_AGAIN, Claim, claim
 from activities.packs.results import Results
 from activities.packs.settle import abandon, abandon_lapsed, settle
+from activities.runtime.context import Activities, beating
+from activities.runtime.grouping import Grouped
 from cotton.engine.settings import Timing
 from cotton.engine.states import LineState, Reason, Step
 from cotton.payloads import TRANSPORT, Answer, Turn

@@ -16,7 +16,7 @@ from temporalio.service import RPCError
 
 import worker
 from cli.full_disk import DiskWatch
-from cli.output import note
+from cli.render.output import note
 from cotton.engine.advice import advise
 from cotton.engine.states import BatchState
 from cotton.environment import Environment

@@ -5,7 +5,7 @@ import sys
 import time
 from pathlib import Path
 
-from cli.output import note
+from cli.render.output import note
 from cotton import space
 
 # Without a terminal nobody may be there to make room.

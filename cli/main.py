@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from cli.output import note
+from cli.render.output import note
 from cotton import space
 from cotton.errors import CottonError, InputError
 
@@ -52,7 +52,7 @@ def _application(arguments: Sequence[str]) -> typer.Typer:
     app.callback(invoke_without_command=True)(_root)
     for name in [arguments[0]] if arguments and arguments[0] in _COMMANDS else _COMMANDS:
         path, _, function = _COMMANDS[name].partition(".")
-        module = import_module(f"cli.{path}")
+        module = import_module(f"cli.commands.{path}")
         if function:
             app.command(name)(getattr(module, function))
         else:

@@ -5,10 +5,10 @@ from typing import Any, NoReturn
 
 import typer
 
-from cli import report
-from cli.output import emit, note, say
+from cli.render import report
+from cli.render.output import emit, note, say
+from cli.render.summary import describe, next_steps
 from cli.session import Session, actor, require_project
-from cli.standing import describe, next_steps
 from cotton.checkout import disk
 from cotton.checkout.config import Checkout, FileOptions, find_checkout
 from cotton.checkout.sources import read_source

@@ -13,7 +13,7 @@ from temporalio.common import RawValue, RetryPolicy
 from temporalio.exceptions import ActivityError, ApplicationError, TimeoutError, TimeoutType
 
 from activities.dispatch import Dispatcher
-from activities.economy import Economy
+from activities.economy.exchange import Economy
 from activities.halts import Halts
 from activities.service import SHAPE, Service
 from activities.signals import Signals

@@ -17,7 +17,7 @@ from temporalio.client import (
 )
 from temporalio.common import RetryPolicy
 
-from activities.sweep import Sweep
+from activities.reconcile import Sweep
 from cotton.contracts import SWEEP_WORKFLOW, SweepRequest, SweepResult
 from workflows.arguments import one_object
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
-from activities.packs.wording import pack_size, request_for
+from activities.packs.request import pack_size, request_for
 from cotton.engine.policy import Progress, fill_call
 from cotton.engine.states import ACTOR, AccountState, LineState, Reason, Step
 from cotton.payloads import Answer

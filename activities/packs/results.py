@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
 
-from activities.packs.wording import subject
+from activities.packs.request import subject
 from cotton.checks import check_line
 from cotton.engine.policy import (
     Ceilings,

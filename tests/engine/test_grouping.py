@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from activities.grouping import Grouped
+from activities.runtime.grouping import Grouped
 from db.engine import runs
 from db.locks import lock_project
 from tests.support.engine import script

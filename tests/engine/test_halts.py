@@ -7,8 +7,9 @@ from temporalio.exceptions import ApplicationError
 from temporalio.service import RPCError, RPCStatusCode
 from temporalio.testing import ActivityEnvironment
 
-from activities import dispatch, economy, finalize, lock_and_start, service, turn
-from activities.logs import RedactErrors
+from activities import dispatch, finalize, lock_and_start, service, turn
+from activities.economy.exchange import exchange
+from activities.runtime.logs import RedactErrors
 from cotton.client import Cotton
 from cotton_services import pauses
 from tests.support.engine import script
@@ -66,7 +67,7 @@ async def test_an_error_in_each_activity_pauses_the_batch_until_it_is_resumed(en
 
 async def test_a_failed_exchange_or_signal_pauses_and_a_broken_batch_can_be_cancelled(engine, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(economy, "submit", broken)
+        patch.setattr(exchange, "submit", broken)
         batch = await engine.start(script(1), economy=True)
         await shown_pause(engine, batch, "exchange")
         patch.setattr(pauses, "set_budget", broken)

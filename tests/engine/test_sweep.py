@@ -8,7 +8,7 @@ from uuid import uuid4
 import pytest
 from temporalio.testing import ActivityEnvironment
 
-from activities.sweep import Sweep
+from activities.reconcile import Sweep
 from cotton.contracts import SweepRequest
 from cotton.temporal import connect
 from tests.support.engine import script

@@ -25,7 +25,7 @@ def game(tmp_path, _database_url, monkeypatch):
     opened = _open(tmp_path / "game", _database_url, monkeypatch)
     opened.lose_database()
     monkeypatch.setenv("TEMPORAL_ADDRESS", "127.0.0.1:1")
-    monkeypatch.setattr("cli.translate._start", opened.work)
+    monkeypatch.setattr("cli.commands.translate._start", opened.work)
     return opened
 
 

@@ -121,7 +121,7 @@ def test_a_missing_key_is_refused_before_any_server_starts(game, monkeypatch, tm
 )
 def test_an_expensive_run_needs_a_yes_or_a_budget(game, monkeypatch, flags, answer, runs):
     game.write("script.csv", SCRIPT)
-    monkeypatch.setattr("cli.translate.ASK_ABOVE_USD", Decimal("0.000001"))
+    monkeypatch.setattr("cli.commands.translate.ASK_ABOVE_USD", Decimal("0.000001"))
     monkeypatch.setattr(sys.stdin, "isatty", lambda: answer is not None)
     monkeypatch.setattr("typer.confirm", lambda *_, **__: answer)
     game(*TRANSLATE, *flags, expect=0 if runs else 2)

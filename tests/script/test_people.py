@@ -119,7 +119,7 @@ def test_an_edit_made_while_the_batch_runs_is_kept(translated, monkeypatch):
         translated.edit("gate", "Das Tor ist offen.")
         await translated.work(*arguments)
 
-    monkeypatch.setattr("cli.translate._start", work)
+    monkeypatch.setattr("cli.commands.translate._start", work)
     translated("translate", "--redo", expect=3)
     assert translated.table()["gate"]["de"] == "Das Tor ist offen."
     assert translated.lines()["gate"]["reason"] == "conflict"

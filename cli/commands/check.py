@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from cli import options
-from cli.output import counted, emit, note, one_line, say
+from cli.render.output import counted, emit, note, one_line, say
 from cotton.checkout.config import find_checkout
 from cotton.checks.findings import Finding
 from cotton.delivery.check_report import Report, check_translations

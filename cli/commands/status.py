@@ -4,9 +4,9 @@ import asyncio
 from collections.abc import Sequence
 
 from cli import options
-from cli.output import emit, say, table, usd
+from cli.render.output import emit, say, table, usd
+from cli.render.summary import describe, next_steps
 from cli.session import require_project, session
-from cli.standing import describe, next_steps
 from cotton.engine.states import LineState
 from cotton_services import summary
 from db.reports.statistics import LocaleFigures

@@ -10,9 +10,10 @@ from typing import Annotated, NoReturn
 
 from typer import Argument, Option
 
-from cli import options, outcome, report
+from cli import options, outcome
 from cli.asking import confirm
-from cli.output import counted, emit, say, usd
+from cli.render import report
+from cli.render.output import counted, emit, say, usd
 from cli.session import Session, actor, session
 from cotton import loop
 from cotton.checkout.config import Checkout, Config, find_checkout, validate

@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from cli import lookup, options
-from cli.output import emit, one_line, say
+from cli.render.output import emit, one_line, say
 from cli.session import actor, session
 from cotton.errors import InputError
 from cotton_services import decisions

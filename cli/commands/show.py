@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 
 from cli import lookup, options
-from cli.output import counted, emit, say, usd
+from cli.render.output import counted, emit, say, usd
 from cli.session import session
 from cotton_services.story import Run, Story, Turn, story
 from db.connection import snapshot

@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from cli import options
 from cli.options import Json
-from cli.output import emit, note, say
+from cli.render.output import emit, note, say
 from cli.session import require_project, session
 from cotton.checkout.config import find_checkout
 from cotton.engine.reviewing import Grant, Role

@@ -8,7 +8,7 @@ import tomli_w
 from typer import Argument, Option
 
 from cli import options
-from cli.output import emit, say
+from cli.render.output import emit, say
 from cotton.checkout import disk
 from cotton.checkout.config import CONFIG, Checkout, Config, default_project, validate
 from cotton.errors import InputError

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import TYPE_CHECKING
 
-from activities.economy_submit import close, send_seconds, settle_failure
+from activities.economy.submit import close, send_seconds, settle_failure
 from activities.packs.settle import settle
 from cotton.engine.states import ACTOR, AccountState, Reason, Step
 from cotton_model.exchange import CONTROL, Failure, Fault, Task

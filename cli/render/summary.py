@@ -1,6 +1,6 @@
 """A summary in words."""
 
-from cli.output import counted, say, usd
+from cli.render.output import counted, say, usd
 from cotton.engine.advice import advise
 from cotton.engine.states import BatchState, LineState
 from cotton_services.summary import Summary

@@ -1,10 +1,10 @@
-"""`--economy`: a batch's calls go through the Message Batches API, ahead of its line workflows."""
+"""One exchange with the Message Batches API."""
 
 from temporalio import activity
 
-from activities.context import Activities, beating
-from activities.economy_collect import Collector
-from activities.economy_submit import submit
+from activities.economy.collect import Collector
+from activities.economy.submit import submit
+from activities.runtime.context import Activities, beating
 from db.engine import batches
 
 

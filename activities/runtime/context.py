@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TypeVar
 from temporalio import activity
 from temporalio.client import Client
 
-from activities.flights import Flights
+from activities.runtime.flights import Flights
 from db.connection import UNREACHABLE, Database
 
 if TYPE_CHECKING:

@@ -10,13 +10,13 @@ from pydantic import ValidationError
 from temporalio.client import WorkflowFailureError
 
 import worker as workers
-from activities.economy_collect import recall
+from activities.economy.collect import recall
 from cli.follow import follow
 from cli.options import Json, Project
 from cli.outcome import conclude
-from cli.output import emit, note, say
+from cli.render.output import emit, note, say
+from cli.render.summary import describe
 from cli.session import Session, actor, require_project, session
-from cli.standing import describe
 from cotton import loop
 from cotton.contracts import SWEEP_WORKFLOW, BudgetChange, SweepRequest, SweepResult
 from cotton.engine.advice import advise

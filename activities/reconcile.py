@@ -5,10 +5,10 @@ from collections import Counter
 
 from temporalio import activity
 
-from activities.context import Activities, beating
 from activities.dispatch import start_segment
 from activities.lock_and_start import exhaust, exhausted_state
 from activities.packs.settle import abandon_lapsed
+from activities.runtime.context import Activities, beating
 from cotton.contracts import SweepRequest, SweepResult
 from cotton.engine.states import LineState, Step
 from cotton_services.ownership import with_free_id

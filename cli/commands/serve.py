@@ -11,9 +11,9 @@ from typing import Annotated
 from typer import Option
 
 import worker
-from activities.logs import log_json_lines
+from activities.runtime.logs import log_json_lines
 from cli.options import Json
-from cli.output import emit, note, say
+from cli.render.output import emit, note, say
 from cli.session import Session, actor, session
 from cotton.engine.reviewing import Grant, Role
 from cotton.loop import run

@@ -9,9 +9,10 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from cli import options, report
+from cli import options
 from cli.outcome import NEEDS_PERSON
-from cli.output import counted, emit, say
+from cli.render import report
+from cli.render.output import counted, emit, say
 from cli.session import actor, session
 from cotton import formats
 from cotton.checkout import disk

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from cli.output import counted, note, one_line, say
+from cli.render.output import counted, note, one_line, say
 from cotton import soundness
 from cotton.checkout.merge import Outcome
 from cotton.checkout.workspace import document_of

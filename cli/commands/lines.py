@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from cli import options
-from cli.output import emit, one_line, say, table
+from cli.render.output import emit, one_line, say, table
 from cli.session import require_project, session
 from cotton.checkout.config import find_checkout
 from cotton.registration.plan import Selection

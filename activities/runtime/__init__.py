@@ -1,0 +1,1 @@
+"""What every activity stands on: its context, heartbeats, shared transactions and logs."""
