@@ -16,7 +16,7 @@ from activities.runtime.context import Activities, Context, beating
 from cotton.contracts import SEGMENT_WORKFLOW, BatchStatus
 from cotton.engine.advice import advise
 from cotton.engine.states import ACTOR, AccountState, BatchState, Reason
-from cotton.engine.window import MAX_READY, Slot, finishers, leaders, room_for_packs
+from cotton.engine.window import MAX_READY, OpenRun, finishers, leaders, room_for_packs
 from cotton.payloads import INVALID, MARK, WAKE, Dispatch, Dispatched, SegmentInput
 from cotton_services.batches import finish_or_wait
 from cotton_services.ownership import Holder, holder, own_id
@@ -118,12 +118,12 @@ async def _lock(conn: Connection, dispatch: Dispatch) -> tuple[Batch, Account | 
     return await batches.get(conn, batch.id), account
 
 
-async def _fill(conn: Connection, batch: Batch, account: Account | None, *, attended: bool) -> list[Slot]:
+async def _fill(conn: Connection, batch: Batch, account: Account | None, *, attended: bool) -> list[OpenRun]:
     settings = batch.settings
     patience = 2 * settings.timing.lease
-    slots = await window.slots(conn, batch.id, patience)
+    slots = await window.open_runs(conn, batch.id, patience)
     if len(slots) < MAX_READY and await window.admit_ready(conn, batch.id, MAX_READY):
-        slots = await window.slots(conn, batch.id, patience)
+        slots = await window.open_runs(conn, batch.id, patience)
     if batch.state is not BatchState.RUNNING or settings.economy or not (attended or settings.pseudo):
         return slots
     calls = account.throttle.slots(settings.limits, account.now) if account else 0
@@ -131,11 +131,11 @@ async def _fill(conn: Connection, batch: Batch, account: Account | None, *, atte
         calls = 1
     room = room_for_packs(slots, calls, settings, batch.left_usd)
     if room and await window.admit(conn, batch.id, room):
-        return await window.slots(conn, batch.id, patience)
+        return await window.open_runs(conn, batch.id, patience)
     return slots
 
 
-def _to_start(batch: Batch, slots: list[Slot], attended: bool) -> list[int]:
+def _to_start(batch: Batch, slots: list[OpenRun], attended: bool) -> list[int]:
     settings = batch.settings
     if batch.reason is Reason.ERROR:
         return []
@@ -145,7 +145,7 @@ def _to_start(batch: Batch, slots: list[Slot], attended: bool) -> list[int]:
     return (leaders(slots) if calling else []) + finishers(slots)
 
 
-async def _conclude(conn: Connection, batch: Batch, slots: list[Slot]) -> Batch:
+async def _conclude(conn: Connection, batch: Batch, slots: list[OpenRun]) -> Batch:
     """Finishes or pauses a batch that has nothing left to do by itself."""
     if batch.ended or any(not slot.parked for slot in slots) or await window.has_backlog(conn, batch.id):
         return batch

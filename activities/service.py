@@ -57,8 +57,8 @@ class Service(Activities):
         source = bare_source(request.file, normalize(request.source_locale), entries, locales)
         async with self.context.database.begin() as conn:
             # Never a foreground command's key: that spends on its own batch alone.
-            account = await workers.standing_account(conn)
-            if account is None and not await workers.any_standing(conn):
+            account = await workers.background_account(conn)
+            if account is None and not await workers.any_background(conn):
                 raise ApplicationError("Waiting for `cotton worker` or `cotton serve`.")
             if account is None:
                 raise InputError(

@@ -28,7 +28,7 @@ from cotton_services.routing import model_queue
 from db.connection import UNREACHABLE, Connection
 from db.engine import batches, calls, packs, runs
 from db.engine.batches import Batch
-from db.engine.runs import Run, Standing
+from db.engine.runs import Run, StoredTurn
 
 log = logging.getLogger(__name__)
 
@@ -39,7 +39,7 @@ DATABASE_RETRY_SECONDS = 1
 
 class Turns(Activities):
     @cached_property
-    def _standing(self) -> Grouped[Turn, Standing]:
+    def _standing(self) -> Grouped[Turn, StoredTurn]:
         return Grouped(self.context.database, _standings)
 
     @activity.defn
@@ -68,7 +68,7 @@ class Turns(Activities):
             log.warning("Postgres is unreachable", extra={"run": turn.run_id})
             return Answer("wait", seconds=DATABASE_RETRY_SECONDS)
 
-    async def _without_call(self, conn: Connection, standing: Standing, batch: Batch) -> Answer | None:
+    async def _without_call(self, conn: Connection, standing: StoredTurn, batch: Batch) -> Answer | None:
         timing = batch.settings.timing
         if batch.settings.pseudo:
             results = Results(batch.settings, 1)
@@ -151,15 +151,15 @@ def _with_tries(answer: Answer) -> Answer:
     return replace(answer, failed_tries=activity.info().attempt - 1)
 
 
-async def _standings(conn: Connection, asked: Sequence[Turn], *, wait: bool) -> dict[Turn, Standing]:
-    found: dict[Turn, Standing] = {}
+async def _standings(conn: Connection, asked: Sequence[Turn], *, wait: bool) -> dict[Turn, StoredTurn]:
+    found: dict[Turn, StoredTurn] = {}
     for number in {turn.turn for turn in asked}:
         run_ids = [turn.run_id for turn in asked if turn.turn == number]
-        found |= {Turn(one.run.id, number): one for one in await runs.standings(conn, run_ids, number)}
+        found |= {Turn(one.run.id, number): one for one in await runs.stored_turns(conn, run_ids, number)}
     return found
 
 
-def _stored(standing: Standing, step: Step) -> Answer | None:
+def _stored(standing: StoredTurn, step: Step) -> Answer | None:
     run = standing.run
     if standing.generated if step is Step.GENERATE else standing.passed is not None:
         return Answer("done", passed=bool(standing.passed), spent_usd=standing.spent_usd)

@@ -22,7 +22,7 @@ from cotton.engine.states import BatchState
 from cotton.environment import Environment
 from cotton.errors import CottonError
 from cotton_services.control import Control
-from cotton_services.routing import is_attended, is_running
+from cotton_services.routing import has_worker, is_running
 from db.connection import Connection, Database, on_disk_full
 from db.engine import accounts, batches, submissions, window
 from db.engine.batches import Batch
@@ -115,7 +115,7 @@ async def _look(database: Database, batch_ids: Sequence[int]) -> _Look:
 
 async def _why_still(conn: Connection, batch: Batch) -> str:
     """What a running batch is waiting for, if that is anything a person should know."""
-    if not await is_attended(conn, batch):
+    if not await has_worker(conn, batch):
         return NO_WORKER
     if advice := advise(batch.state, batch.reason, batch.error):
         return advice

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from cotton import formats
-from cotton.checkout.existing import Holdings
+from cotton.checkout.existing import ExistingTranslations
 from cotton.engine.pseudo import looks_pseudo
 from cotton.entries import Existing
 from cotton.errors import InputError
@@ -16,7 +16,7 @@ from cotton.locales import closest
 from cotton.orphans import Orphan
 from cotton.quotes import Quote
 from cotton.rehoming import Orphanage, orphan_of
-from cotton.script.lines import Line
+from cotton.script.lines import ScriptLine
 
 
 class Keeping(NamedTuple):
@@ -26,7 +26,7 @@ class Keeping(NamedTuple):
     removed: tuple[Orphan, ...] = ()
 
 
-def decide(file: str, orphanage: Orphanage, lines: Mapping[str, Line], texts: Changes) -> Keeping:
+def decide(file: str, orphanage: Orphanage, lines: Mapping[str, ScriptLine], texts: Changes) -> Keeping:
     """`lines` and `texts` are the export's, by key."""
     left_out = set(orphanage.left_out)
 
@@ -64,7 +64,7 @@ def obsolete(document: Document, locale: str, data: bytes | None, name: str) -> 
     }
 
 
-def retire(document: Document, held: Holdings, keeping: Keeping, name: str) -> bytes | None:
+def retire(document: Document, held: ExistingTranslations, keeping: Keeping, name: str) -> bytes | None:
     """The base of a PO export, with its obsolete messages as they are to be."""
     if document.format != "po" or not held.base:
         return held.base
@@ -80,7 +80,7 @@ def retire(document: Document, held: Holdings, keeping: Keeping, name: str) -> b
 
 
 def beside_record(
-    document: Document, locale: str, held: Holdings, keeping: Keeping, data: bytes, name: str
+    document: Document, locale: str, held: ExistingTranslations, keeping: Keeping, data: bytes, name: str
 ) -> Keeping:
     """What is to be kept, and the export `data` turns out not to hold."""
     wanted = [*keeping.added, *(one for one in waiting(held) if one not in keeping.removed)]
@@ -90,7 +90,7 @@ def beside_record(
     return keeping._replace(added=tuple(one for one in wanted if (one.key, one.text) not in present))
 
 
-def waiting(held: Holdings) -> Iterator[Orphan]:
+def waiting(held: ExistingTranslations) -> Iterator[Orphan]:
     """A PO file's obsolete translations, less those that the record knows as a machine's."""
     for one in held.obsolete:
         if orphan_of(one.file, one.key, Existing(one.text), held, one.quote):
@@ -98,7 +98,7 @@ def waiting(held: Holdings) -> Iterator[Orphan]:
 
 
 def other_columns(
-    document: Document, base: bytes | None, name: str, read: Mapping[str, Holdings]
+    document: Document, base: bytes | None, name: str, read: Mapping[str, ExistingTranslations]
 ) -> dict[str, Keeping]:
     """By locale, what a table's dropped rows hold in the columns that no command has asked for."""
     if not (document.multilingual and base) or name == document.name:

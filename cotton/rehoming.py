@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 
-from cotton.checkout.existing import Holdings, Locator, Slot
+from cotton.checkout.existing import ExistingTranslations, LineInFile, Locator
 from cotton.checkout.record import FUZZY, label, text_digest
 from cotton.engine.pseudo import looks_pseudo
 from cotton.engine.states import LineState, Origin
@@ -12,7 +12,7 @@ from cotton.entries import Existing
 from cotton.orphans import Orphan
 from cotton.quotes import Quote, grouped, tell_apart
 from cotton.script.inputs import Inputs
-from cotton.script.lines import Line, Place, Segment
+from cotton.script.lines import Place, ScriptLine, ScriptSegment
 
 # A source file and a key.
 Home = tuple[str, str]
@@ -37,8 +37,8 @@ class Orphanage:
 class Rehoming:
     def __init__(
         self,
-        holdings: Mapping[str, Holdings],
-        slots: Sequence[Slot],
+        holdings: Mapping[str, ExistingTranslations],
+        slots: Sequence[LineInFile],
         locator: Locator,
         old: Mapping[Home, str],
     ) -> None:
@@ -55,14 +55,14 @@ class Rehoming:
         for place in sorted({place for held in holdings.values() for place in held.found}):
             self._read(place)
 
-    def text(self, segment: Segment, place: Place) -> Existing | None:
+    def text(self, segment: ScriptSegment, place: Place) -> Existing | None:
         texts = self._found.get(place)
         return texts.get((segment.file, segment.entry.key)) if texts else None
 
     def texts(self, file: str, place: Place) -> dict[str, Existing]:
         return {key: text for (path, key), text in self._found.get(place, {}).items() if path == file}
 
-    def recall(self, kept: Sequence[Orphan]) -> Iterator[tuple[Slot, Existing]]:
+    def recall(self, kept: Sequence[Orphan]) -> Iterator[tuple[LineInFile, Existing]]:
         """The kept translations of the lines that have no text. Call it once the files are merged."""
         written = self._found.get("destination", {})
         blank = [home for home in self._slots if kept and self._lacks(written, home)]
@@ -163,7 +163,7 @@ class Rehoming:
 
 
 def orphan_of(
-    file: str, key: str, found: Existing, held: Holdings, quote: Quote | None, source: str = ""
+    file: str, key: str, found: Existing, held: ExistingTranslations, quote: Quote | None, source: str = ""
 ) -> Orphan | None:
     """None if the text is a machine's."""
     seen = text_digest(found).removesuffix(FUZZY)
@@ -203,5 +203,5 @@ def _fits(old: Quote, new: Quote) -> bool:
     return old.context in ("", new.context) and old.speaker in ("", new.speaker)
 
 
-def _holds(line: Line, orphan: Orphan) -> bool:
+def _holds(line: ScriptLine, orphan: Orphan) -> bool:
     return orphan.text in (line.text, line.proposal)

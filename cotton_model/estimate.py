@@ -10,7 +10,7 @@ from decimal import ROUND_UP, Decimal
 
 from cotton.engine.policy import plan_packs
 from cotton.engine.settings import BatchSettings
-from cotton.engine.specs import Wanted
+from cotton.engine.specs import RunSpec
 from cotton.guidance.brief import Guide
 from cotton_model.exchange import Prompt, PromptLine, Task, Usage
 from cotton_model.prices import prices_for
@@ -48,7 +48,7 @@ class _Load:
     answered: float = 0
 
 
-def estimate(wanted: Sequence[Wanted], settings: BatchSettings, guides: Mapping[str, Guide]) -> Estimate:
+def estimate(wanted: Sequence[RunSpec], settings: BatchSettings, guides: Mapping[str, Guide]) -> Estimate:
     if settings.pseudo or not wanted:
         return Estimate(len(wanted), 0, Decimal(0), len(wanted) / _LINES_A_SECOND)
     packs = plan_packs(wanted, settings.pack_size)
@@ -67,7 +67,7 @@ def estimate(wanted: Sequence[Wanted], settings: BatchSettings, guides: Mapping[
     )
 
 
-def _pivot_packs(wanted: Sequence[Wanted], settings: BatchSettings) -> list[list[Wanted]]:
+def _pivot_packs(wanted: Sequence[RunSpec], settings: BatchSettings) -> list[list[RunSpec]]:
     """A segment's pivot is made once for all locales, so the locale with the most lines stands for them."""
     if settings.pivot is None:
         return []
@@ -77,7 +77,7 @@ def _pivot_packs(wanted: Sequence[Wanted], settings: BatchSettings) -> list[list
 
 
 def _load(
-    task: Task, packs: list[list[Wanted]], settings: BatchSettings, guides: Mapping[str, Guide]
+    task: Task, packs: list[list[RunSpec]], settings: BatchSettings, guides: Mapping[str, Guide]
 ) -> _Load:
     """Builds the requests of a sample of the packs, and scales up."""
     sample = random.Random(0).sample(packs, min(len(packs), _SAMPLED_PACKS))
@@ -97,12 +97,12 @@ def _load(
     return load
 
 
-def _size(packs: list[list[Wanted]]) -> int:
+def _size(packs: list[list[RunSpec]]) -> int:
     """A weight that follows cost. A line's fields weigh about as much as 100 characters of its text."""
     return sum(100 + len(line.entry.text) for pack in packs for line in pack)
 
 
-def _prompts(task: Task, pack: list[Wanted], settings: BatchSettings, guide: Guide) -> Iterator[Prompt]:
+def _prompts(task: Task, pack: list[RunSpec], settings: BatchSettings, guide: Guide) -> Iterator[Prompt]:
     judging = task == "judge"
     size = settings.judge_pack_size if judging else len(pack)
     lines = [

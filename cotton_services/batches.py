@@ -6,11 +6,11 @@ from dataclasses import replace
 from cotton.engine.advice import advise, awaited
 from cotton.engine.policy import plan_packs
 from cotton.engine.settings import BatchSettings
-from cotton.engine.specs import Order, Wanted
+from cotton.engine.specs import BatchSpec, RunSpec
 from cotton.engine.states import BatchState, LineState, Reason
 from cotton.engine.window import URGENT_LINES
 from cotton_services.pauses import keeps_account
-from cotton_services.routing import is_attended
+from cotton_services.routing import has_worker
 from db.connection import Connection
 from db.engine import accounts, batches, runs, window
 from db.engine.batches import Batch
@@ -20,7 +20,7 @@ def _same_work(one: BatchSettings, other: BatchSettings) -> bool:
     return (one.model, one.judge_model, one.pivot) == (other.model, other.judge_model, other.pivot)
 
 
-async def open_batch(conn: Connection, order: Order, wanted: Sequence[Wanted]) -> Batch:
+async def open_batch(conn: Connection, order: BatchSpec, wanted: Sequence[RunSpec]) -> Batch:
     """The batch for an order: an unfinished one for the same work, or a new one. Nothing is started."""
     key = order.idempotency_key
     if key and (earlier := await batches.with_key(conn, order.project_id, key)):
@@ -43,18 +43,18 @@ async def open_batch(conn: Connection, order: Order, wanted: Sequence[Wanted]) -
     return await batches.get(conn, batch_id)
 
 
-async def _join(conn: Connection, batch: Batch, order: Order) -> None:
+async def _join(conn: Connection, batch: Batch, order: BatchSpec) -> None:
     if batch.reason is Reason.WAITING:
         # The pause is another batch's. This one waits again once it has done its own lines.
         await batches.set_state(conn, batch.id, BatchState.RUNNING)
     if await keeps_account(conn, batch):
         order = replace(order, account=batch.account)
-    await batches.reorder(conn, batch.id, order)
+    await batches.update_spec(conn, batch.id, order)
 
 
 async def _claim_lines(
-    conn: Connection, batch_id: int, order: Order, wanted: Sequence[Wanted]
-) -> list[Wanted]:
+    conn: Connection, batch_id: int, order: BatchSpec, wanted: Sequence[RunSpec]
+) -> list[RunSpec]:
     """Returns the lines that need a new run, having closed the runs that these replace."""
     few = len(wanted) <= URGENT_LINES
     rows = await (
@@ -65,7 +65,7 @@ async def _claim_lines(
     open_runs = {row.line_id: row for row in rows}
     owners = {id: await batches.get(conn, id, lock=True) for id in sorted({row.batch_id for row in rows})}
     alike = {id for id, owner in owners.items() if _same_work(owner.settings, order.settings)}
-    fresh: list[Wanted] = []
+    fresh: list[RunSpec] = []
     replaced: dict[int, list[int]] = {}
     shared: dict[int, list[int]] = {}
     for line in wanted:
@@ -100,7 +100,7 @@ async def _finish_if_emptied(conn: Connection, owner_id: int, successor_id: int)
 
 async def _is_abandoned(conn: Connection, batch: Batch) -> bool:
     """Cancelled, or interrupted. A pause is not: taking its lines would lift it."""
-    return batch.ended or (batch.state is BatchState.RUNNING and not await is_attended(conn, batch))
+    return batch.ended or (batch.state is BatchState.RUNNING and not await has_worker(conn, batch))
 
 
 async def _adopt(conn: Connection, run_ids: Sequence[int], batch_id: int, actor: str) -> None:
@@ -118,7 +118,7 @@ async def finish_or_wait(conn: Connection, batch: Batch) -> None:
         if not _same_work(owner.settings, batch.settings):
             continue
         waited_for.append(owner)
-        if waiting and await _is_abandoned(conn, owner) and await is_attended(conn, batch):
+        if waiting and await _is_abandoned(conn, owner) and await has_worker(conn, batch):
             await _adopt(conn, run_ids, batch.id, batch.actor)
     if not waited_for:
         await batches.set_state(conn, batch.id, BatchState.FINISHED)

@@ -15,7 +15,7 @@ from cotton.engine.verdict import errors
 from cotton.errors import InputError
 from cotton.formats.limits import MAX_TEXT
 from cotton.guidance.terms import Term
-from cotton.script.lines import Why
+from cotton.script.lines import FileReason
 from cotton_services.redo import open_redo, reopen_run
 from db.connection import Connection, Database, Row
 from db.engine import pivots, runs
@@ -81,7 +81,7 @@ def _subject(line: Row, text: str, waived: tuple[str, ...] = ()) -> Subject:
 
 def proposal_is_outdated(line: Row) -> bool:
     """A patch leaves a proposal in place until the next one is made."""
-    return bool(line.proposal_from != line.inputs and line.reason != Why.CONFLICT)
+    return bool(line.proposal_from != line.inputs and line.reason != FileReason.CONFLICT)
 
 
 async def approve(
@@ -274,7 +274,7 @@ async def _origin(conn: Connection, line: Row, text: str) -> Origin:
     if text == line.text:
         return Origin(line.origin)
     # After a conflict with a file, the proposal is what a person typed there.
-    if text == line.proposal and line.reason != Why.CONFLICT:
+    if text == line.proposal and line.reason != FileReason.CONFLICT:
         return Origin.MACHINE
     return await decisions.candidate_origin(conn, line.id, text) or Origin.HUMAN
 

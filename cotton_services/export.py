@@ -34,7 +34,7 @@ async def write(
     ]
     workspace.write(outputs, plan.vacated)
     lines = (line for of_file in plan.segments.values() for one in of_file for line in one.lines.values())
-    await translations.save_filings(conn, [line for line in lines if line.filed])
+    await translations.save_last_seen(conn, [line for line in lines if line.filed])
     paths = [output.path for output in outputs]
     await projects.add_exports(conn, plan.project_id, paths)
     return paths

@@ -7,7 +7,7 @@ from decimal import Decimal
 from pydantic import TypeAdapter
 
 from cotton.engine.settings import DEFAULT_MODEL, BatchSettings
-from cotton.engine.specs import Order, Wanted
+from cotton.engine.specs import BatchSpec, RunSpec
 from cotton.engine.states import BatchState, LineState, Origin, Reason
 from cotton.entries import Entry
 from cotton.errors import InputError
@@ -16,7 +16,7 @@ from cotton.guidance.memory import Memory
 from cotton.guidance.terms import Term
 from cotton.registration.briefing import Briefing, recall
 from cotton.registration.fingerprints import Fingerprints
-from cotton.script.lines import Line, Why
+from cotton.script.lines import FileReason, ScriptLine
 from cotton_model.prices import prices_for
 from cotton_services.batches import open_batch
 from db.connection import Connection, Row
@@ -39,7 +39,7 @@ async def open_redo(
     guidance = projects.guidance_of(await decisions.project_guides(conn, line.project_id))
     briefing = Briefing(Fingerprints(guidance), settings.pivot)
     told = ("locale", "inputs", "state", "reason", "text", "origin", "made_from", "made_from_source")
-    held = Line(**{name: getattr(line, name) for name in told})
+    held = ScriptLine(**{name: getattr(line, name) for name in told})
     approved = await translations.approved(conn, line.project_id, [line.locale], [], _MEMORY)
     memory = await asyncio.to_thread(Memory, approved)
     brief = recall(briefing.brief(tuple(line.headwords), held), line.source, held, memory)
@@ -67,7 +67,7 @@ async def reopen_run(conn: Connection, line: Row, decision_id: int, *, actor: st
     return batch.id
 
 
-async def _sequel(conn: Connection, line: Row, batch: Batch, actor: str) -> Order:
+async def _sequel(conn: Connection, line: Row, batch: Batch, actor: str) -> BatchSpec:
     """A finished batch's order for one line, with what is left of its budget."""
     locales = filter(None, (line.locale, batch.settings.pivot))
     guides = {locale: await batches.guide(conn, batch.id, locale) for locale in locales}
@@ -80,8 +80,8 @@ async def _sequel(conn: Connection, line: Row, batch: Batch, actor: str) -> Orde
 
 def _order(
     line: Row, settings: BatchSettings, guides: dict[str, Guide], account: str | None, actor: str
-) -> Order:
-    return Order(
+) -> BatchSpec:
+    return BatchSpec(
         project_id=line.project_id,
         file_ids=(line.file_id,),
         segment_ids=(line.segment_id,),
@@ -93,9 +93,9 @@ def _order(
     )
 
 
-def _wanted(line: Row, brief: Brief, proposal: bool) -> Wanted:
+def _wanted(line: Row, brief: Brief, proposal: bool) -> RunSpec:
     described = {field.name for field in fields(Entry)} & set(line._fields) - {"text"}
-    return Wanted(
+    return RunSpec(
         line_id=line.id,
         segment_id=line.segment_id,
         file=line.path,
@@ -110,7 +110,7 @@ def _wanted(line: Row, brief: Brief, proposal: bool) -> Wanted:
 
 def _is_protected(line: Row) -> bool:
     """Whether the text is a person's or is recorded, so that a new one may only be proposed."""
-    disputed = line.reason in (Why.CONFLICT, Why.FUZZY)
+    disputed = line.reason in (FileReason.CONFLICT, FileReason.FUZZY)
     return bool(line.state == LineState.APPROVED or line.origin == Origin.HUMAN or disputed or line.locked)
 
 

@@ -10,7 +10,7 @@ from cotton.checkout.config import FileOptions
 from cotton.checkout.sources import Source, read_source
 from cotton.engine.efforts import require_efforts
 from cotton.engine.settings import BatchSettings
-from cotton.engine.specs import Order
+from cotton.engine.specs import BatchSpec
 from cotton.engine.states import LineState
 from cotton.errors import InputError
 from cotton.guidance.brief import Guide
@@ -20,7 +20,7 @@ from cotton.registration.briefing import Briefing
 from cotton.registration.plan import Known, Plan, Project, Request
 from cotton.registration.planner import Planner
 from cotton.registration.removals import refuse_emptying
-from cotton.script.lines import Line, Segment
+from cotton.script.lines import ScriptLine, ScriptSegment
 from cotton_model import estimate as estimates
 from cotton_model.prices import prices_for
 from cotton_services import returns
@@ -39,7 +39,7 @@ _MEMORY = 100_000
 async def register(conn: Connection, request: Request) -> tuple[Plan, Batch]:
     await lock(conn, request.project)
     planned = await plan(conn, request)
-    return planned, await order(conn, planned)
+    return planned, await commit_plan(conn, planned)
 
 
 async def synchronize(conn: Connection, request: Request) -> Plan:
@@ -65,7 +65,7 @@ async def plan(conn: Connection, request: Request) -> Plan:
     planned = await _compare(conn, request, project)
     settings = planned.settings = priced(planned.settings)
     busy = await translations.under_way(conn, project.id) if project and settings.pseudo else ()
-    planned.needs = await asyncio.to_thread(due.find_needs, planned, busy)
+    planned.needs = await asyncio.to_thread(due.find_due, planned, busy)
     if planned.needs and not settings.pseudo:
         whole = [source.path for source in request.sources if source.document]
         others = (
@@ -89,7 +89,7 @@ def estimate(planned: Plan) -> estimates.Estimate:
     return estimates.estimate(planned.wanted, planned.settings, _guides(planned))
 
 
-async def order(conn: Connection, planned: Plan) -> Batch:
+async def commit_plan(conn: Connection, planned: Plan) -> Batch:
     """Applies a plan that was made under `lock`, and opens its batch."""
     request = planned.request
     await _apply(conn, planned)
@@ -97,7 +97,7 @@ async def order(conn: Connection, planned: Plan) -> Batch:
     if request.settings and not request.settings.pseudo:
         await projects.save_settings(conn, planned.project_id, request.settings)
     bare = any(source.document is None for source in request.sources)
-    asked = Order(
+    asked = BatchSpec(
         project_id=planned.project_id,
         file_ids=tuple(planned.file_ids.values()),
         locales=planned.locales,
@@ -131,7 +131,7 @@ def _guides(planned: Plan) -> dict[str, Guide]:
     return Briefing(planned.fingerprints, planned.settings.pivot).guides(planned.locales)
 
 
-def _live(planned: Plan) -> list[Segment]:
+def _live(planned: Plan) -> list[ScriptSegment]:
     return list(chain.from_iterable(planned.segments.values()))
 
 
@@ -195,7 +195,9 @@ async def _label_segments(conn: Connection, planned: Plan) -> None:
             await segments.label(conn, ids, source.source_locale, source.markup)
 
 
-async def _save_lines(conn: Connection, planned: Plan, lines: Sequence[tuple[Segment, Line]]) -> None:
+async def _save_lines(
+    conn: Connection, planned: Plan, lines: Sequence[tuple[ScriptSegment, ScriptLine]]
+) -> None:
     @cache
     def terms(headwords: tuple[str, ...], locale: str) -> str:
         return as_json(planned.fingerprints.rules(headwords, locale))
@@ -214,13 +216,13 @@ async def _save_lines(conn: Connection, planned: Plan, lines: Sequence[tuple[Seg
     await translations.insert(conn, planned.project_id, [pair for pair in lines if not pair[1].id], terms)
     await translations.refresh(conn, refreshed, terms)
     await translations.rewrite(conn, rewritten, actor)
-    await translations.save_filings(conn, [line for _, line in lines if line.filed])
+    await translations.save_last_seen(conn, [line for _, line in lines if line.filed])
     approved = [(one, line) for one, line in rewritten if line.decisions and line.state == LineState.APPROVED]
     if approved:
         await pivots.text_changed(conn, [(one.id, line.locale, line.text or "") for one, line in approved])
 
 
-async def _record_decisions(conn: Connection, lines: Sequence[Line], actor: str) -> None:
+async def _record_decisions(conn: Connection, lines: Sequence[ScriptLine], actor: str) -> None:
     for kind in ("import", "file_edit", "conflict"):
         changes = [
             (line.id, text or "", state)

@@ -29,7 +29,7 @@ class Repeat:
 
 
 async def note_finished(conn: Connection, plan: Plan, workspace: Workspace, repeat: Repeat) -> None:
-    if not due.find_needs(plan):
+    if not due.find_due(plan):
         await _note(conn, plan, workspace, repeat)
 
 

@@ -35,7 +35,7 @@ async def model_queue(conn: Connection, task_queue: str, batch: Batch) -> str | 
     return model_queues(task_queue, holders[0].account, own)[0]
 
 
-async def is_attended(conn: Connection, batch: Batch) -> bool:
+async def has_worker(conn: Connection, batch: Batch) -> bool:
     return batch.settings.pseudo or await model_queue(conn, "", batch) is not None
 
 

@@ -235,7 +235,7 @@ async def _translate(run: _Run, *, detach: bool, ask: bool, as_json: bool) -> No
     async with session() as opened:
         async with opened.database.connect() as conn:
             standing = [holder.account for holder in await workers.holders(conn, None)]
-            account = _account(env, run.settings, standing, await workers.any_standing(conn), detach)
+            account = _account(env, run.settings, standing, await workers.any_background(conn), detach)
             request = await run.completed(conn, account)
             repeat = await repeats.recognize(conn, request, run.workspace)
             batch = await batches.get(conn, repeat.batch_id) if repeat else None
@@ -293,7 +293,7 @@ async def _register(
             _confirm(estimate)
             await register.lock(conn, run.checkout.project)
             plan = await register.plan(conn, await run.completed(conn, account))
-        batch = await register.order(conn, plan)
+        batch = await register.commit_plan(conn, plan)
         written = None
         if batch.ended and not plan.needs:
             written = await export.write_for_batch(conn, plan, run.workspace, batch)

@@ -13,7 +13,7 @@ from cotton.locales import closest
 from cotton.orphans import Orphan
 from cotton.quotes import Quote, in_order, without_guesses
 from cotton.script.inputs import NOTHING, digest
-from cotton.script.lines import Line, Place, Segment
+from cotton.script.lines import Place, ScriptLine, ScriptSegment
 from cotton.script.patch import Change, Item, Kind, pair, pair_reworded
 from cotton.script.record_row import Row
 
@@ -22,7 +22,7 @@ Address = tuple[str, str]
 
 
 @dataclass(slots=True)
-class Holdings:
+class ExistingTranslations:
     """What the files hold for one source in one locale."""
 
     found: dict[Place, Mapping[str, Existing]] = field(default_factory=dict)
@@ -45,12 +45,12 @@ class Holdings:
 class Files:
     """What registration can see of a game's files. Without a checkout, that is the sources alone."""
 
-    def holdings(self, source: Source, locale: str) -> Holdings:
+    def holdings(self, source: Source, locale: str) -> ExistingTranslations:
         if source.document and closest(locale, source.document.locales):
-            return Holdings({"source": source.document.translations(locale)}, in_source="source")
-        return Holdings()
+            return ExistingTranslations({"source": source.document.translations(locale)}, in_source="source")
+        return ExistingTranslations()
 
-    def left_behind(self, locale: str) -> Mapping[str, Holdings]:
+    def left_behind(self, locale: str) -> Mapping[str, ExistingTranslations]:
         """The exports of source files that no longer exist, by the source's path."""
         return {}
 
@@ -72,11 +72,11 @@ class Files:
         return False
 
 
-class Slot(NamedTuple):
+class LineInFile(NamedTuple):
     """A line, with what finding it in an older file takes."""
 
-    segment: Segment
-    line: Line
+    segment: ScriptSegment
+    line: ScriptLine
     label: str
     # The key that the segment had before this registration, if no segment has it now.
     old_key: str
@@ -85,7 +85,7 @@ class Slot(NamedTuple):
 class Locator:
     """Follows one locale's lines back to the keys that they were last exported under."""
 
-    def __init__(self, holdings: Mapping[str, Holdings], slots: Sequence[Slot]) -> None:
+    def __init__(self, holdings: Mapping[str, ExistingTranslations], slots: Sequence[LineInFile]) -> None:
         self._holdings = holdings
         self._keys: dict[str, dict[str, str]] = {}
         self._moved: dict[Address, Address] = {}
@@ -102,12 +102,12 @@ class Locator:
         own = ((slot.segment.file, slot.label) for slot in self._slots)
         return {self._moved.get(address, address) for address in own}
 
-    def rows(self, slot: Slot) -> Sequence[Row]:
+    def rows(self, slot: LineInFile) -> Sequence[Row]:
         here = slot.segment.file, slot.label
         file, key = self._moved.get(here, here)
         return () if (file, key) == here and here in self._claimed else self._holdings[file].rows.get(key, ())
 
-    def locate(self, slot: Slot, place: Place) -> tuple[str, str] | None:
+    def locate(self, slot: LineInFile, place: Place) -> tuple[str, str] | None:
         """The file and the key under which the place has the line's translation."""
         file, key = slot.segment.file, slot.segment.entry.key
         held = self._holdings[file]
@@ -129,15 +129,15 @@ class Locator:
         there = self._holdings[before[0]].found.get(place, {})
         return (before[0], old_key) if old_key and old_key in there else None
 
-    def lacks_context(self, slot: Slot) -> bool:
+    def lacks_context(self, slot: LineInFile) -> bool:
         here = slot.segment.file, slot.label
         return self._holdings[self._moved.get(here, here)[0]].without_contexts
 
-    def is_renamed(self, slot: Slot) -> bool:
+    def is_renamed(self, slot: LineInFile) -> bool:
         here = slot.segment.file, slot.label
         return self._moved.get(here, here) != here
 
-    def change(self, slot: Slot, row: Row) -> Change | None:
+    def change(self, slot: LineInFile, row: Row) -> Change | None:
         """What the patch did to a line since its row was written. The record has no old source text."""
         entry, here = slot.segment.entry, (slot.segment.file, slot.label)
         file, name = self._moved.get(here, here)
@@ -148,14 +148,16 @@ class Locator:
 
     def removed(self, file: str) -> list[Change]:
         names = (
-            name for name in self._holdings.get(file, Holdings()).rows if (file, name) not in self._taken
+            name
+            for name in self._holdings.get(file, ExistingTranslations()).rows
+            if (file, name) not in self._taken
         )
         return [Change("removed", file, self._key(file, name) or name, "") for name in names]
 
     def is_unclaimed(self, file: str, key: str) -> bool:
         return (file, label(key)) not in self._taken
 
-    def _is_at_home(self, slot: Slot) -> bool:
+    def _is_at_home(self, slot: LineInFile) -> bool:
         rows = self._holdings[slot.segment.file].rows.get(slot.label, ())
         return any(_source_of(row.inputs) == _source_of(slot.line.inputs) for row in rows)
 
@@ -165,7 +167,7 @@ class Locator:
             self._keys[file] = {label(key): key for texts in places for key in texts}
         return self._keys[file].get(name)
 
-    def _follow(self, slots: Sequence[Slot], lost: Sequence[Slot]) -> None:
+    def _follow(self, slots: Sequence[LineInFile], lost: Sequence[LineInFile]) -> None:
         wanted = {(slot.segment.file, slot.label): slot for slot in lost}
         settled = {(slot.segment.file, slot.label) for slot in slots} - wanted.keys()
         free = {
@@ -185,7 +187,7 @@ class Locator:
             self._follow_wording(file, [slot for slot in slots if slot.segment.file == file], settled)
         self._drop_guesses(wanted, free)
 
-    def _drop_guesses(self, wanted: Mapping[Address, Slot], free: Mapping[Address, Row]) -> None:
+    def _drop_guesses(self, wanted: Mapping[Address, LineInFile], free: Mapping[Address, Row]) -> None:
         @cache
         def exported(file: str) -> dict[str, Quote]:
             held = self._holdings[file]
@@ -208,7 +210,7 @@ class Locator:
             (lambda address: exported(address[0]).get(address[1], Quote()), present),
         )
 
-    def _follow_translations(self, wanted: dict[Address, Slot], free: dict[Address, Row]) -> None:
+    def _follow_translations(self, wanted: dict[Address, LineInFile], free: dict[Address, Row]) -> None:
         """An entry whose key and source both changed may still hold what Cotton wrote for the old one."""
         taken = set(self._moved.values())
         by_text = {(old[0], row.text): old for old, row in free.items() if row.origin and old not in taken}
@@ -218,7 +220,7 @@ class Locator:
             if own and (before := by_text.pop((address[0], digest(own.text)), None)):
                 self._moved[address] = before
 
-    def _follow_marks(self, wanted: dict[Address, Slot], free: dict[Address, Row]) -> None:
+    def _follow_marks(self, wanted: dict[Address, LineInFile], free: dict[Address, Row]) -> None:
         """The database knows which row it last wrote for a line, whatever has been renamed since."""
         by_mark: dict[str, list[Address]] = {}
         for address, row in free.items():
@@ -229,7 +231,7 @@ class Locator:
                 self._moved[address] = before
                 del wanted[address], free[before]
 
-    def _follow_wording(self, file: str, slots: Sequence[Slot], settled: set[Address]) -> None:
+    def _follow_wording(self, file: str, slots: Sequence[LineInFile], settled: set[Address]) -> None:
         """Where the export has the old source text, a typo fix can be followed without a database."""
         held = self._holdings[file]
         wording = {} if all(map(_holds_its_text, slots)) else held.wording()
@@ -257,6 +259,6 @@ def _source_of(inputs: str) -> str:
     return inputs[: len(NOTHING)]
 
 
-def _holds_its_text(slot: Slot) -> bool:
+def _holds_its_text(slot: LineInFile) -> bool:
     entry = slot.segment.entry
     return entry.text in entry.key or bool(entry.sibling and entry.sibling in entry.key)

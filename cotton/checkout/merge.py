@@ -8,7 +8,7 @@ from cotton.checkout.record import FUZZY, more, text_digest
 from cotton.engine.states import LineState, Origin
 from cotton.entries import Existing
 from cotton.script.inputs import NOTHING, Inputs, digest
-from cotton.script.lines import Action, Line, Place, Why
+from cotton.script.lines import Action, FileReason, Place, ScriptLine
 from cotton.script.record_row import Row
 
 
@@ -42,7 +42,7 @@ _REPLACED = ":old"
 
 
 @dataclass(slots=True)
-class Sighting:
+class FoundText:
     """What one place holds for a line, with the record's rows for it."""
 
     place: Place
@@ -58,7 +58,7 @@ class Sighting:
     age: Age = Age.NEW
 
 
-def merge(line: Line, sighting: Sighting) -> Outcome | None:
+def merge(line: ScriptLine, sighting: FoundText) -> Outcome | None:
     """Changes the line as the sighting demands. A person's text is never dropped."""
     seen = text_digest(sighting.found)
     last: str = getattr(line, sighting.place)
@@ -79,14 +79,16 @@ def merge(line: Line, sighting: Sighting) -> Outcome | None:
         restored = _follow_record(line, sighting, marked) if sighting.place == "destination" else None
         outcome = _take_text(line, sighting, sighting.found, seen) or restored
     # An export gives a line in conflict the file's text again, and not that of an old copy.
-    passing = outcome is Outcome.OUTDATED and line.reason == Why.CONFLICT and sighting.place == "destination"
+    passing = (
+        outcome is Outcome.OUTDATED and line.reason == FileReason.CONFLICT and sighting.place == "destination"
+    )
     if seen != last and outcome is not Outcome.COPY_IGNORED and not passing:
         setattr(line, sighting.place, seen)
         line.filed = True
     return outcome
 
 
-def remember(line: Line, row: Row) -> bool:
+def remember(line: ScriptLine, row: Row) -> bool:
     """Notes a row of the record, and tells whether it is news to this database."""
     if (mark := row.mark) in line.marks:
         return False
@@ -96,7 +98,7 @@ def remember(line: Line, row: Row) -> bool:
 
 
 def _follow_record(
-    line: Line, sighting: Sighting, rows: Sequence[Row], again: bool = False
+    line: ScriptLine, sighting: FoundText, rows: Sequence[Row], again: bool = False
 ) -> Outcome | None:
     """The file is as some Cotton wrote it: this database, or another that may know more."""
     news = [row for row in rows if remember(line, row) or again]
@@ -131,7 +133,7 @@ def _follow_record(
     return Outcome.RESTORED
 
 
-def _follow_waivers(line: Line, row: Row) -> Outcome | None:
+def _follow_waivers(line: ScriptLine, row: Row) -> Outcome | None:
     """Takes the row's waivers if it is a known row in all else, so that none was changed here meanwhile."""
     ours = row._replace(more=more(**row.details | {"waivers": line.waivers}))
     if ours == row or ours.mark not in line.marks:
@@ -140,7 +142,7 @@ def _follow_waivers(line: Line, row: Row) -> Outcome | None:
     return Outcome.RESTORED
 
 
-def _mark_restored(line: Line, row: Row, rows: Sequence[Row], newer: bool) -> None:
+def _mark_restored(line: ScriptLine, row: Row, rows: Sequence[Row], newer: bool) -> None:
     """Unless the row is known to be newer it may come from an older commit, and the newer one must count as
     news when it is back. Its text stays known."""
     kept = line.marks.split() if newer else [f"{mark.partition(':')[0]}:" for mark in line.marks.split()]
@@ -150,7 +152,7 @@ def _mark_restored(line: Line, row: Row, rows: Sequence[Row], newer: bool) -> No
     line.marks = "".join(f" {mark}" for mark in (*marks, *own))
 
 
-def _restore(line: Line, row: Row, text: str | None, sighting: Sighting) -> None:
+def _restore(line: ScriptLine, row: Row, text: str | None, sighting: FoundText) -> None:
     details = row.details
     if line.protected and text != line.text:
         line.decisions += (("import", text, row.state),)
@@ -164,7 +166,7 @@ def _restore(line: Line, row: Row, text: str | None, sighting: Sighting) -> None
     _made_from(line, row.made_from, sighting.source)
 
 
-def _take_text(line: Line, sighting: Sighting, found: Existing, seen: str) -> Outcome | None:
+def _take_text(line: ScriptLine, sighting: FoundText, found: Existing, seen: str) -> Outcome | None:
     """The file holds something that the record does not explain."""
     rows, place = sighting.rows, sighting.place
     is_earlier = sighting.age in (Age.EARLIER, Age.LONE)
@@ -179,7 +181,7 @@ def _take_text(line: Line, sighting: Sighting, found: Existing, seen: str) -> Ou
         # msgmerge marks what a patch has touched; any other mark is a person's doubt.
         if not (found.fuzzy and line.done and place == "destination") or line.stale or sighting.renamed:
             return None
-        _accept(line, found, Why.FUZZY, "file_edit", sighting.actor)
+        _accept(line, found, FileReason.FUZZY, "file_edit", sighting.actor)
         _made_from(line, line.inputs, sighting.source)
         return Outcome.FUZZY
     earlier = next((old for row in rows for old in row.history if old.text == seen), None)
@@ -200,25 +202,33 @@ def _take_text(line: Line, sighting: Sighting, found: Existing, seen: str) -> Ou
     edit = line.real or (place == "destination" and bool(rows))
     # An edit was made to the line as it was exported. If the source has changed since, it is stale too.
     inputs = held.made_from if held else rows[0].inputs if rows else sighting.inputs
-    why = Why.FUZZY if found.fuzzy else Why.COPY if copy else Why.EDITED if edit else Why.IMPORTED
+    why = (
+        FileReason.FUZZY
+        if found.fuzzy
+        else FileReason.COPY
+        if copy
+        else FileReason.EDITED
+        if edit
+        else FileReason.IMPORTED
+    )
     _accept(line, found, why, "file_edit" if edit else "import", sighting.actor)
     _made_from(line, with_pivot(inputs if place == "destination" or held else line.inputs), sighting.source)
-    return Outcome.COPY_KEPT if why is Why.COPY else Outcome(why)
+    return Outcome.COPY_KEPT if why is FileReason.COPY else Outcome(why)
 
 
-def _take_earlier(line: Line, sighting: Sighting, found: Existing, earlier: Row | None) -> Outcome:
+def _take_earlier(line: ScriptLine, sighting: FoundText, found: Existing, earlier: Row | None) -> Outcome:
     """The file has an earlier export's text, as when a translator sends back last week's copy."""
     if earlier and not line.real:
         _restore(line, earlier, found.text, sighting)
     elif earlier and _is_choice(line, sighting, earlier):
-        _accept(line, found, Why.EDITED, "file_edit", sighting.actor)
+        _accept(line, found, FileReason.EDITED, "file_edit", sighting.actor)
         _made_from(line, line.inputs, sighting.source)
         line.origin = earlier.origin
         return Outcome.EDITED
     return Outcome.OUTDATED
 
 
-def _is_choice(line: Line, sighting: Sighting, earlier: Row) -> bool:
+def _is_choice(line: ScriptLine, sighting: FoundText, earlier: Row) -> bool:
     """One entry of the export going back to its wording before a --redo is a choice, and no old copy."""
     return (
         (sighting.age, sighting.place) == (Age.LONE, "destination")
@@ -228,26 +238,26 @@ def _is_choice(line: Line, sighting: Sighting, earlier: Row) -> bool:
     )
 
 
-def _changed_too(line: Line, sighting: Sighting) -> bool:
+def _changed_too(line: ScriptLine, sighting: FoundText) -> bool:
     """Whether the database's text is news to whoever edited this file."""
     ours = digest(line.text)
     last: str = getattr(line, sighting.place)
     exported = {
         text.removesuffix(FUZZY) for text in [row.text for row in sighting.rows] or [line.destination]
     }
-    if line.reason == Why.FUZZY:
+    if line.reason == FileReason.FUZZY:
         return False
-    if line.reason == Why.CONFLICT:
+    if line.reason == FileReason.CONFLICT:
         return True
     if sighting.place != "destination":
         known = {last or next((row.details.get("source") for row in sighting.rows), "")} - {"", None}
         return line.protected and ours not in (known or exported)
-    if ours in exported or (ours == last and line.reason == Why.EDITED):
+    if ours in exported or (ours == last and line.reason == FileReason.EDITED):
         return False
     return line.protected or (line.done and any(exported))
 
 
-def _accept(line: Line, found: Existing, why: Why, action: Action, actor: str) -> None:
+def _accept(line: ScriptLine, found: Existing, why: FileReason, action: Action, actor: str) -> None:
     line.state = LineState.NEEDS_REVIEW if found.fuzzy else LineState.APPROVED
     line.decisions += ((action, found.text, line.state),)
     if found.text != line.text or not line.real:
@@ -258,16 +268,16 @@ def _accept(line: Line, found: Existing, why: Why, action: Action, actor: str) -
     line.inputs = with_pivot(line.inputs)
 
 
-def _conflict(line: Line, theirs: str) -> Outcome:
+def _conflict(line: ScriptLine, theirs: str) -> Outcome:
     """Both texts stay where they are, and the file's is offered beside the database's."""
-    line.state, line.reason, line.approved_by = LineState.NEEDS_REVIEW, Why.CONFLICT, None
+    line.state, line.reason, line.approved_by = LineState.NEEDS_REVIEW, FileReason.CONFLICT, None
     line.proposal, line.proposal_from = theirs, line.inputs
     line.decisions += (("conflict", theirs, line.state),)
     line.rewritten = True
     return Outcome.CONFLICT
 
 
-def _made_from(line: Line, inputs: str, source: str) -> None:
+def _made_from(line: ScriptLine, inputs: str, source: str) -> None:
     same_source = Inputs.parse(inputs).source == Inputs.parse(line.inputs).source
     line.made_from = inputs
     line.made_from_source = source if same_source else line.made_from_source
@@ -278,7 +288,7 @@ def with_pivot(inputs: str, pivot: str = NOTHING) -> str:
     return inputs[: -len(NOTHING)] + pivot
 
 
-def reset(line: Line) -> None:
+def reset(line: ScriptLine) -> None:
     """Makes the line one that was never translated."""
     line.state, line.rewritten = LineState.PENDING, True
     line.reason = line.text = line.origin = line.made_from = line.made_from_source = None
@@ -286,10 +296,10 @@ def reset(line: Line) -> None:
     line.inputs = with_pivot(line.inputs)
 
 
-def copy_source(line: Line, source: str) -> None:
+def copy_source(line: ScriptLine, source: str) -> None:
     """A skipped line is its source, at no cost."""
-    if (line.reason, line.text, line.made_from) != (Why.SKIPPED, source, line.inputs):
+    if (line.reason, line.text, line.made_from) != (FileReason.SKIPPED, source, line.inputs):
         reset(line)
-        line.state, line.reason, line.origin = LineState.TRANSLATED, Why.SKIPPED, Origin.MACHINE
+        line.state, line.reason, line.origin = LineState.TRANSLATED, FileReason.SKIPPED, Origin.MACHINE
         line.text = source
         _made_from(line, line.inputs, source)

@@ -10,7 +10,7 @@ from typing import Any
 from cotton import formats, keeping, orphans
 from cotton.checkout import destinations, disk, record
 from cotton.checkout.config import FileOptions
-from cotton.checkout.existing import Files, Holdings
+from cotton.checkout.existing import ExistingTranslations, Files
 from cotton.checkout.record import Record
 from cotton.checkout.sources import Source
 from cotton.entries import Existing
@@ -96,10 +96,10 @@ class Workspace(Files):
         """Those that were found absent too."""
         return sorted(self._contents)
 
-    def holdings(self, source: Source, locale: str) -> Holdings:
+    def holdings(self, source: Source, locale: str) -> ExistingTranslations:
         path, own = self.destination(source, locale), self.beside(source, locale)
         known = self._record_of(source, locale)
-        held = Holdings(rows=known.rows.get(source.path, {}), base=self.content(path))
+        held = ExistingTranslations(rows=known.rows.get(source.path, {}), base=self.content(path))
         held.without_contexts = bool(held.rows) and source.path not in known.with_contexts
         if held.base:
             self._check_owner(source, locale, path)
@@ -133,7 +133,7 @@ class Workspace(Files):
     def kept_path(self, source: Source, locale: str) -> str:
         return orphans.kept_path(destinations.folder(self.options(source)), locale)
 
-    def left_behind(self, locale: str) -> Mapping[str, Holdings]:
+    def left_behind(self, locale: str) -> Mapping[str, ExistingTranslations]:
         found = {}
         for folder in self._folders():
             known = self._record(folder, locale)
@@ -142,7 +142,7 @@ class Workspace(Files):
                 if reader and self.is_gone(file):
                     path = posixpath.normpath(posixpath.join(folder, name))
                     texts = self._translations(reader, locale, path) if self.content(path) else {}
-                    found[file] = Holdings({"destination": texts}, known.rows.get(file, {}))
+                    found[file] = ExistingTranslations({"destination": texts}, known.rows.get(file, {}))
                     found[file].without_contexts = file not in known.with_contexts
         return found
 

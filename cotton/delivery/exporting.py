@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from cotton import keeping
 from cotton.checkout import record
-from cotton.checkout.existing import Holdings
+from cotton.checkout.existing import ExistingTranslations
 from cotton.checkout.merge import remember
 from cotton.checkout.record import FUZZY, label, text_digest
 from cotton.checkout.sources import Source
@@ -14,21 +14,23 @@ from cotton.engine.states import LineState, Origin
 from cotton.entries import Existing
 from cotton.registration.plan import Plan
 from cotton.script.inputs import digest
-from cotton.script.lines import Line, Segment, Why
+from cotton.script.lines import FileReason, ScriptLine, ScriptSegment
 from cotton.script.record_row import Row
 
 Texts = dict[str, str | None]
 
 
-def shipped(line: Line, approved_only: bool) -> str | None:
+def shipped(line: ScriptLine, approved_only: bool) -> str | None:
     """Other lines are left for the engine's own fallback."""
     if not line.done or line.origin == Origin.PSEUDO:
         return None
-    held_back = approved_only and line.state != LineState.APPROVED and line.reason != Why.SKIPPED
+    held_back = approved_only and line.state != LineState.APPROVED and line.reason != FileReason.SKIPPED
     return None if held_back else line.text
 
 
-def texts(segments: Sequence[Segment], locale: str, held: Holdings, approved_only: bool) -> Texts:
+def texts(
+    segments: Sequence[ScriptSegment], locale: str, held: ExistingTranslations, approved_only: bool
+) -> Texts:
     present = held.found.get("destination", held.found.get("source", {}))
     wanted: Texts = {}
     for segment in segments:
@@ -101,7 +103,7 @@ def pseudo_outputs(
 
 
 def _pseudo_texts(plan: Plan, source: Source, locale: str) -> Texts:
-    def text(segment: Segment, line: Line) -> str | None:
+    def text(segment: ScriptSegment, line: ScriptLine) -> str | None:
         if segment.skip:
             return segment.entry.text
         if line.origin == Origin.PSEUDO:
@@ -113,7 +115,9 @@ def _pseudo_texts(plan: Plan, source: Source, locale: str) -> Texts:
     return {one.entry.key: text(one, one.lines[locale]) for one in segments if locale in one.lines}
 
 
-def _rows(segments: Sequence[Segment], locale: str, written: Mapping[str, Existing]) -> dict[str, list[Row]]:
+def _rows(
+    segments: Sequence[ScriptSegment], locale: str, written: Mapping[str, Existing]
+) -> dict[str, list[Row]]:
     rows = {}
     for segment in segments:
         if line := segment.lines.get(locale):
@@ -125,7 +129,7 @@ def _rows(segments: Sequence[Segment], locale: str, written: Mapping[str, Existi
     return rows
 
 
-def _row(segment: Segment, line: Line, written: Existing | None) -> Row:
+def _row(segment: ScriptSegment, line: ScriptLine, written: Existing | None) -> Row:
     seen = text_digest(written)
     locked = None if segment.locked_text is None else digest(segment.locked_text)
     source = line.source if line.source != seen else None
@@ -134,7 +138,7 @@ def _row(segment: Segment, line: Line, written: Existing | None) -> Row:
         more = record.more(locked=locked, source=source, was=was, older=older)
         return Row(LineState.PENDING, "", line.inputs, seen, more)
     origin, proposal = line.origin if written and written.text == line.text else None, line.proposal
-    if line.reason == Why.CONFLICT and written and written.text == proposal:
+    if line.reason == FileReason.CONFLICT and written and written.text == proposal:
         origin, proposal = Origin.HUMAN, line.text if line.origin == Origin.HUMAN else None
     more = record.more(
         reason=line.reason,
@@ -152,7 +156,7 @@ def _row(segment: Segment, line: Line, written: Existing | None) -> Row:
     return Row(line.state, origin or "", line.made_from or line.inputs, seen, more)
 
 
-def _replaced(line: Line, seen: str) -> list[tuple[str, ...]]:
+def _replaced(line: ScriptLine, seen: str) -> list[tuple[str, ...]]:
     """The texts exported before, the latest first. None of them may pass for a person's new one."""
     rows: dict[str, tuple[str, ...]] = {}
     for row in (line.row, *line.row.history) if line.row else ():

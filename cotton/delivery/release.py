@@ -9,7 +9,7 @@ from cotton.engine.states import LineState, Origin
 from cotton.engine.verdict import errors
 from cotton.registration.plan import Plan
 from cotton.script.inputs import stale_causes
-from cotton.script.lines import Line, Segment, Why
+from cotton.script.lines import FileReason, ScriptLine, ScriptSegment
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,7 +22,7 @@ class Problem:
     detail: str = ""
 
 
-def problem(segment: Segment, line: Line, name: str, detail: str = "") -> Problem:
+def problem(segment: ScriptSegment, line: ScriptLine, name: str, detail: str = "") -> Problem:
     return Problem(segment.short_id, segment.file, segment.entry.key, line.locale, name, detail)
 
 
@@ -36,13 +36,13 @@ def blockers(plan: Plan, approved_only: bool) -> list[Problem]:
 
 
 def _blockers(
-    plan: Plan, source: Source, segment: Segment, line: Line, approved_only: bool
+    plan: Plan, source: Source, segment: ScriptSegment, line: ScriptLine, approved_only: bool
 ) -> Iterator[tuple[str, str]]:
     if line.origin == Origin.PSEUDO:
         yield "pseudo", ""
     elif not line.done:
         yield "missing", f"{line.state} ({line.reason})" if line.reason else line.state
-    elif line.reason != Why.SKIPPED:
+    elif line.reason != FileReason.SKIPPED:
         if line.stale:
             yield "stale", ", ".join(stale_causes(line.made_from, line.inputs))
         # The checks run again, since a profile, a pattern or Cotton itself may have changed.
@@ -105,5 +105,5 @@ def conflicts(plan: Plan) -> list[Problem]:
         for segments in plan.segments.values()
         for segment in segments
         for line in segment.lines.values()
-        if line.reason == Why.CONFLICT
+        if line.reason == FileReason.CONFLICT
     ]

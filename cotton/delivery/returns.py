@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from cotton.checkout.merge import Age, Sighting
+from cotton.checkout.merge import Age, FoundText
 from cotton.checkout.record import FUZZY, text_digest
 from cotton.delivery.release import Problem, problem
 from cotton.engine.pseudo import looks_pseudo
@@ -18,15 +18,15 @@ from cotton.entries import Entry, Existing
 from cotton.locales import closest
 from cotton.registration.plan import Plan
 from cotton.script.inputs import Inputs, digest
-from cotton.script.lines import Line, Place, Segment, Why
+from cotton.script.lines import FileReason, Place, ScriptLine, ScriptSegment
 from cotton.script.past import Namesake, Past
 from cotton.script.record_row import Row
 
 
 class Doubt(NamedTuple):
-    segment: Segment
-    line: Line
-    sighting: Sighting
+    segment: ScriptSegment
+    line: ScriptLine
+    sighting: FoundText
 
     @property
     def text(self) -> str:
@@ -42,7 +42,7 @@ class History:
     namesakes: Sequence[Namesake] = ()
 
 
-def is_doubtful(line: Line, sighting: Sighting) -> bool:
+def is_doubtful(line: ScriptLine, sighting: FoundText) -> bool:
     found = sighting.found
     if found is None or (found.text == line.text and line.done):
         return False
@@ -53,7 +53,7 @@ def is_doubtful(line: Line, sighting: Sighting) -> bool:
 
 def date(plan: Plan, doubts: Sequence[Doubt], history: History) -> None:
     """Sets the age of each sighting."""
-    namesakes: dict[tuple[str, str, str], list[Line]] = defaultdict(list)
+    namesakes: dict[tuple[str, str, str], list[ScriptLine]] = defaultdict(list)
     for one in history.namesakes:
         namesakes[one.key, one.source, one.line.locale].append(one.line)
     unknown: dict[tuple[str, str, Place], list[Doubt]] = defaultdict(list)
@@ -81,7 +81,7 @@ def date(plan: Plan, doubts: Sequence[Doubt], history: History) -> None:
             sighting.age = Age.LATE
 
 
-def _past(line: Line, rows: Iterable[Row], history: History) -> list[Past]:
+def _past(line: ScriptLine, rows: Iterable[Row], history: History) -> list[Past]:
     recorded = (Past(old.text.removesuffix(FUZZY), old.made_from) for row in rows for old in row.history)
     return [*history.past.get(line.id, ()), *recorded]
 
@@ -93,7 +93,7 @@ def _is_earlier(doubt: Doubt, history: History) -> bool:
         return False
     if line.real and seen == digest(line.text):
         # Taking a fuzzy mark off, or writing out a person's side of a conflict, is a decision.
-        if line.origin != Origin.MACHINE or line.reason == Why.FUZZY:
+        if line.origin != Origin.MACHINE or line.reason == FileReason.FUZZY:
             return False
         if not (exported and line.state == LineState.NEEDS_REVIEW):
             return True
@@ -104,7 +104,7 @@ def _is_earlier(doubt: Doubt, history: History) -> bool:
     )
 
 
-def _age_elsewhere(doubt: Doubt, others: Sequence[Line], history: History) -> Age:
+def _age_elsewhere(doubt: Doubt, others: Sequence[ScriptLine], history: History) -> Age:
     """The export of one file is registered as another, as when a browser saved it under a new name."""
     seen = digest(doubt.text)
     for other in others:
@@ -121,7 +121,7 @@ def _find_displaced(plan: Plan, file: str, locale: str, place: Place, doubts: Se
     held = plan.holdings.get((file, locale))
     texts = held.found.get(place, {}) if held else {}
     wanted = {doubt.text for doubt in doubts}
-    owners: dict[str, list[Segment]] = defaultdict(list)
+    owners: dict[str, list[ScriptSegment]] = defaultdict(list)
     for segment in (*plan.segments.get(file, ()), *(one for one in plan.removed if one.file == file)):
         if (line := segment.lines.get(locale)) and line.real and line.text in wanted:
             owners[line.text or ""].append(segment)
@@ -139,7 +139,7 @@ def _find_displaced(plan: Plan, file: str, locale: str, place: Place, doubts: Se
         doubt.sighting.age = Age.EARLIER
 
 
-def _moved_on(line: Line, rows: Iterable[Row], history: History) -> bool:
+def _moved_on(line: ScriptLine, rows: Iterable[Row], history: History) -> bool:
     """Whether an old copy may lack a person's decision on the line, or its present source."""
     ours, source = digest(line.text), Inputs.parse(line.inputs).source
     return line.real and any(
@@ -154,7 +154,7 @@ def outdated(plan: Plan) -> list[Problem]:
     return [problem(segment, line, "outdated", text) for segment, line, text in plan.outdated]
 
 
-def holds_machine_text(segments: Iterable[Segment], locale: str, found: Mapping[str, Existing]) -> bool:
+def holds_machine_text(segments: Iterable[ScriptSegment], locale: str, found: Mapping[str, Existing]) -> bool:
     """Whether most of a file's texts are the machine's own, which makes the file an export."""
     pairs = ((one.lines[locale], found.get(one.entry.key)) for one in segments)
     own = sum(

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Literal
 
-from cotton.engine.specs import Wanted
+from cotton.engine.specs import RunSpec
 from cotton.engine.states import LineState, Reason, Step
 
 MAX_ATTEMPTS = 3
@@ -100,14 +100,14 @@ def orphan_destination(attempts: int, step: Step, has_candidate: bool) -> LineSt
     return LineState.NEEDS_REVIEW if has_candidate else LineState.NEEDS_CREDENTIAL
 
 
-def plan_packs(wanted: Iterable[Wanted], pack_size: int) -> list[list[Wanted]]:
+def plan_packs(wanted: Iterable[RunSpec], pack_size: int) -> list[list[RunSpec]]:
     """Groups the lines of one scene and locale, in the order given."""
-    scenes: dict[str, dict[tuple[str, str], list[Wanted]]] = {}
+    scenes: dict[str, dict[tuple[str, str], list[RunSpec]]] = {}
     for line in wanted:
         scenes.setdefault(line.locale, {}).setdefault((line.file, line.entry.scene), []).append(line)
-    packs: list[list[Wanted]] = []
+    packs: list[list[RunSpec]] = []
     for scene in (lines for by_scene in scenes.values() for lines in by_scene.values()):
-        pack: list[Wanted] = []
+        pack: list[RunSpec] = []
         size = 0
         for line in scene:
             weight = len(line.entry.text.encode())

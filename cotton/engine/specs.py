@@ -10,7 +10,7 @@ from cotton.guidance.brief import Brief, Guide
 
 
 @dataclass(frozen=True, slots=True)
-class Wanted:
+class RunSpec:
     """A line that needs a run. The ids are 0 in an estimate."""
 
     line_id: int
@@ -19,7 +19,7 @@ class Wanted:
     entry: Entry
     locale: str
     inputs: str
-    brief: Brief = Brief()
+    brief: Brief = field(default_factory=Brief)
     # The line holds a person's text, so the result goes beside it.
     proposal: bool = False
     # Open a new run even if one with the same inputs is under way.
@@ -27,7 +27,7 @@ class Wanted:
 
 
 @dataclass(frozen=True, slots=True)
-class Order:
+class BatchSpec:
     """A request for lines: those of the files, or only of the segments if any are named, in the locales."""
 
     project_id: int

@@ -21,7 +21,7 @@ PACK_INPUT_TOKENS, PACK_OUTPUT_TOKENS = 16_000, 8_000
 
 
 @dataclass(frozen=True, slots=True)
-class Slot:
+class OpenRun:
     """An open run in the window."""
 
     id: int
@@ -41,7 +41,9 @@ class Slot:
         return self.state is LineState.NEEDS_CREDENTIAL
 
 
-def room_for_packs(window: Sequence[Slot], slots: int, settings: BatchSettings, left: Decimal | None) -> int:
+def room_for_packs(
+    window: Sequence[OpenRun], slots: int, settings: BatchSettings, left: Decimal | None
+) -> int:
     """How many more packs may enter the window."""
     ready = sum(slot.ready or settings.pseudo for slot in window)
     if ready >= MAX_READY:
@@ -57,14 +59,14 @@ def room_for_packs(window: Sequence[Slot], slots: int, settings: BatchSettings, 
     return max(0, slots - len(busy))
 
 
-def finishers(window: Sequence[Slot], *, everyone: bool = False) -> list[int]:
+def finishers(window: Sequence[OpenRun], *, everyone: bool = False) -> list[int]:
     """Runs that need no call."""
     ready = [slot for slot in window if (slot.ready or everyone) and not slot.parked]
     room = MAX_FINISHING - sum(slot.lively for slot in ready)
     return [slot.id for slot in ready if not slot.started][: max(0, room)]
 
 
-def leaders(window: Sequence[Slot]) -> list[int]:
+def leaders(window: Sequence[OpenRun]) -> list[int]:
     """A waiting run of each pack that nobody is leading."""
     waiting = [slot for slot in window if not slot.ready and not slot.parked]
     # Judging first lets all of a pack's failures go again in one call.

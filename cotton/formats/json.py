@@ -9,7 +9,7 @@ from cotton.entries import Entry, Existing, ReadOptions
 from cotton.errors import InputError
 from cotton.formats import json_data, json_numbered, json_structure, json_syntax
 from cotton.formats.document import Document, Texts
-from cotton.formats.json_outline import Outline, Path, Slot
+from cotton.formats.json_outline import Outline, Path, TextPlace
 from cotton.formats.json_syntax import Node
 from cotton.formats.json_writer import Writer
 from cotton.formats.paths import Place, locale_in_path, localized
@@ -51,7 +51,7 @@ class Json(Document):
         elif any(entry.plural for entry in self.entries) and "{{" in self._file.text:
             self.markup = "i18next"
 
-    def _entry(self, path: Path, slot: Slot) -> Entry:
+    def _entry(self, path: Path, slot: TextPlace) -> Entry:
         names = self._outline.names(path)
         entry = Entry(
             slot.key,

@@ -25,7 +25,7 @@ _PLURAL = re.compile(rf"(.+)_({'|'.join(CATEGORIES)})", re.DOTALL)
 
 
 @dataclass(slots=True)
-class Slot:
+class TextPlace:
     """A place for a translation."""
 
     key: str
@@ -132,7 +132,7 @@ class Outline:
             return bool(self._named.match(".".join(self.names(path))))
         return len(path) == 1 or not json_data.is_identifier(path[-1], text)
 
-    def _slots(self, node: Node, path: Path, keys: Keys) -> Iterator[tuple[Path, Slot]]:
+    def _slots(self, node: Node, path: Path, keys: Keys) -> Iterator[tuple[Path, TextPlace]]:
         if self._counts and (stems := json_numbered.stems(node.by_name())):
             self.numbered[path] = stems
             json_numbered.rename(node, stems, "en")
@@ -150,7 +150,7 @@ class Outline:
                     continue
                 record = node if is_record else members.get(f"@{name}")
                 key = keys.unique(".".join(self.names(place)))
-                yield place, Slot(key, member, record, *plurals.get(name, ()))
+                yield place, TextPlace(key, member, record, *plurals.get(name, ()))
 
 
 def _is_code(text: str) -> bool:

@@ -11,7 +11,7 @@ from cotton.formats.repeats import Repeat, find_repeats
 from cotton.formats.structure import Structure, Values
 from cotton.formats.text import Edit, splice
 from cotton.formats.xliff_inline import spell, text_of
-from cotton.formats.xliff_units import CONTAINERS, UNITS, Segment, Tree, has_several_files, label, read_tree
+from cotton.formats.xliff_units import CONTAINERS, UNITS, TransUnit, Tree, has_several_files, label, read_tree
 from cotton.formats.xml import Node
 from cotton.locales import closest, from_label
 
@@ -167,7 +167,7 @@ class _Writer:
             edits.append((start, end, xml.with_attributes(tag, changed)))
         yield from edits
 
-    def _target(self, tree: Tree, segment: Segment, text: str | None, state: str) -> Iterator[Edit]:
+    def _target(self, tree: Tree, segment: TransUnit, text: str | None, state: str) -> Iterator[Edit]:
         file, holder, target = tree.file.text, segment.holder, segment.target
         if tree.is_version_2 and (state or "state" in holder.attributes):
             yield _set(tree, holder, ("state", (state or "translated") if text else "initial"))
@@ -191,7 +191,7 @@ class _Writer:
             at = xml.end_of(file, holder.child("seg-source") or segment.source)
             yield at, at, xml.space_before(file, segment.source) + element
 
-    def _content(self, tree: Tree, segment: Segment, text: str) -> str:
+    def _content(self, tree: Tree, segment: TransUnit, text: str) -> str:
         models = [(tree.file.text, segment.source)]
         if self._old and (before := self._before.get(segment.key)) and before.target:
             models.append((self._old.file.text, before.target))
@@ -238,7 +238,7 @@ def _wording(unit: Node) -> str:
     return "".join(text_of(source) for holder in holders if (source := holder.child("source")))
 
 
-def _sources(segments: list[Segment]) -> list[tuple[str, str]]:
+def _sources(segments: list[TransUnit]) -> list[tuple[str, str]]:
     return [(segment.key, text_of(segment.source)) for segment in segments]
 
 

@@ -16,7 +16,7 @@ UNITS = ("trans-unit", "unit")
 
 
 @dataclass(slots=True)
-class Segment:
+class TransUnit:
     key: str
     scene: str
     unit: Node
@@ -78,13 +78,13 @@ class Tree:
     file: TextFile
     root: Node
     # By unit, without those marked translate="no".
-    segments: dict[Node, list[Segment]] = field(default_factory=dict)
+    segments: dict[Node, list[TransUnit]] = field(default_factory=dict)
 
     @property
     def is_version_2(self) -> bool:
         return self.root.attributes.get("version", "").startswith("2")
 
-    def all_segments(self) -> Iterator[Segment]:
+    def all_segments(self) -> Iterator[TransUnit]:
         return (segment for segments in self.segments.values() for segment in segments)
 
     def language(self, side: str) -> str:
@@ -126,9 +126,9 @@ def has_several_files(tree: Tree) -> bool:
     return sum(node.tag == "file" for node in tree.root.children) > 1
 
 
-def _segments(unit: Node, key: str, path: tuple[str, ...]) -> Iterator[Segment]:
+def _segments(unit: Node, key: str, path: tuple[str, ...]) -> Iterator[TransUnit]:
     holders = [node for node in unit.children if node.tag == "segment"] if unit.tag == "unit" else [unit]
     for number, holder in enumerate(holders, 1):
         if source := holder.child("source"):
             own = key if len(holders) == 1 else f"{key}[{number}]"
-            yield Segment(own, "/".join(path), unit, holder, source, holder.child("target"))
+            yield TransUnit(own, "/".join(path), unit, holder, source, holder.child("target"))

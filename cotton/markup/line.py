@@ -22,7 +22,7 @@ def width(text: str) -> int:
     return columns if columns >= 0 else wcswidth("".join(c if c.isprintable() else " " for c in text))
 
 
-class Line:
+class MarkedText:
     __slots__ = ("prose", "root", "selects", "text", "tokens")
 
     def __init__(self, text: str, profile: Profile) -> None:
@@ -60,8 +60,8 @@ class Line:
 
 
 @lru_cache(maxsize=512)
-def parse(text: str, profile: Profile) -> Line:
-    return Line(text, profile)
+def parse(text: str, profile: Profile) -> MarkedText:
+    return MarkedText(text, profile)
 
 
 def tokenize(text: str, profile: Profile) -> tuple[Token, ...]:

@@ -5,48 +5,48 @@ from collections.abc import Collection, Iterable, Iterator
 from cotton.engine.states import LineState, Origin
 from cotton.guidance.memory import Memory
 from cotton.registration.briefing import Briefing, recall
-from cotton.registration.plan import Need, Plan
-from cotton.script.lines import Line, Why
+from cotton.registration.plan import DueLine, Plan
+from cotton.script.lines import FileReason, ScriptLine
 
 _UNFINISHED = (LineState.PENDING, LineState.DRAFT, LineState.NEEDS_CREDENTIAL)
 
 
-def find_needs(plan: Plan, under_way: Collection[int] = ()) -> list[Need]:
+def find_due(plan: Plan, under_way: Collection[int] = ()) -> list[DueLine]:
     """`under_way` has the ids of the lines with a real run, which pseudo-localization leaves alone."""
     briefing, selection = Briefing(plan.fingerprints, plan.settings.pivot), plan.request.redo
     needs = []
     for source in plan.request.sources:
         for segment, line in plan.lines(source):
-            if segment.skip or line.reason == Why.CONFLICT:
+            if segment.skip or line.reason == FileReason.CONFLICT:
                 continue
             redo = selection is not None and selection.has(segment, line)
             proposal = line.real and (line.protected or (line.done and segment.locked_text is not None))
             if plan.settings.pseudo:
                 wanted = _is_blank(line) and line.id not in under_way and (redo or _is_due(line))
             elif proposal:
-                wanted = redo or ((line.stale or line.reason == Why.FUZZY) and not _has_proposal(line))
+                wanted = redo or ((line.stale or line.reason == FileReason.FUZZY) and not _has_proposal(line))
             else:
                 wanted = redo or _is_due(line) or line.origin == Origin.PSEUDO
             if wanted:
                 told = briefing.brief(segment.terms, line)
-                needs.append(Need(segment, line, told, proposal, redo and _is_settled(line, proposal)))
+                needs.append(DueLine(segment, line, told, proposal, redo and _is_settled(line, proposal)))
     return needs
 
 
-def _is_blank(line: Line) -> bool:
+def _is_blank(line: ScriptLine) -> bool:
     return line.origin == Origin.PSEUDO or (line.text is None and line.state != LineState.NEEDS_REVIEW)
 
 
-def _is_due(line: Line) -> bool:
+def _is_due(line: ScriptLine) -> bool:
     return line.state in _UNFINISHED or line.stale
 
 
-def _is_settled(line: Line, proposal: bool) -> bool:
+def _is_settled(line: ScriptLine, proposal: bool) -> bool:
     """The same --redo again carries on an interrupted one, and does not throw away its turns."""
     return proposal or line.state not in _UNFINISHED
 
 
-def _has_proposal(line: Line) -> bool:
+def _has_proposal(line: ScriptLine) -> bool:
     # The last part is the pivot, which a proposal's run may have taken and a person's text never does.
     return (
         line.proposal_from is not None
@@ -57,9 +57,14 @@ def _has_proposal(line: Line) -> bool:
 def approved_pairs(plan: Plan) -> Iterator[tuple[str, str, str]]:
     for source in plan.request.sources:
         for segment, line in plan.lines(source):
-            if line.state == LineState.APPROVED and line.text and not line.stale and line.reason != Why.COPY:
+            if (
+                line.state == LineState.APPROVED
+                and line.text
+                and not line.stale
+                and line.reason != FileReason.COPY
+            ):
                 yield segment.entry.text, line.locale, line.text
 
 
-def with_memory(needs: Iterable[Need], memory: Memory) -> list[Need]:
+def with_memory(needs: Iterable[DueLine], memory: Memory) -> list[DueLine]:
     return [one._replace(brief=recall(one.brief, one.segment.entry.text, one.line, memory)) for one in needs]

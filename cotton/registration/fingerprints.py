@@ -6,10 +6,11 @@ from cotton.checkout.sources import Guidance, Source
 from cotton.checks.findings import Subject
 from cotton.entries import Entry
 from cotton.guidance.brief import Guide
+from cotton.guidance.cast import Cast, CastEntry
 from cotton.guidance.glossary import Glossary
 from cotton.quotes import context_of, identity
 from cotton.script.inputs import NOTHING, digest
-from cotton.script.lines import Line, Segment
+from cotton.script.lines import ScriptLine, ScriptSegment
 
 
 def of_entry(entry: Entry) -> str:
@@ -33,7 +34,7 @@ class Fingerprints:
         self._of_terms = cache(self._digest_terms)
         self._of_cast = cache(self._digest_cast)
 
-    def of_line(self, shared: str, segment: Segment, locale: str, pivot: str) -> str:
+    def of_line(self, shared: str, segment: ScriptSegment, locale: str, pivot: str) -> str:
         cast = self._of_cast(segment.entry.speaker, segment.entry.listener, locale)
         return f"{shared}.{self._of_terms(segment.terms, locale)}.{cast}.{pivot}"
 
@@ -41,7 +42,7 @@ class Fingerprints:
         style = self._styles.get(locale) or self._styles.get(locale.split("-")[0], "")
         return Guide(style, self._cast.sheet(locale))
 
-    def subject(self, source: Source, segment: Segment, line: Line) -> Subject:
+    def subject(self, source: Source, segment: ScriptSegment, line: ScriptLine) -> Subject:
         entry = segment.entry
         return Subject(
             source=entry.text,

@@ -12,14 +12,14 @@ from cotton.checkout.sources import Source
 from cotton.entries import Entry
 from cotton.quotes import Quote, identity, quote, without_guesses
 from cotton.registration.plan import Known, Request
-from cotton.script.lines import Segment
+from cotton.script.lines import ScriptSegment
 from cotton.script.patch import Change, Item, Patch, describe, pair, pair_reworded
 
 
 @dataclass(slots=True)
 class Matched:
-    segments: dict[str, list[Segment]]
-    removed: list[Segment] = field(default_factory=list)
+    segments: dict[str, list[ScriptSegment]]
+    removed: list[ScriptSegment] = field(default_factory=list)
     patch: Patch = field(default_factory=Patch)
 
 
@@ -43,7 +43,7 @@ def match(request: Request, known: Known) -> Matched:
             position = segment.position if segment else ends.get(source.path, 0)
             ends[source.path] = max(ends.get(source.path, 0), position + 1)
         segment = segment or _revive(revivable, source.path, entry)
-        segment = segment or Segment(
+        segment = segment or ScriptSegment(
             source.path, entry, position, short_id=_short_id(request, new[index], short_ids), changed=True
         )
         _update(segment, source, entry, position)
@@ -56,7 +56,9 @@ def match(request: Request, known: Known) -> Matched:
     return matched
 
 
-def _pair(request: Request, live: list[Segment], new: list[Item]) -> tuple[list[Segment], dict[int, int]]:
+def _pair(
+    request: Request, live: list[ScriptSegment], new: list[Item]
+) -> tuple[list[ScriptSegment], dict[int, int]]:
     """Returns the segments that are judged by this request, and each entry's index among them."""
     if any(source.document is None for source in request.sources):
         indexes = {(segment.file, segment.entry.key): index for index, segment in enumerate(live)}
@@ -79,7 +81,9 @@ def _pair(request: Request, live: list[Segment], new: list[Item]) -> tuple[list[
     return live, _without_guesses(request, live, pair_reworded(old, new, pairs, reworded))
 
 
-def _without_guesses(request: Request, live: Sequence[Segment], pairs: dict[int, int]) -> dict[int, int]:
+def _without_guesses(
+    request: Request, live: Sequence[ScriptSegment], pairs: dict[int, int]
+) -> dict[int, int]:
     """Of several segments with one text, none may get what a person wrote for another."""
     entries = [(source, entry) for source in request.sources for entry in source.entries]
     settled = {
@@ -123,14 +127,14 @@ def _item(file: str, entry: Entry) -> Item:
     return Item(file, entry.key, entry.text, entry.plural)
 
 
-def _by_key(segments: Sequence[Segment]) -> dict[str, list[Segment]]:
-    grouped: dict[str, list[Segment]] = {}
+def _by_key(segments: Sequence[ScriptSegment]) -> dict[str, list[ScriptSegment]]:
+    grouped: dict[str, list[ScriptSegment]] = {}
     for segment in segments:
         grouped.setdefault(segment.entry.key, []).append(segment)
     return grouped
 
 
-def _revive(removed: dict[str, list[Segment]], path: str, entry: Entry) -> Segment | None:
+def _revive(removed: dict[str, list[ScriptSegment]], path: str, entry: Entry) -> ScriptSegment | None:
     """A segment that comes back gets its history back."""
     candidates = removed.get(entry.key, [])
     same_text = (segment for segment in candidates if segment.entry.text == entry.text)
@@ -140,7 +144,7 @@ def _revive(removed: dict[str, list[Segment]], path: str, entry: Entry) -> Segme
     return segment
 
 
-def _update(segment: Segment, source: Source, entry: Entry, position: int) -> None:
+def _update(segment: ScriptSegment, source: Source, entry: Entry, position: int) -> None:
     skip = entry.key in source.skipped
     if not segment.changed:
         before = (

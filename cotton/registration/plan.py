@@ -7,15 +7,15 @@ from decimal import Decimal
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
-from cotton.checkout.existing import Files, Holdings
+from cotton.checkout.existing import ExistingTranslations, Files
 from cotton.checkout.merge import Outcome
 from cotton.checkout.sources import Guidance, Source
 from cotton.engine.settings import BatchSettings
-from cotton.engine.specs import Wanted
+from cotton.engine.specs import RunSpec
 from cotton.guidance.brief import Brief
 from cotton.registration.fingerprints import Fingerprints
 from cotton.rehoming import Orphanage
-from cotton.script.lines import Line, Segment
+from cotton.script.lines import ScriptLine, ScriptSegment
 from cotton.script.patch import Patch
 
 
@@ -37,7 +37,7 @@ class Selection:
     def has_key(self, key: str, short_id: str) -> bool:
         return not self.keys or any(name in (key, short_id) or fnmatchcase(key, name) for name in self.keys)
 
-    def has(self, segment: Segment, line: Line) -> bool:
+    def has(self, segment: ScriptSegment, line: ScriptLine) -> bool:
         return (
             (not self.states or line.state in self.states)
             and (not self.locales or line.locale in self.locales)
@@ -83,15 +83,15 @@ class Known:
     """The database's side: the segments of the files given and of those that are gone, and removed ones."""
 
     project: Project | None = None
-    segments: Sequence[Segment] = ()
+    segments: Sequence[ScriptSegment] = ()
     short_ids: frozenset[str] = frozenset()
     # For each file, the position after its last segment.
     ends: Mapping[str, int] = field(default_factory=dict)
 
 
-class Need(NamedTuple):
-    segment: Segment
-    line: Line
+class DueLine(NamedTuple):
+    segment: ScriptSegment
+    line: ScriptLine
     brief: Brief
     proposal: bool
     redo: bool
@@ -104,36 +104,36 @@ class Plan:
     guidance: Guidance
     fingerprints: Fingerprints
     # By source file, in script order.
-    segments: dict[str, list[Segment]]
-    removed: list[Segment]
+    segments: dict[str, list[ScriptSegment]]
+    removed: list[ScriptSegment]
     patch: Patch
     # By source file and locale, for every locale whose files were read.
-    holdings: dict[tuple[str, str], Holdings] = field(default_factory=dict)
+    holdings: dict[tuple[str, str], ExistingTranslations] = field(default_factory=dict)
     # Files that are gone, and whose lines in a locale were found in another.
     vacated: set[tuple[str, str]] = field(default_factory=set)
     outcomes: Counter[Outcome] = field(default_factory=Counter)
     # By locale.
     orphanages: dict[str, Orphanage] = field(default_factory=dict)
-    needs: list[Need] = field(default_factory=list)
+    needs: list[DueLine] = field(default_factory=list)
     project_id: int = 0
     file_ids: dict[str, int] = field(default_factory=dict)
     # The paths of the files that the project had before.
     registered: Collection[str] = ()
     # The lines for which a file had an earlier text, with that text.
-    outdated: list[tuple[Segment, Line, str]] = field(default_factory=list)
+    outdated: list[tuple[ScriptSegment, ScriptLine, str]] = field(default_factory=list)
 
     @property
     def locales(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(locale for source in self.request.sources for locale in source.locales))
 
     @property
-    def wanted(self) -> list[Wanted]:
+    def wanted(self) -> list[RunSpec]:
         return [
-            Wanted(line.id, one.id, one.file, one.entry, line.locale, line.inputs, brief, proposal, redo)
+            RunSpec(line.id, one.id, one.file, one.entry, line.locale, line.inputs, brief, proposal, redo)
             for one, line, brief, proposal, redo in self.needs
         ]
 
-    def lines(self, source: Source) -> list[tuple[Segment, Line]]:
+    def lines(self, source: Source) -> list[tuple[ScriptSegment, ScriptLine]]:
         """The source's lines in the locales that were asked for."""
         return [
             (segment, line)

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from cotton import keeping
-from cotton.checkout.existing import Holdings, Locator, Slot
-from cotton.checkout.merge import Outcome, Sighting, copy_source, merge, reset, with_pivot
+from cotton.checkout.existing import ExistingTranslations, LineInFile, Locator
+from cotton.checkout.merge import FoundText, Outcome, copy_source, merge, reset, with_pivot
 from cotton.checkout.record import label
 from cotton.checkout.sources import Guidance, Source
 from cotton.checks import check_line
@@ -19,7 +19,7 @@ from cotton.registration.matching import match
 from cotton.registration.plan import Known, Plan, Request
 from cotton.rehoming import Rehoming
 from cotton.script.inputs import NOTHING, Inputs, digest, stale_causes
-from cotton.script.lines import Line, Place, Segment, Why
+from cotton.script.lines import FileReason, Place, ScriptLine, ScriptSegment
 from cotton.script.patch import Change
 from cotton.script.record_row import Row
 
@@ -42,7 +42,7 @@ class Planner:
         prints = fingerprints.Fingerprints(guidance)
         plan = Plan(request, settings, guidance, prints, matched.segments, matched.removed, matched.patch)
         plan.registered = known.ends.keys()
-        slots: dict[str, list[Slot]] = {}
+        slots: dict[str, list[LineInFile]] = {}
         for source in request.sources:
             _refresh(plan, source, slots)
         self._plan = plan
@@ -66,7 +66,7 @@ class Planner:
         return plan
 
 
-def _take(plan: Plan, segment: Segment, line: Line, sighting: Sighting) -> None:
+def _take(plan: Plan, segment: ScriptSegment, line: ScriptLine, sighting: FoundText) -> None:
     outcome = merge(line, sighting)
     if outcome and not (segment.skip and outcome is Outcome.COPY_IGNORED):
         plan.outcomes[outcome] += 1
@@ -99,7 +99,7 @@ def _locales_to_read(plan: Plan, source: Source) -> list[str]:
     ]
 
 
-def _refresh(plan: Plan, source: Source, slots: dict[str, list[Slot]]) -> None:
+def _refresh(plan: Plan, source: Source, slots: dict[str, list[LineInFile]]) -> None:
     """Gives every line its present inputs, and every segment a line in the locales that are read."""
     holdings = {
         locale: plan.request.files.holdings(source, locale) for locale in _locales_to_read(plan, source)
@@ -125,11 +125,11 @@ def _refresh(plan: Plan, source: Source, slots: dict[str, list[Slot]]) -> None:
                 asked |= locale == pivot and any(entry.key in texts for texts in held.found.values())
                 if not (asked and source.applies(entry, locale, held.base)):
                     continue
-                segment.lines[locale] = Line(
+                segment.lines[locale] = ScriptLine(
                     locale, plan.fingerprints.of_line(shared, segment, locale, NOTHING)
                 )
             old_key = "" if segment.old_key in keys else segment.old_key
-            slots.setdefault(locale, []).append(Slot(segment, segment.lines[locale], name, old_key))
+            slots.setdefault(locale, []).append(LineInFile(segment, segment.lines[locale], name, old_key))
     for locale, held in holdings.items():
         if locale != pivot or any(locale in segment.lines for segment in plan.segments[source.path]):
             plan.holdings[source.path, locale] = held
@@ -138,7 +138,7 @@ def _refresh(plan: Plan, source: Source, slots: dict[str, list[Slot]]) -> None:
 class _Reader:
     """Merges what the files hold for one locale into its lines."""
 
-    def __init__(self, plan: Plan, locale: str, slots: Sequence[Slot]) -> None:
+    def __init__(self, plan: Plan, locale: str, slots: Sequence[LineInFile]) -> None:
         self._plan, self._locale, self._slots = plan, locale, slots
         self._holdings = dict(plan.request.files.left_behind(locale))
         self._holdings |= {path: held for (path, other), held in plan.holdings.items() if other == locale}
@@ -172,7 +172,7 @@ class _Reader:
                     self._merge(slot.segment, slot.line, place, found, rows, renamed)
         # A last edit to a segment that is leaving the export still belongs in its history.
         for segment in self._plan.removed:
-            held, key = self._holdings.get(segment.file, Holdings()), segment.entry.key
+            held, key = self._holdings.get(segment.file, ExistingTranslations()), segment.entry.key
             found, line = held.found.get("destination", {}).get(key), segment.lines.get(self._locale)
             if found and line and locator.is_unclaimed(segment.file, key):
                 self._merge(segment, line, "destination", found, held.rows.get(label(key), ()), False)
@@ -187,7 +187,7 @@ class _Reader:
                 self._plan,
                 segment,
                 line,
-                Sighting("imported", found, (), source, line.inputs, False, actor, False),
+                FoundText("imported", found, (), source, line.inputs, False, actor, False),
             )
         outdated = {text for _, line, text in self._plan.outdated if line.locale == self._locale}
         self._plan.orphanages[self._locale] = self._rehoming.conclude(outdated)
@@ -203,8 +203,8 @@ class _Reader:
 
     def _merge(
         self,
-        segment: Segment,
-        line: Line,
+        segment: ScriptSegment,
+        line: ScriptLine,
         place: Place,
         found: Existing | None,
         rows: Sequence[Row],
@@ -221,7 +221,7 @@ class _Reader:
         )
         inputs = line.earlier_inputs or line.inputs
         actor = self._plan.request.actor
-        sighting = Sighting(place, found, rows, source, inputs, keep, actor, renamed)
+        sighting = FoundText(place, found, rows, source, inputs, keep, actor, renamed)
         # A line's places are merged in order, so those after a doubt wait with it.
         waiting = self.doubts and self.doubts[-1].line is line
         if waiting or ((rows or self._plan.registered) and returns.is_doubtful(line, sighting)):
@@ -250,14 +250,14 @@ def _swap_note(inputs: str | None, old: str, new: str) -> str | None:
     return inputs
 
 
-def _mostly_translated(segments: Sequence[Segment], found: Mapping[str, Existing]) -> bool:
+def _mostly_translated(segments: Sequence[ScriptSegment], found: Mapping[str, Existing]) -> bool:
     pairs = ((segment.entry.text, found.get(segment.entry.key)) for segment in segments)
     return 2 * sum(bool(old and not old.fuzzy and old.text != source) for source, old in pairs) > len(
         segments
     )
 
 
-def _restore_lock(segment: Segment, line: Line, rows: Iterable[Row]) -> None:
+def _restore_lock(segment: ScriptSegment, line: ScriptLine, rows: Iterable[Row]) -> None:
     """Only from a row that is news to this database, so that an unlock holds."""
     news = (row for row in rows if '"locked"' in row.more and row.mark not in line.marks)
     if segment.locked_text is None and (locked := next((row.details.get("locked") for row in news), None)):
@@ -266,16 +266,20 @@ def _restore_lock(segment: Segment, line: Line, rows: Iterable[Row]) -> None:
         segment.changed = True
 
 
-def _settle(plan: Plan, source: Source, segment: Segment, stored: Guidance) -> None:
+def _settle(plan: Plan, source: Source, segment: ScriptSegment, stored: Guidance) -> None:
     for line in segment.lines.values():
-        if line.reason == Why.COPY and source.options.copies == "translate" and line.locale in source.locales:
+        if (
+            line.reason == FileReason.COPY
+            and source.options.copies == "translate"
+            and line.locale in source.locales
+        ):
             reset(line)
             plan.outcomes[Outcome.COPY_IGNORED] += 1
         if segment.skip and not line.protected:
             copy_source(line, segment.entry.text)
-        elif line.reason == Why.SKIPPED:
+        elif line.reason == FileReason.SKIPPED:
             reset(line)
-        if line.earlier_inputs and line.reason in (Why.IMPORTED, Why.COPY, Why.FUZZY):
+        if line.earlier_inputs and line.reason in (FileReason.IMPORTED, FileReason.COPY, FileReason.FUZZY):
             _excuse_first_guidance(line, stored)
         if line.pivot_locale and (pivot := segment.lines.get(line.pivot_locale)):
             _follow_pivot(line, pivot)
@@ -283,7 +287,7 @@ def _settle(plan: Plan, source: Source, segment: Segment, stored: Guidance) -> N
             line.findings = tuple(check_line(plan.fingerprints.subject(source, segment, line)))
 
 
-def _follow_pivot(line: Line, pivot: Line) -> None:
+def _follow_pivot(line: ScriptLine, pivot: ScriptLine) -> None:
     """A pivot that the files have changed, by an edit or another machine's export, outdates the line."""
     usable = pivot.real and pivot.done and "source" not in stale_causes(pivot.made_from, pivot.inputs)
     inputs = with_pivot(line.inputs, digest(pivot.text))
@@ -291,7 +295,7 @@ def _follow_pivot(line: Line, pivot: Line) -> None:
         line.earlier_inputs, line.inputs = line.earlier_inputs or line.inputs, inputs
 
 
-def _excuse_first_guidance(line: Line, stored: Guidance) -> None:
+def _excuse_first_guidance(line: ScriptLine, stored: Guidance) -> None:
     """Work that was imported before the project had a glossary or a cast was not made from their absence."""
     if line.made_from:
         then, now = Inputs.parse(line.made_from), Inputs.parse(line.inputs)

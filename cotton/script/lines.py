@@ -15,7 +15,7 @@ Place = Literal["destination", "source", "imported"]
 Action = Literal["import", "file_edit", "conflict"]
 
 
-class Why(StrEnum):
+class FileReason(StrEnum):
     """The reasons that registration gives a line."""
 
     IMPORTED = "imported"
@@ -27,7 +27,7 @@ class Why(StrEnum):
 
 
 @dataclass(slots=True)
-class Line:
+class ScriptLine:
     """The fields up to `imported` are read from the database, in this order."""
 
     locale: str
@@ -61,7 +61,7 @@ class Line:
 
     @property
     def real(self) -> bool:
-        return self.text is not None and self.origin != Origin.PSEUDO and self.reason != Why.SKIPPED
+        return self.text is not None and self.origin != Origin.PSEUDO and self.reason != FileReason.SKIPPED
 
     @property
     def done(self) -> bool:
@@ -74,7 +74,7 @@ class Line:
     @property
     def awaits_person(self) -> bool:
         """A person wrote or flagged the text that is under review, so the file keeps what it has."""
-        human = self.origin == Origin.HUMAN or self.reason in (Why.CONFLICT, Why.FUZZY)
+        human = self.origin == Origin.HUMAN or self.reason in (FileReason.CONFLICT, FileReason.FUZZY)
         return self.state == LineState.NEEDS_REVIEW and human
 
     @property
@@ -84,7 +84,7 @@ class Line:
 
 
 @dataclass(slots=True)
-class Segment:
+class ScriptSegment:
     file: str
     entry: Entry
     position: int
@@ -94,7 +94,7 @@ class Segment:
     skip: bool = False
     locked_text: str | None = None
     removed: bool = False
-    lines: dict[str, Line] = field(default_factory=dict)
+    lines: dict[str, ScriptLine] = field(default_factory=dict)
     # Whether this registration has to write the row.
     changed: bool = False
     moved: bool = False

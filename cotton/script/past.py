@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from cotton.script.lines import Line
+from cotton.script.lines import ScriptLine
 
 
 class Past(NamedTuple):
@@ -22,4 +22,4 @@ class Namesake(NamedTuple):
     file: str
     key: str
     source: str
-    line: Line
+    line: ScriptLine

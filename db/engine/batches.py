@@ -8,7 +8,7 @@ from decimal import Decimal
 from pydantic import TypeAdapter
 
 from cotton.engine.settings import BatchSettings
-from cotton.engine.specs import Order
+from cotton.engine.specs import BatchSpec
 from cotton.engine.states import BatchState, Reason
 from cotton.guidance.brief import Guide
 from db.connection import Connection, Row, allocate_ids, as_json, execute, fetch_all, fetch_one
@@ -108,7 +108,7 @@ async def with_key(conn: Connection, project_id: int, key: str) -> Batch | None:
     return next(iter(_parse(await fetch_all(conn, statement, project=project_id, key=key))), None)
 
 
-def _scope(order: Order) -> dict[str, object]:
+def _scope(order: BatchSpec) -> dict[str, object]:
     return {
         "project": order.project_id,
         "files": sorted(order.file_ids),
@@ -117,7 +117,7 @@ def _scope(order: Order) -> dict[str, object]:
     }
 
 
-async def lock_with_scope(conn: Connection, order: Order) -> list[Batch]:
+async def lock_with_scope(conn: Connection, order: BatchSpec) -> list[Batch]:
     """The unfinished batches that were ordered for the same lines."""
     statement = f"""
         {_SELECT} WHERE b.project_id = :project AND {_UNFINISHED} AND b.idempotency_key IS NULL
@@ -126,7 +126,7 @@ async def lock_with_scope(conn: Connection, order: Order) -> list[Batch]:
     return _parse(await fetch_all(conn, statement, **_scope(order)))
 
 
-async def create(conn: Connection, order: Order, *, urgent: bool) -> int:
+async def create(conn: Connection, order: BatchSpec, *, urgent: bool) -> int:
     if order.workflow_id:
         # A service has used an id again. The sweep could never restart the earlier batch under it.
         await execute(
@@ -159,7 +159,7 @@ async def create(conn: Connection, order: Order, *, urgent: bool) -> int:
     return batch_id
 
 
-async def reorder(conn: Connection, batch_id: int, order: Order) -> None:
+async def update_spec(conn: Connection, batch_id: int, order: BatchSpec) -> None:
     """Takes a repeated order's settings. A paused batch keeps its account, as only a resume changes that."""
     await execute(
         conn,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from cotton.engine.policy import Progress
-from cotton.engine.specs import Wanted
+from cotton.engine.specs import RunSpec
 from cotton.engine.states import LineState, Reason, Step
 from cotton.guidance.brief import Brief
 from db.connection import Connection, Row, allocate_ids, as_json, copy_rows, execute, fetch_all, fetch_one
@@ -107,14 +107,14 @@ async def open_for(conn: Connection, line_ids: Sequence[int]) -> Sequence[Row]:
 
 
 async def create(
-    conn: Connection, batch_id: int, packs: Sequence[Sequence[Wanted]], pivot: str | None, *, actor: str
+    conn: Connection, batch_id: int, packs: Sequence[Sequence[RunSpec]], pivot: str | None, *, actor: str
 ) -> None:
     """Opens a run for each line and sets the lines pending. Ids follow the order of the packs."""
     count = sum(map(len, packs))
     ids = iter(await allocate_ids(conn, "runs", count))
     nothing = Brief()
 
-    def rows(pack: Sequence[Wanted]) -> list[tuple[object, ...]]:
+    def rows(pack: Sequence[RunSpec]) -> list[tuple[object, ...]]:
         run_ids = [next(ids) for _ in pack]
         step = "pivot" if pivot not in (None, pack[0].locale) else "generate"
         return [
@@ -266,7 +266,7 @@ async def adopt(conn: Connection, run_ids: Sequence[int], batch_id: int) -> None
 
 
 @dataclass(frozen=True, slots=True)
-class Standing:
+class StoredTurn:
     """A run, and what one of its turns has stored."""
 
     run: Run
@@ -277,7 +277,7 @@ class Standing:
     claimed: bool
 
 
-async def standings(conn: Connection, run_ids: Sequence[int], turn: int) -> list[Standing]:
+async def stored_turns(conn: Connection, run_ids: Sequence[int], turn: int) -> list[StoredTurn]:
     rows = await fetch_all(
         conn,
         f"""SELECT {COLUMNS}, c.turn IS NOT NULL AS generated, j.passed,
@@ -291,4 +291,4 @@ async def standings(conn: Connection, run_ids: Sequence[int], turn: int) -> list
         runs=list(run_ids),
         turn=turn,
     )
-    return [Standing(parse(row), row.generated, row.passed, row.spent_usd, row.claimed) for row in rows]
+    return [StoredTurn(parse(row), row.generated, row.passed, row.spent_usd, row.claimed) for row in rows]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from cotton.engine.states import LineState, Step
-from cotton.engine.window import Slot
+from cotton.engine.window import OpenRun
 from db.connection import Connection, execute, fetch_all, fetch_one
 
 _WINDOW = "r.batch_id = :batch AND r.closed_at IS NULL AND r.in_window"
@@ -28,7 +28,7 @@ class Silent:
     dispatched_at: datetime
 
 
-async def slots(conn: Connection, batch_id: int, patience_seconds: float) -> list[Slot]:
+async def open_runs(conn: Connection, batch_id: int, patience_seconds: float) -> list[OpenRun]:
     """A run that stays pending after its start was never started."""
     rows = await fetch_all(
         conn,
@@ -41,7 +41,7 @@ async def slots(conn: Connection, batch_id: int, patience_seconds: float) -> lis
         batch=batch_id,
         patience=patience_seconds,
     )
-    return [Slot(r.id, r.pack, Step(r.step), LineState(r.state), r.started, r.lively) for r in rows]
+    return [OpenRun(r.id, r.pack, Step(r.step), LineState(r.state), r.started, r.lively) for r in rows]
 
 
 async def admit(conn: Connection, batch_id: int, packs: int) -> int:

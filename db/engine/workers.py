@@ -45,9 +45,9 @@ async def holders(conn: Connection, batch_id: int | None) -> list[Holder]:
     return [Holder(row.account, row.foreground) for row in rows]
 
 
-async def standing_account(conn: Connection) -> str | None:
+async def background_account(conn: Connection) -> str | None:
     return next((holder.account for holder in await holders(conn, None)), None)
 
 
-async def any_standing(conn: Connection) -> bool:
+async def any_background(conn: Connection) -> bool:
     return bool(await fetch_all(conn, f"SELECT 1 FROM workers WHERE {_LIVE} AND batch_ids IS NULL LIMIT 1"))

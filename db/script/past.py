@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 
 from cotton.script.inputs import digest
-from cotton.script.lines import Line
+from cotton.script.lines import ScriptLine
 from cotton.script.past import Namesake, Past
 from db.connection import Connection, fetch_all
 
@@ -54,4 +54,4 @@ async def namesakes(
         keys=list(keys),
         locales=None if locales is None else list(locales),
     )
-    return [Namesake(path, key, source, Line(*line)) for path, key, source, *line in rows]
+    return [Namesake(path, key, source, ScriptLine(*line)) for path, key, source, *line in rows]

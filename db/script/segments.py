@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from operator import attrgetter
 
 from cotton.entries import Entry
-from cotton.script.lines import Segment
+from cotton.script.lines import ScriptSegment
 from db.connection import Connection, allocate_ids, copy_rows, execute, fetch_all
 from db.staging import assignments, staged
 
@@ -16,7 +16,7 @@ _of_entry = attrgetter("key", "text", *_DETAILS)
 
 async def load(
     conn: Connection, project_id: int, paths: Sequence[str], keys: Sequence[str] | None = None
-) -> list[Segment]:
+) -> list[ScriptSegment]:
     """The segments of the files, or only those with the keys, and removed ones that may come back."""
     rows = await fetch_all(
         conn,
@@ -31,7 +31,7 @@ async def load(
         keys=None if keys is None else list(keys),
     )
     return [
-        Segment(
+        ScriptSegment(
             path, Entry(key, text, 0, *details), position, id_, short_id, tuple(terms), skip, locked, removed
         )
         for path, position, id_, short_id, terms, skip, locked, removed, key, text, *details in rows
@@ -48,11 +48,14 @@ async def short_ids(conn: Connection, project_id: int) -> frozenset[str]:
 
 
 async def save(
-    conn: Connection, segments: Sequence[Segment], removed: Sequence[Segment], file_ids: Mapping[str, int]
+    conn: Connection,
+    segments: Sequence[ScriptSegment],
+    removed: Sequence[ScriptSegment],
+    file_ids: Mapping[str, int],
 ) -> None:
     """Writes the segments that changed, and gives new ones their ids."""
 
-    def row(one: Segment) -> tuple[object, ...]:
+    def row(one: ScriptSegment) -> tuple[object, ...]:
         place = one.id, file_ids[one.file], one.short_id, one.position
         return *place, list(one.terms), one.skip, one.locked_text, *_of_entry(one.entry)
 

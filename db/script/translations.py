@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 from operator import attrgetter
 
-from cotton.script.lines import Line, Segment
+from cotton.script.lines import ScriptLine, ScriptSegment
 from db.connection import Connection, allocate_ids, as_json, copy_rows, execute, fetch_all
 from db.staging import assignments, staged
 
-Lines = Sequence[tuple[Segment, Line]]
+Lines = Sequence[tuple[ScriptSegment, ScriptLine]]
 # A line's glossary rules as JSON.
 Terms = Callable[[tuple[str, ...], str], str]
 
@@ -20,7 +20,7 @@ _of_text, _of_filing = attrgetter(*_TEXT), attrgetter("id", *_FILING)
 _SEGMENTS_AT_ONCE = 5_000
 
 
-async def load(conn: Connection, segments: Sequence[Segment]) -> None:
+async def load(conn: Connection, segments: Sequence[ScriptSegment]) -> None:
     """Gives the segments their lines."""
     by_id = {segment.id: segment for segment in segments}
     ids = list(by_id)
@@ -35,7 +35,7 @@ async def load(conn: Connection, segments: Sequence[Segment]) -> None:
             ids=ids[start : start + _SEGMENTS_AT_ONCE],
         )
         for row in rows:
-            by_id[row[0]].lines[row[1]] = Line(*row[1:])
+            by_id[row[0]].lines[row[1]] = ScriptLine(*row[1:])
 
 
 async def under_way(conn: Connection, project_id: int) -> set[int]:
@@ -127,7 +127,7 @@ async def rewrite(conn: Connection, lines: Lines, actor: str) -> None:
         )
 
 
-async def save_filings(conn: Connection, lines: Sequence[Line]) -> None:
+async def save_last_seen(conn: Connection, lines: Sequence[ScriptLine]) -> None:
     if not lines:
         return
     async with staged(conn, "filings", ("line_id", *_FILING), map(_of_filing, lines)):

@@ -179,7 +179,7 @@ async def resume_batch(
     """Carries a paused batch on, with the key that the workers now hold."""
     _require_unfinished(found)
     async with visit.database.connect() as conn:
-        account = await workers.standing_account(conn)
+        account = await workers.background_account(conn)
     budget_usd = resumption.budget_usd if resumption else None
     started = await visit.control.resume(
         found.id, actor=visit.grant.name, budget_usd=budget_usd, account=account
@@ -239,7 +239,7 @@ async def _request(
         project=name,
         sources=sources or await _stored_sources(conn, name, asked),
         actor=visit.grant.name,
-        account=await workers.standing_account(conn),
+        account=await workers.background_account(conn),
         settings=await _settings(conn, name, asked.model),
         budget_usd=asked.budget_usd,
         idempotency_key=key,
@@ -291,4 +291,4 @@ async def _register(
             "Start `cotton serve` or `cotton worker` with ANTHROPIC_API_KEY set, or use the model `pseudo`."
         )
         raise InputError("No worker has an API key", remedy)
-    return await register.order(conn, plan), intake_of(plan)
+    return await register.commit_plan(conn, plan), intake_of(plan)

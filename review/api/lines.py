@@ -49,7 +49,7 @@ Waivers = Annotated[
 ]
 
 
-class Sighted(Frozen):
+class AsRead(Frozen):
     version: int = Field(ge=0, description="The line's `version` when it was read.")
     inputs: Text | None = Field(None, description="Its `inputs`, so that a new source is a conflict too.")
 
@@ -58,32 +58,32 @@ class Sighted(Frozen):
         return Seen(self.version, self.inputs)
 
 
-class Approve(Sighted):
+class Approve(AsRead):
     action: Literal["approve"]
     text: Text | None = Field(None, description="A text to take the place of the line's.")
     waive: Waivers = Field({})
     comment: Text = ""
 
 
-class Accept(Sighted):
+class Accept(AsRead):
     action: Literal["accept"]
     waive: Waivers = Field({})
     comment: Text = ""
 
 
-class Waive(Sighted):
+class Waive(AsRead):
     action: Literal["waive"]
     waive: Waivers
     text: Text | None = Field(None, description="A draft whose findings are meant, if not the line's text.")
 
 
-class Withdraw(Sighted):
+class Withdraw(AsRead):
     action: Literal["withdraw"]
     checks: list[Text] = Field(min_length=1, description="The ids of the checks whose waivers end.")
     comment: Text = ""
 
 
-class SendBack(Sighted):
+class SendBack(AsRead):
     action: Literal["send_back"]
     comment: Text = Field(description="The next turn's critique.")
 
@@ -96,7 +96,7 @@ class Undo(Frozen):
 NewDecision = Annotated[Approve | Accept | Waive | Withdraw | SendBack | Undo, Body(discriminator="action")]
 
 
-class Named(Sighted):
+class Named(AsRead):
     id: Text
     locale: Text
 
@@ -175,7 +175,7 @@ async def decide(visit: Reviewer, line_id: LineId, locale: str, new: NewDecision
             decided = await decisions.undo(database, line_id, actor=actor, decision_id=new.decision)
         case SendBack():
             async with database.connect() as conn:
-                account = await workers.standing_account(conn)
+                account = await workers.background_account(conn)
             decided = await decisions.send_back(
                 database, line_id, actor=actor, comment=new.comment, account=account, seen=new.seen
             )

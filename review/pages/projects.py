@@ -32,7 +32,7 @@ async def projects_page(request: Request, visit: Visitor) -> Response:
 @router.get("/projects/{project}")
 async def overview_page(request: Request, visit: Visitor, project: InProject) -> Response:
     async with visit.database.connect() as conn:
-        working = await workers.any_standing(conn)
+        working = await workers.any_background(conn)
     shown = await projects.get_project(visit, project)
     return render(request, "overview.html", project=project.name, overview=shown, working=working)
 
@@ -65,7 +65,7 @@ async def new_batch_page(request: Request, visit: Operator, project: str = "") -
             project=project if project_id else None,
             locales=await overview.locales(conn, project_id or 0),
             files=await overview.files(conn, project_id or 0),
-            keyed=await workers.standing_account(conn) is not None,
+            keyed=await workers.background_account(conn) is not None,
             suffixes=sorted(SUFFIXES),
             max_bytes=MAX_UPLOAD_BYTES,
         )

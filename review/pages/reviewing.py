@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 
 from cotton.engine.states import Reason
-from cotton.script.lines import Why
+from cotton.script.lines import FileReason
 from cotton_services.decisions import check_text, proposal_is_outdated
 from cotton_services.story import story
 from db.connection import snapshot
@@ -23,7 +23,14 @@ NEIGHBOURS = 3
 _REASONS = sorted(
     {Reason.MAX_TURNS, Reason.COST_CEILING, Reason.REFUSED, Reason.REJECTED, Reason.PIVOT_FAILED}
     | {Reason.BAD_REPLY, Reason.ATTEMPTS_EXHAUSTED, Reason.QUOTA, Reason.AUTH}
-    | {Why.FUZZY, Why.CONFLICT, Why.IMPORTED, Why.EDITED, Why.COPY, Why.SKIPPED}
+    | {
+        FileReason.FUZZY,
+        FileReason.CONFLICT,
+        FileReason.IMPORTED,
+        FileReason.EDITED,
+        FileReason.COPY,
+        FileReason.SKIPPED,
+    }
 )
 
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from cotton.checks.findings import Finding
 from cotton.engine.policy import MONEY_UNIT, Progress, after_miss, fill_call, plan_packs, split_cost
 from cotton.engine.settings import Limits, Rubric, Timing
-from cotton.engine.specs import Wanted
+from cotton.engine.specs import RunSpec
 from cotton.engine.states import Step
 from cotton.engine.throttle import GENTLE_START, Throttle
 from cotton.engine.verdict import GATES, Candidate, Citation, Report, Verdict, best, decide
@@ -63,7 +63,7 @@ def test_shares_add_up_exactly(units, weights):
 @given(st.lists(st.tuples(st.sampled_from("ab"), st.sampled_from(["de", "fr"]), st.integers(1, 9_000))))
 def test_packs_keep_every_line_in_order_within_one_scene_and_locale(rows):
     wanted = [
-        Wanted(n, n, "f", Entry(str(n), "x" * size, scene=scene), locale, "")
+        RunSpec(n, n, "f", Entry(str(n), "x" * size, scene=scene), locale, "")
         for n, (scene, locale, size) in enumerate(rows)
     ]
     packs = plan_packs(wanted, 3)

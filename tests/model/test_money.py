@@ -5,7 +5,7 @@ from decimal import Decimal
 import pytest
 
 from cotton.engine.settings import DEFAULT_MODEL, BatchSettings, Price
-from cotton.engine.specs import Wanted
+from cotton.engine.specs import RunSpec
 from cotton.entries import Entry
 from cotton.errors import InputError
 from cotton.guidance.brief import Guide
@@ -51,7 +51,7 @@ def wanted(count, locales=("de",)):
     entries = [
         Entry(f"k{n}", "We sail at dawn. " * (1 + n % 7), n, scene=f"s{n // 20}") for n in range(count)
     ]
-    return [Wanted(0, 0, "script.csv", entry, locale, "") for locale in locales for entry in entries]
+    return [RunSpec(0, 0, "script.csv", entry, locale, "") for locale in locales for entry in entries]
 
 
 async def test_the_estimate_is_close_to_the_bill(standin, claude):
