@@ -7,11 +7,12 @@ from temporalio import activity
 
 from activities.runtime.context import Activities
 from activities.runtime.grouping import Grouped
+from cotton.digests import digest
 from cotton.engine.settings import BatchSettings
 from cotton.engine.states import ACTOR, LineState, Origin
 from cotton.engine.verdict import Candidate, best
 from cotton.payloads import Finish, Finished
-from cotton.script.inputs import NOTHING, digest
+from cotton.script.inputs import NOTHING
 from db.connection import Connection
 from db.engine import batches, pivots, runs, turns
 from db.engine.runs import Run

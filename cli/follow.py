@@ -53,7 +53,7 @@ async def follow(env: Environment, servers: Servers, database: Database, batch_i
     if not await _moving(database, batch_ids):
         return
     # Retries that the workflows deal with are not the terminal's business.
-    for name in ("temporalio", "activities"):
+    for name in ("temporalio", "activities", "cotton_services"):
         logging.getLogger(name).setLevel(logging.ERROR)
     client = await worker.connect_worker(env, servers.temporal_address, metrics=False)
     control = Control(database, client, env.task_queue, claimed=True)

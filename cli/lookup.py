@@ -5,11 +5,11 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from cli.session import require_project
 from cotton.checkout.config import find_checkout
 from cotton.errors import InputError
 from cotton.locales import normalize
 from cotton_services import checkout_files
+from cotton_services.identify import require_project
 from db.connection import Connection, Row
 from db.reports import listing
 

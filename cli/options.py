@@ -1,6 +1,5 @@
 """The options that several commands share."""
 
-from collections.abc import Iterable
 from decimal import Decimal
 from pathlib import Path
 from typing import Annotated, Any
@@ -84,12 +83,6 @@ def reading(
         skip=skip or None,
         text_fields=text_fields or None,
     )
-
-
-def locales(labels: Iterable[str] | None) -> tuple[str, ...]:
-    """Both `--to de,ja` and `--to de --to ja`."""
-    parts = (part for label in labels or () for part in label.split(","))
-    return tuple(dict.fromkeys(normalize(part.strip()) for part in parts if part.strip()))
 
 
 def _columns(text: str) -> dict[str, str]:

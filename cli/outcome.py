@@ -8,7 +8,7 @@ import typer
 from cli.render import report
 from cli.render.output import emit, note, say
 from cli.render.summary import describe, next_steps
-from cli.session import Session, actor, require_project
+from cli.session import Session
 from cotton.checkout import disk
 from cotton.checkout.config import Checkout, FileOptions, find_checkout
 from cotton.checkout.sources import read_source
@@ -17,6 +17,7 @@ from cotton.delivery import release
 from cotton.engine.states import BatchState, LineState
 from cotton.registration.plan import Request
 from cotton_services import checkout_files, export, register, summary
+from cotton_services.identify import actor, require_project
 from cotton_services.summary import Summary
 from db.connection import snapshot
 from db.engine import batches

@@ -1,6 +1,5 @@
 """The servers and the project that a command works with."""
 
-import getpass
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass
@@ -10,12 +9,9 @@ from sqlalchemy.exc import OperationalError
 
 import stack
 from cotton import space
-from cotton.checkout.config import find_checkout
 from cotton.environment import Environment
 from cotton.errors import CottonError, InputError
-from cotton.registration.plan import Project
-from db.connection import Connection, Database, is_disk_full, open_database
-from db.script import projects
+from db.connection import Database, is_disk_full, open_database
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,26 +49,3 @@ def _explained(folder: Path | None) -> Iterator[None]:
         raise CottonError(
             f"PostgreSQL is not answering ({cause}). Check it, then run the command again."
         ) from None
-
-
-def project_name(flag: str | None) -> str:
-    return find_checkout(project=flag).project
-
-
-async def require_project(conn: Connection, flag: str | None) -> Project:
-    name = project_name(flag)
-    if project := await projects.find(conn, name):
-        return project
-    known = ", ".join((await projects.names(conn))[:10])
-    remedy = f", or pass --project with one of: {known}." if known else "."
-    raise InputError(
-        f"there is no project {name!r} yet",
-        f"In the game's folder run `cotton translate`, or `cotton export` in a fresh clone{remedy}",
-    )
-
-
-def actor() -> str:
-    try:
-        return getpass.getuser()
-    except (KeyError, OSError):  # A container's user may have no name.
-        return "cli"

@@ -193,3 +193,9 @@ def _cldr(locale: str) -> Locale:
 
 def _in_order(tags: frozenset[str]) -> tuple[str, ...]:
     return tuple(category for category in CATEGORIES if category in tags or category == "other")
+
+
+def parse_list(labels: Iterable[str] | None) -> tuple[str, ...]:
+    """Both `--to de,ja` and `--to de --to ja`."""
+    parts = (part for label in labels or () for part in label.split(","))
+    return tuple(dict.fromkeys(normalize(part.strip()) for part in parts if part.strip()))

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from cli.options import locales as parse_locales
 from cotton.checkout import destinations, disk
 from cotton.checkout.config import CONFIG, Checkout, StyleFile
 from cotton.checkout.sources import DEFAULT_SOURCE_LOCALE, Guidance, Source, read_source
@@ -13,6 +12,7 @@ from cotton.errors import InputError
 from cotton.formats.paths import locale_in_path
 from cotton.guidance.cast import read_cast
 from cotton.guidance.glossary import read_glossary
+from cotton.locales import parse_list as parse_locales
 from cotton.registration.plan import Project, Selection
 
 Flags = Mapping[str, Any]

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import chain
 
-from cotton import names
 from cotton.checkout.config import FileOptions
 from cotton.checkout.sources import Source, read_source
 from cotton.engine.efforts import require_efforts
@@ -15,7 +14,7 @@ from cotton.engine.states import LineState
 from cotton.errors import InputError
 from cotton.guidance.brief import Guide
 from cotton.guidance.memory import Memory
-from cotton.registration import due
+from cotton.registration import due, names
 from cotton.registration.briefing import Briefing
 from cotton.registration.plan import Known, Plan, Project, Request
 from cotton.registration.planner import Planner

@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from cli.session import actor, require_project
 from cotton.checkout.config import Checkout
 from cotton.checkout.sources import Source
 from cotton.checkout.workspace import Workspace
 from cotton.errors import InputError
 from cotton.registration.plan import Request
 from cotton_services import checkout_files, register
+from cotton_services.identify import actor, require_project
 from db.connection import Connection
 from db.reports import overview
 from db.script import projects

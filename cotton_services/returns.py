@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from cotton.checkout.sources import Source
-from cotton.delivery.returns import Doubt, History, exported_from
 from cotton.errors import InputError
 from cotton.registration.plan import Project
+from cotton.registration.returns import Doubt, History, exported_from
 from db.connection import Connection
 from db.script import past
 

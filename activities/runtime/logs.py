@@ -29,12 +29,13 @@ _PASSING = (
 )
 # The class of Postgres errors, such as a key too long for its index, that psycopg counts as operational.
 _PAST_A_LIMIT = "54"
+_OURS = tuple(str(Path(__file__).parents[2] / name) for name in ("activities", "cotton_services", "db"))
 
 
 def describe(error: BaseException) -> str:
     """An error's type and place. Its message may quote a row or a request."""
     frames = traceback.extract_tb(error.__traceback__)
-    ours = [frame for frame in frames if Path(frame.filename).parent.name in ("activities", "packs", "db")]
+    ours = [frame for frame in frames if frame.filename.startswith(_OURS)]
     places = " > ".join(f"{Path(frame.filename).name}:{frame.lineno}" for frame in [*ours, *frames[-1:]])
     cause = type(getattr(error, "orig", None) or error).__name__
     return f"{cause} at {places}"
@@ -99,5 +100,5 @@ def log_json_lines() -> None:
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     # The same facts are fields of the line.
     activity.logger.activity_info_on_message = False
-    for name in ("activities", "worker"):
+    for name in ("activities", "cotton_services", "worker"):
         logging.getLogger(name).setLevel(logging.INFO)

@@ -12,6 +12,7 @@ from cotton.checkout.config import find_checkout
 from cotton.checks.findings import Finding
 from cotton.delivery.check_report import Report, check_translations
 from cotton.delivery.file_pairs import read_translations
+from cotton.locales import parse_list
 
 # `asdict` would take a fifth of the time on a file with many findings.
 _FIELDS = [field.name for field in fields(Finding)]
@@ -38,7 +39,7 @@ def check(
     """Check translations for faults that break a game. Exits 3 on errors, 2 if a file is not checked."""
     checkout = find_checkout(source if source.is_dir() else source.parent, project)
     flags = options.reading(source_locale, markup, encoding, columns, skip, text_fields)
-    reading = read_translations(checkout, source, translations or (), flags, options.locales(locale))
+    reading = read_translations(checkout, source, translations or (), flags, parse_list(locale))
     report = check_translations(reading, checkout, checkout.relative(glossary) if glossary else None)
     if reading.pairs and as_json:
         emit(_as_json(report))

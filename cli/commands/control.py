@@ -16,7 +16,7 @@ from cli.options import Json, Project
 from cli.outcome import conclude
 from cli.render.output import emit, note, say
 from cli.render.summary import describe
-from cli.session import Session, actor, require_project, session
+from cli.session import Session, session
 from cotton import loop
 from cotton.contracts import SWEEP_WORKFLOW, BudgetChange, SweepRequest, SweepResult
 from cotton.engine.advice import advise
@@ -26,6 +26,7 @@ from cotton.errors import CottonError, InputError
 from cotton.temporal import connect
 from cotton_services import summary
 from cotton_services.control import Control
+from cotton_services.identify import actor, require_project
 from db.engine import batches, submissions
 from db.engine.batches import Batch
 from db.engine.workers import holders

@@ -8,9 +8,10 @@ from typer import Argument, Option
 
 from cli import lookup, options
 from cli.render.output import emit, one_line, say
-from cli.session import actor, session
+from cli.session import session
 from cotton.errors import InputError
 from cotton_services import decisions
+from cotton_services.identify import actor
 from db.connection import Database
 from db.locks import lock_project
 from db.reports import reading

@@ -22,6 +22,7 @@ from cotton.delivery.exporting import shipped
 from cotton.engine.states import LineState
 from cotton.errors import InputError
 from cotton.formats.handoff import write_queue
+from cotton.locales import parse_list
 from cotton.registration.plan import Plan, Request
 from cotton_services import checkout_files, handoff, register
 from cotton_services import export as exports
@@ -55,7 +56,7 @@ def export(
         raise InputError(
             "--review and --state go together, and with no other kind of export", "Run two commands."
         )
-    elsewhere, locales = checkout_files.writing(checkout, out, in_place), options.locales(locale)
+    elsewhere, locales = checkout_files.writing(checkout, out, in_place), parse_list(locale)
     flags = options.reading(source_locale, markup, encoding, columns, skip, text_fields)
     patterns = [checkout.relative(path) for path in paths or ()]
 

@@ -13,7 +13,7 @@ from cli import options
 from cli.outcome import NEEDS_PERSON
 from cli.render import report
 from cli.render.output import counted, emit, say
-from cli.session import actor, session
+from cli.session import session
 from cotton import formats
 from cotton.checkout import disk
 from cotton.checkout.config import Checkout, find_checkout
@@ -26,9 +26,10 @@ from cotton.entries import Existing
 from cotton.errors import InputError
 from cotton.formats.handoff import read_return
 from cotton.formats.quoting import read_quotes, source_quotes
-from cotton.locales import closest
+from cotton.locales import closest, parse_list
 from cotton.registration.plan import Plan
 from cotton_services import checkout_files, handoff, register
+from cotton_services.identify import actor
 from cotton_services.reopen import reopen
 
 
@@ -69,7 +70,7 @@ def import_(
 
     async def run() -> tuple[Plan, int]:
         async with session(temporal=False) as opened, opened.database.begin() as conn:
-            request, usual = await reopen(conn, checkout, [path], flags, options.locales(locale), names)
+            request, usual = await reopen(conn, checkout, [path], flags, parse_list(locale), names)
             found = _translations(request.sources[0], usual, other, named=bool(locale))
             one = replace(request.sources[0], locales=tuple(found))
             workspace = Workspace(checkout.root, [one])

@@ -12,7 +12,8 @@ from cli.render.output import emit, say
 from cotton.checkout import disk
 from cotton.checkout.config import CONFIG, Checkout, Config, default_project, validate
 from cotton.errors import InputError
-from cotton.names import check_project_name
+from cotton.locales import parse_list
+from cotton.registration.names import check_project_name
 from cotton_services import checkout_files
 
 _HEAD = (
@@ -57,7 +58,7 @@ def init(
     flags = options.reading(
         source_locale, markup, encoding, columns, skip, text_fields
     ) | checkout_files.writing(checkout, out, in_place)
-    values = options.given(project=checkout.project, sources=patterns or None, to=options.locales(to) or None)
+    values = options.given(project=checkout.project, sources=patterns or None, to=parse_list(to) or None)
     values |= names | options.given(model=model, pivot=pivot) | flags
     config = validate(Config, values)
     found = [

@@ -7,10 +7,11 @@ from typer import Option
 
 from cli import options
 from cli.render.output import emit, one_line, say, table
-from cli.session import require_project, session
+from cli.session import session
 from cotton.checkout.config import find_checkout
 from cotton.registration.plan import Selection
 from cotton_services import checkout_files
+from cotton_services.identify import require_project
 from db.connection import snapshot
 from db.reports import listing
 from db.reports.listing import ListedLine

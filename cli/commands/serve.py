@@ -14,10 +14,11 @@ import worker
 from activities.runtime.logs import log_json_lines
 from cli.options import Json
 from cli.render.output import emit, note, say
-from cli.session import Session, actor, session
+from cli.session import Session, session
 from cotton.engine.reviewing import Grant, Role
 from cotton.loop import run
 from cotton_services.control import Control
+from cotton_services.identify import actor
 from review.app import create_app
 from review.server import address_of, listen, serving
 

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from cli import options
 from cli.render.output import emit, say, table, usd
 from cli.render.summary import describe, next_steps
-from cli.session import require_project, session
+from cli.session import session
 from cotton.engine.states import LineState
 from cotton_services import summary
+from cotton_services.identify import require_project
 from db.reports.statistics import LocaleFigures
 
 _MADE_BY = {"machine": "machine", "machine_approved": "machine, approved", "human": "a person"}

@@ -5,14 +5,15 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from cli import options
 from cli.options import Json
 from cli.render.output import emit, note, say
-from cli.session import require_project, session
+from cli.session import session
 from cotton.checkout.config import find_checkout
 from cotton.engine.reviewing import Grant, Role
 from cotton.errors import InputError
-from cotton.names import check_project_name
+from cotton.locales import parse_list
+from cotton.registration.names import check_project_name
+from cotton_services.identify import require_project
 from db import tokens
 from db.reports import overview
 
@@ -35,7 +36,7 @@ def create(
 ) -> None:
     """Create a token for the review app and its API. It is shown only this once."""
     _require_name(name)
-    locales = options.locales(locale)
+    locales = parse_list(locale)
     if locales and role is not Role.REVIEWER:
         raise InputError(f"--locale does not limit the role {role}", "Leave it out, or use --role reviewer.")
     if project is not None or role is Role.REVIEWER:

@@ -14,7 +14,7 @@ from cli import options, outcome
 from cli.asking import confirm
 from cli.render import report
 from cli.render.output import counted, emit, say, usd
-from cli.session import Session, actor, session
+from cli.session import Session, session
 from cotton import loop
 from cotton.checkout.config import Checkout, Config, find_checkout, validate
 from cotton.checkout.workspace import Workspace
@@ -22,11 +22,13 @@ from cotton.delivery import release
 from cotton.engine.settings import BatchSettings
 from cotton.environment import Environment
 from cotton.errors import InputError
+from cotton.locales import parse_list
 from cotton.registration.plan import Plan, Request, Selection
 from cotton.registration.removals import refuse_emptying, removals
 from cotton.script.patch import KINDS
 from cotton_model.estimate import Estimate
 from cotton_services import checkout_files, export, register, repeats, summary
+from cotton_services.identify import actor
 from db.connection import Connection, snapshot
 from db.engine import batches, workers
 from db.engine.batches import Batch
@@ -84,7 +86,7 @@ def translate(
     )  # fmt: skip
     settings = checkout.settings(chosen)
     register.priced(settings)
-    given = checkout.config.given(Config) | options.given(budget_usd=budget, to=options.locales(to) or None)
+    given = checkout.config.given(Config) | options.given(budget_usd=budget, to=parse_list(to) or None)
     config = validate(Config, given)
     selection = checkout_files.selection(checkout, file, key, state, locale, stale)
     if selection != Selection() and not redo:

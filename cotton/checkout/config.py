@@ -12,11 +12,11 @@ from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import AfterValidator, BaseModel, Field, StringConstraints, ValidationError
 
+from cotton.digests import digest
 from cotton.engine.settings import BatchSettings, Budget, Frozen
 from cotton.entries import ReadOptions
 from cotton.errors import InputError
 from cotton.locales import normalize
-from cotton.script.inputs import digest
 
 CONFIG = "cotton.toml"
 

@@ -5,14 +5,15 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import NamedTuple
 
+from cotton.checkout.orphans import Orphan
 from cotton.checkout.record import label, text_digest
 from cotton.checkout.sources import Source
+from cotton.digests import digest
 from cotton.engine.states import Origin
 from cotton.entries import Existing
+from cotton.formats.quotes import Quote, in_order, without_guesses
 from cotton.locales import closest
-from cotton.orphans import Orphan
-from cotton.quotes import Quote, in_order, without_guesses
-from cotton.script.inputs import NOTHING, digest
+from cotton.script.inputs import NOTHING
 from cotton.script.lines import Place, ScriptLine, ScriptSegment
 from cotton.script.patch import Change, Item, Kind, pair, pair_reworded
 from cotton.script.record_row import Row

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 
 from cotton.checkout.record import FUZZY, more, text_digest
+from cotton.digests import digest
 from cotton.engine.states import LineState, Origin
 from cotton.entries import Existing
-from cotton.script.inputs import NOTHING, Inputs, digest
+from cotton.script.inputs import NOTHING, Inputs
 from cotton.script.lines import Action, FileReason, Place, ScriptLine
 from cotton.script.record_row import Row
 

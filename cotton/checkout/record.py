@@ -7,10 +7,11 @@ rows for one key, the one that matches the exported file counts.
 import json
 from collections.abc import Iterable
 
+from cotton.digests import digest
 from cotton.engine.states import LineState, Origin
 from cotton.entries import Existing
 from cotton.errors import InputError
-from cotton.script.inputs import NOTHING, Inputs, digest
+from cotton.script.inputs import NOTHING, Inputs
 from cotton.script.record_row import Row
 
 FOLDER = ".cotton"

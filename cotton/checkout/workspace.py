@@ -7,20 +7,20 @@ from functools import cache, partial
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from cotton import formats, keeping, orphans
-from cotton.checkout import destinations, disk, record
+from cotton import formats
+from cotton.checkout import destinations, disk, keeping, orphans, record
 from cotton.checkout.config import FileOptions
 from cotton.checkout.existing import ExistingTranslations, Files
+from cotton.checkout.keeping import Keeping
+from cotton.checkout.orphans import Orphan
 from cotton.checkout.record import Record
 from cotton.checkout.sources import Source
 from cotton.entries import Existing
 from cotton.errors import CottonError, InputError
 from cotton.formats.document import Document
+from cotton.formats.quotes import Quote
 from cotton.formats.quoting import read_quotes, source_quotes
-from cotton.keeping import Keeping
 from cotton.locales import closest
-from cotton.orphans import Orphan
-from cotton.quotes import Quote
 from cotton.script.lines import Place
 from cotton.script.record_row import Row
 

@@ -2,18 +2,17 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from cotton import keeping
-from cotton.checkout import record
+from cotton.checkout import keeping, record
 from cotton.checkout.existing import ExistingTranslations
 from cotton.checkout.merge import remember
 from cotton.checkout.record import FUZZY, label, text_digest
 from cotton.checkout.sources import Source
 from cotton.checkout.workspace import Output, Workspace, document_of
+from cotton.digests import digest
 from cotton.engine.pseudo import pseudo
 from cotton.engine.states import LineState, Origin
 from cotton.entries import Existing
 from cotton.registration.plan import Plan
-from cotton.script.inputs import digest
 from cotton.script.lines import FileReason, ScriptLine, ScriptSegment
 from cotton.script.record_row import Row
 

@@ -107,3 +107,8 @@ def conflicts(plan: Plan) -> list[Problem]:
         for line in segment.lines.values()
         if line.reason == FileReason.CONFLICT
     ]
+
+
+def outdated(plan: Plan) -> list[Problem]:
+    """The earlier texts that the files held, and that were not taken."""
+    return [problem(segment, line, "outdated", text) for segment, line, text in plan.outdated]

@@ -6,10 +6,10 @@ from cotton.errors import InputError
 from cotton.formats.columns import fold
 from cotton.formats.document import Document
 from cotton.formats.po_syntax import read_messages
+from cotton.formats.quotes import Quote, in_order, quote
 from cotton.formats.sheets import read_sheets
 from cotton.formats.table import read_table
 from cotton.formats.text import TextFile
-from cotton.quotes import Quote, in_order, quote
 
 _LOCATION = "SourceLocation:"
 

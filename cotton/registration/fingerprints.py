@@ -4,12 +4,13 @@ from functools import cache
 
 from cotton.checkout.sources import Guidance, Source
 from cotton.checks.findings import Subject
+from cotton.digests import digest
 from cotton.entries import Entry
+from cotton.formats.quotes import context_of, identity
 from cotton.guidance.brief import Guide
 from cotton.guidance.cast import Cast, CastEntry
 from cotton.guidance.glossary import Glossary
-from cotton.quotes import context_of, identity
-from cotton.script.inputs import NOTHING, digest
+from cotton.script.inputs import NOTHING
 from cotton.script.lines import ScriptLine, ScriptSegment
 
 

@@ -10,7 +10,7 @@ from itertools import count
 
 from cotton.checkout.sources import Source
 from cotton.entries import Entry
-from cotton.quotes import Quote, identity, quote, without_guesses
+from cotton.formats.quotes import Quote, identity, quote, without_guesses
 from cotton.registration.plan import Known, Request
 from cotton.script.lines import ScriptSegment
 from cotton.script.patch import Change, Item, Patch, describe, pair, pair_reworded

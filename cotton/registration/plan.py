@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 from cotton.checkout.existing import ExistingTranslations, Files
 from cotton.checkout.merge import Outcome
+from cotton.checkout.rehoming import Orphanage
 from cotton.checkout.sources import Guidance, Source
 from cotton.engine.settings import BatchSettings
 from cotton.engine.specs import RunSpec
 from cotton.guidance.brief import Brief
 from cotton.registration.fingerprints import Fingerprints
-from cotton.rehoming import Orphanage
 from cotton.script.lines import ScriptLine, ScriptSegment
 from cotton.script.patch import Patch
 

@@ -2,23 +2,23 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from cotton import keeping
+from cotton.checkout import keeping
 from cotton.checkout.existing import ExistingTranslations, LineInFile, Locator
 from cotton.checkout.merge import FoundText, Outcome, copy_source, merge, reset, with_pivot
 from cotton.checkout.record import label
+from cotton.checkout.rehoming import Rehoming
 from cotton.checkout.sources import Guidance, Source
 from cotton.checks import check_line
-from cotton.delivery import returns
-from cotton.delivery.returns import Doubt, History
+from cotton.digests import digest
 from cotton.engine.pseudo import looks_pseudo
 from cotton.engine.settings import BatchSettings
 from cotton.engine.states import LineState
 from cotton.entries import Existing
-from cotton.registration import fingerprints
+from cotton.registration import fingerprints, returns
 from cotton.registration.matching import match
 from cotton.registration.plan import Known, Plan, Request
-from cotton.rehoming import Rehoming
-from cotton.script.inputs import NOTHING, Inputs, digest, stale_causes
+from cotton.registration.returns import Doubt, History
+from cotton.script.inputs import NOTHING, Inputs, stale_causes
 from cotton.script.lines import FileReason, Place, ScriptLine, ScriptSegment
 from cotton.script.patch import Change
 from cotton.script.record_row import Row

@@ -1,15 +1,8 @@
 """Fingerprints of what a line is made from. Comparing two tells whether it is stale, and why."""
 
-import hashlib
 from typing import NamedTuple
 
 NOTHING = "0" * 8
-
-
-def digest(*parts: object) -> str:
-    # Git on Windows also converts the line breaks inside a table's cells.
-    text = "\x1f".join(map(str, parts)).replace("\r\n", "\n")
-    return hashlib.blake2b(text.encode(), digest_size=4).hexdigest()
 
 
 class Inputs(NamedTuple):

@@ -3,7 +3,7 @@
 import json
 from typing import Any, NamedTuple
 
-from cotton.script.inputs import digest
+from cotton.digests import digest
 
 
 class Row(NamedTuple):

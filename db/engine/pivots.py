@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from cotton.script.inputs import digest
+from cotton.digests import digest
 from db.connection import Connection, execute, fetch_all, fetch_one
 
 # A pivot depends on the source and its note: the first two parts of a fingerprint.

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 
-from cotton.script.inputs import digest
+from cotton.digests import digest
 from cotton.script.lines import ScriptLine
 from cotton.script.past import Namesake, Past
 from db.connection import Connection, fetch_all

@@ -3,8 +3,8 @@
 from pydantic import BaseModel
 
 from cotton.checkout.merge import Outcome
-from cotton.delivery import release, returns
-from cotton.delivery.release import Problem
+from cotton.delivery import release
+from cotton.delivery.release import Problem, outdated
 from cotton.registration.plan import Plan
 from cotton.registration.removals import Removal, removals
 
@@ -23,7 +23,7 @@ class Intake(BaseModel):
 def intake_of(plan: Plan) -> Intake:
     return Intake(
         found={str(outcome): plan.outcomes[outcome] for outcome in Outcome},
-        outdated=returns.outdated(plan)[:_LISTED],
+        outdated=outdated(plan)[:_LISTED],
         conflicts=release.conflicts(plan)[:_LISTED],
         removals=removals(plan),
     )

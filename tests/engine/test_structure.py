@@ -56,7 +56,10 @@ async def test_postgres_holds_the_invariants(engine):
 
 @pytest.mark.parametrize(
     ("module", "barred"),
-    [("worker", "cli review stack"), ("cotton.client", "activities cli db review stack worker workflows")],
+    [
+        ("worker", "cli review stack"),
+        ("cotton.client", "activities cli cotton_model cotton_services db review stack worker workflows"),
+    ],
 )
 def test_imports_point_one_way(module, barred):
     code = f"import sys, {module}; print(*sys.modules)"

@@ -14,10 +14,11 @@ from dataclasses import dataclass
 import psycopg
 
 from cli.main import main
+from cotton.digests import digest
 from cotton.engine.pseudo import pseudo
 from cotton.engine.states import BatchState, LineState, Origin
 from cotton.engine.verdict import Candidate, Verdict
-from cotton.script.inputs import NOTHING, digest
+from cotton.script.inputs import NOTHING
 from db.connection import fetch_all, open_database
 from db.engine import batches, turns
 from tests.support.processes import Result

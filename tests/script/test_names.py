@@ -3,7 +3,7 @@
 import pytest
 
 from cotton.errors import InputError
-from cotton.names import check_file_name, check_project_name
+from cotton.registration.names import check_file_name, check_project_name
 
 
 @pytest.mark.parametrize("name", ["", ".", "..", "game ", " game", "game\u00a0", "a/b", "a\x7fb", "a\x85b"])

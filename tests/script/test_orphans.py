@@ -7,9 +7,9 @@ import shutil
 import polib
 import pytest
 
-from cotton import orphans
+from cotton.checkout import orphans
 from cotton.errors import InputError
-from cotton.quotes import Quote, tell_apart
+from cotton.formats.quotes import Quote, tell_apart
 
 GERMAN = {"The gate is open.": "Das Tor ist offen.", "Light the lamp.": "Mach Licht.", "Row on.": "Rudere."}
 GATE, LAMP, ROW = GERMAN

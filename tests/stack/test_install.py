@@ -11,7 +11,17 @@ import pytest
 from tests.support.processes import ROOT
 
 PIP = (sys.executable, "-m", "pip", "--quiet")
-PACKAGES = ("activities", "cli", "cotton", "db", "review", "stack", "workflows")
+PACKAGES = (
+    "activities",
+    "cli",
+    "cotton",
+    "cotton_model",
+    "cotton_services",
+    "db",
+    "review",
+    "stack",
+    "workflows",
+)
 
 
 def run(*command, cwd=None):

@@ -10,13 +10,13 @@ import pytest
 from cotton.checkout.config import FileOptions
 from cotton.checkout.record import label, text_digest
 from cotton.checkout.sources import Guidance, bare_source, read_source
+from cotton.digests import digest
 from cotton.engine.settings import BatchSettings
 from cotton.entries import Entry, Existing
 from cotton.guidance.cast import CastEntry
 from cotton.guidance.terms import Term
 from cotton.registration.plan import Known, Request
 from cotton.registration.planner import make_plan
-from cotton.script.inputs import digest
 from cotton.script.record_row import Row
 
 TERMS = (

@@ -11,13 +11,13 @@ from typing import NamedTuple
 
 from cotton.checkout.merge import Age, FoundText
 from cotton.checkout.record import FUZZY, text_digest
-from cotton.delivery.release import Problem, problem
+from cotton.digests import digest
 from cotton.engine.pseudo import looks_pseudo
 from cotton.engine.states import LineState, Origin
 from cotton.entries import Entry, Existing
 from cotton.locales import closest
 from cotton.registration.plan import Plan
-from cotton.script.inputs import Inputs, digest
+from cotton.script.inputs import Inputs
 from cotton.script.lines import FileReason, Place, ScriptLine, ScriptSegment
 from cotton.script.past import Namesake, Past
 from cotton.script.record_row import Row
@@ -147,11 +147,6 @@ def _moved_on(line: ScriptLine, rows: Iterable[Row], history: History) -> bool:
         for old in _past(line, rows, history)
         if old.text != ours
     )
-
-
-def outdated(plan: Plan) -> list[Problem]:
-    """The earlier texts that the files held, and that were not taken."""
-    return [problem(segment, line, "outdated", text) for segment, line, text in plan.outdated]
 
 
 def holds_machine_text(segments: Iterable[ScriptSegment], locale: str, found: Mapping[str, Existing]) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from cotton.checkout.record import FOLDER
 from cotton.errors import InputError
-from cotton.quotes import Quote
+from cotton.formats.quotes import Quote
 
 ATTRIBUTES = b"*.jsonl merge=union\n"
 _CONFLICT_MARKS = ("<<<<<<<", "=======", ">>>>>>>", "|||||||")

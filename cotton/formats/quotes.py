@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
+from cotton.digests import digest
 from cotton.entries import Entry
-from cotton.script.inputs import digest
 
 K = TypeVar("K")
 G = TypeVar("G")

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from cotton.checkout.existing import ExistingTranslations, LineInFile, Locator
+from cotton.checkout.orphans import Orphan
 from cotton.checkout.record import FUZZY, label, text_digest
 from cotton.engine.pseudo import looks_pseudo
 from cotton.engine.states import LineState, Origin
 from cotton.entries import Existing
-from cotton.orphans import Orphan
-from cotton.quotes import Quote, grouped, tell_apart
+from cotton.formats.quotes import Quote, grouped, tell_apart
 from cotton.script.inputs import Inputs
 from cotton.script.lines import Place, ScriptLine, ScriptSegment
 

@@ -5,17 +5,17 @@ from typing import NamedTuple
 
 from cotton import formats
 from cotton.checkout.existing import ExistingTranslations
+from cotton.checkout.orphans import Orphan
+from cotton.checkout.rehoming import Orphanage, orphan_of
 from cotton.engine.pseudo import looks_pseudo
 from cotton.entries import Existing
 from cotton.errors import InputError
 from cotton.formats import po_obsolete
 from cotton.formats.document import Changes, Document
+from cotton.formats.quotes import Quote
 from cotton.formats.quoting import read_quotes
 from cotton.formats.text import TextFile
 from cotton.locales import closest
-from cotton.orphans import Orphan
-from cotton.quotes import Quote
-from cotton.rehoming import Orphanage, orphan_of
 from cotton.script.lines import ScriptLine
 
 
