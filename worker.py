@@ -111,9 +111,9 @@ async def running(
             claude = Claude(env.api_key.get_secret_value(), env.base_url, env.workspace_id)
             stack.push_async_callback(claude.close)
         searchable = await _ensure_search_attributes(client)
-        pulse = pool(database.url, 1, overflow=2)
-        stack.push_async_callback(pulse.dispose)
-        context = Context(database, pulse, client, env.task_queue, env.account, claude, searchable)
+        lease_database = pool(database.url, 1, overflow=2)
+        stack.push_async_callback(lease_database.dispose)
+        context = Context(database, lease_database, client, env.task_queue, env.account, claude, searchable)
         async with database.begin() as conn:
             mark = await database_mark(conn)
         try:
@@ -126,7 +126,7 @@ async def running(
             ) from None
         await stack.enter_async_context(_every(SET_UP_SECONDS, lambda: _set_up_again(context, mark)))
         presence = await stack.enter_async_context(AsyncExitStack())
-        await presence.enter_async_context(_present(pulse, env.account, batch_ids))
+        await presence.enter_async_context(_present(lease_database, env.account, batch_ids))
         # Entered first and so stopped last, since it takes the results of the calls that drain.
         await stack.enter_async_context(workflow_worker(context, drain))
         # Calls whose activity is gone share the others' time to drain.

@@ -46,18 +46,18 @@ class Dispatcher(Activities):
         async with context.database.begin() as conn:
             batch, account = await _lock(conn, dispatch)
             queue = await model_queue(conn, context.task_queue, batch)
-            slots = await _fill(conn, batch, account, attended=queue is not None)
+            open_runs = await _fill(conn, batch, account, worker_up=queue is not None)
             starts = await window.mark_started(
-                conn, _to_start(batch, slots, queue is not None), batch.project
+                conn, _to_start(batch, open_runs, queue is not None), batch.project
             )
-            batch = await _conclude(conn, batch, slots)
+            batch = await _conclude(conn, batch, open_runs)
             quiet = batch.state is not BatchState.RUNNING and await window.is_quiet(conn, batch.id)
             # A line that was resumed by itself may be the last that a paused batch is waiting for.
-            resting = quiet and not (batch.may_spend and any(not slot.parked for slot in slots))
+            resting = quiet and not (batch.may_spend and any(not run.parked for run in open_runs))
             submitted = bool(await submissions.awaited(conn, batch.id))
             mark = await database_mark(conn)
         await asyncio.gather(*(start_segment(context, batch, start, mark) for start in starts))
-        if slots:
+        if open_runs:
             await self._free_orphans(batch, mark)
         return Dispatched(
             status=status_of(batch),
@@ -65,7 +65,7 @@ class Dispatcher(Activities):
             locales=batch.locales,
             searchable=context.searchable,
             done=batch.ended and quiet and not submitted,
-            seconds=_interval(batch, attended=queue is not None, quiet=resting, idle=not slots),
+            seconds=_interval(batch, worker_up=queue is not None, quiet=resting, idle=not open_runs),
             economy_queue=queue if submitted or batch.submitting else None,
             timing=batch.settings.timing,
             mark=mark,
@@ -118,38 +118,38 @@ async def _lock(conn: Connection, dispatch: Dispatch) -> tuple[Batch, Account | 
     return await batches.get(conn, batch.id), account
 
 
-async def _fill(conn: Connection, batch: Batch, account: Account | None, *, attended: bool) -> list[OpenRun]:
+async def _fill(conn: Connection, batch: Batch, account: Account | None, *, worker_up: bool) -> list[OpenRun]:
     settings = batch.settings
     patience = 2 * settings.timing.lease
-    slots = await window.open_runs(conn, batch.id, patience)
-    if len(slots) < MAX_READY and await window.admit_ready(conn, batch.id, MAX_READY):
-        slots = await window.open_runs(conn, batch.id, patience)
-    if batch.state is not BatchState.RUNNING or settings.economy or not (attended or settings.pseudo):
-        return slots
+    open_runs = await window.open_runs(conn, batch.id, patience)
+    if len(open_runs) < MAX_READY and await window.admit_ready(conn, batch.id, MAX_READY):
+        open_runs = await window.open_runs(conn, batch.id, patience)
+    if batch.state is not BatchState.RUNNING or settings.economy or not (worker_up or settings.pseudo):
+        return open_runs
     calls = account.throttle.slots(settings.limits, account.now) if account else 0
     if account and account.state is AccountState.PROBING:
         calls = 1
-    room = room_for_packs(slots, calls, settings, batch.left_usd)
+    room = room_for_packs(open_runs, calls, settings, batch.left_usd)
     if room and await window.admit(conn, batch.id, room):
         return await window.open_runs(conn, batch.id, patience)
-    return slots
+    return open_runs
 
 
-def _to_start(batch: Batch, slots: list[OpenRun], attended: bool) -> list[int]:
+def _to_start(batch: Batch, open_runs: list[OpenRun], worker_up: bool) -> list[int]:
     settings = batch.settings
     if batch.reason is Reason.ERROR:
         return []
     if settings.pseudo:
-        return finishers(slots, everyone=batch.may_spend)
-    calling = batch.may_spend and attended and not settings.economy
-    return (leaders(slots) if calling else []) + finishers(slots)
+        return finishers(open_runs, everyone=batch.may_spend)
+    calling = batch.may_spend and worker_up and not settings.economy
+    return (leaders(open_runs) if calling else []) + finishers(open_runs)
 
 
-async def _conclude(conn: Connection, batch: Batch, slots: list[OpenRun]) -> Batch:
+async def _conclude(conn: Connection, batch: Batch, open_runs: list[OpenRun]) -> Batch:
     """Finishes or pauses a batch that has nothing left to do by itself."""
-    if batch.ended or any(not slot.parked for slot in slots) or await window.has_backlog(conn, batch.id):
+    if batch.ended or any(not run.parked for run in open_runs) or await window.has_backlog(conn, batch.id):
         return batch
-    if not slots:
+    if not open_runs:
         await finish_or_wait(conn, batch)
     elif batch.state is BatchState.RUNNING:
         error = await window.last_error(conn, batch.id)
@@ -157,13 +157,13 @@ async def _conclude(conn: Connection, batch: Batch, slots: list[OpenRun]) -> Bat
     return await batches.get(conn, batch.id)
 
 
-def _interval(batch: Batch, *, attended: bool, quiet: bool, idle: bool) -> float:
+def _interval(batch: Batch, *, worker_up: bool, quiet: bool, idle: bool) -> float:
     timing = batch.settings.timing
     if batch.settings.economy and (quiet or idle):
         return timing.economy_poll
     if quiet:
         return timing.lease / 3 if batch.reason is Reason.WAITING else timing.parked_poll
-    if batch.reason is Reason.OUTAGE or not (attended or batch.settings.pseudo):
+    if batch.reason is Reason.OUTAGE or not (worker_up or batch.settings.pseudo):
         return 2 * timing.poll
     return timing.poll / 4 if batch.urgent else timing.poll / 2
 

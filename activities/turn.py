@@ -39,8 +39,8 @@ DATABASE_RETRY_SECONDS = 1
 
 class Turns(Activities):
     @cached_property
-    def _standing(self) -> Grouped[Turn, StoredTurn]:
-        return Grouped(self.context.database, _standings)
+    def _stored_turn(self) -> Grouped[Turn, StoredTurn]:
+        return Grouped(self.context.database, _stored_turns)
 
     @activity.defn
     async def generate(self, turn: Turn) -> Answer:
@@ -52,33 +52,33 @@ class Turns(Activities):
 
     async def _answer(self, turn: Turn, step: Step) -> Answer:
         try:
-            standing = await self._standing(turn)
-            if answer := _stored(standing, step):
+            stored = await self._stored_turn(turn)
+            if answer := _stored(stored, step):
                 return answer
             async with self.context.database.begin() as conn:
-                batch = await batches.get(conn, standing.run.batch_id)
-                if answer := await self._without_call(conn, standing, batch):
+                batch = await batches.get(conn, stored.run.batch_id)
+                if answer := await self._without_call(conn, stored, batch):
                     return answer
-            call = self.context.flights.run(self._call(standing.run, batch))
+            call = self.context.flights.run(self._call(stored.run, batch))
             if answer := await beating(call, batch.settings.timing.lease / 4):
                 return answer
-            return _stored(await self._standing(turn), step) or LOOK_AGAIN
+            return _stored(await self._stored_turn(turn), step) or LOOK_AGAIN
         except UNREACHABLE:
             # Postgres being away is no fault of the line's, so it uses no retry.
             log.warning("Postgres is unreachable", extra={"run": turn.run_id})
             return Answer("wait", seconds=DATABASE_RETRY_SECONDS)
 
-    async def _without_call(self, conn: Connection, standing: StoredTurn, batch: Batch) -> Answer | None:
+    async def _without_call(self, conn: Connection, stored: StoredTurn, batch: Batch) -> Answer | None:
         timing = batch.settings.timing
         if batch.settings.pseudo:
             results = Results(batch.settings, 1)
-            for member in await packs.lock_members(conn, [standing.run.id]):
+            for member in await packs.lock_members(conn, [stored.run.id]):
                 results.take_pseudo(member)
             await results.write(conn, batch, None)
             return Answer("done")
         if batch.settings.economy:
             return Answer("interrupted")
-        if standing.claimed or standing.run.call_id in self.context.flights.call_ids:
+        if stored.claimed or stored.run.call_id in self.context.flights.call_ids:
             return Answer("wait", seconds=timing.poll)
         if not activity.info().is_local:
             return None
@@ -94,7 +94,7 @@ class Turns(Activities):
         timing = batch.settings.timing
 
         async def renew(call_id: int) -> None:
-            async with self.context.pulse.begin() as conn:
+            async with self.context.lease_database.begin() as conn:
                 await calls.renew(conn, call_id, timing.lease)
 
         with ExitStack() as flight:
@@ -151,7 +151,7 @@ def _with_tries(answer: Answer) -> Answer:
     return replace(answer, failed_tries=activity.info().attempt - 1)
 
 
-async def _standings(conn: Connection, asked: Sequence[Turn], *, wait: bool) -> dict[Turn, StoredTurn]:
+async def _stored_turns(conn: Connection, asked: Sequence[Turn], *, wait: bool) -> dict[Turn, StoredTurn]:
     found: dict[Turn, StoredTurn] = {}
     for number in {turn.turn for turn in asked}:
         run_ids = [turn.run_id for turn in asked if turn.turn == number]
@@ -159,12 +159,12 @@ async def _standings(conn: Connection, asked: Sequence[Turn], *, wait: bool) -> 
     return found
 
 
-def _stored(standing: StoredTurn, step: Step) -> Answer | None:
-    run = standing.run
-    if standing.generated if step is Step.GENERATE else standing.passed is not None:
-        return Answer("done", passed=bool(standing.passed), spent_usd=standing.spent_usd)
+def _stored(stored: StoredTurn, step: Step) -> Answer | None:
+    run = stored.run
+    if stored.generated if step is Step.GENERATE else stored.passed is not None:
+        return Answer("done", passed=bool(stored.passed), spent_usd=stored.spent_usd)
     if run.state != LineState.DRAFT:
         return Answer("interrupted")
     if run.progress.step is Step.FINALIZE:
-        return Answer("ended", reason=run.progress.ending, spent_usd=standing.spent_usd)
+        return Answer("ended", reason=run.progress.ending, spent_usd=stored.spent_usd)
     return None

@@ -18,7 +18,7 @@ _BY_CODE = {
     "cmek_key_disabled": Fault.AUTH,
 }
 # These account failures come as a 400 with no code, so only their wording tells them from a bad request.
-_BY_WORDING = {
+_BY_MESSAGE = {
     re.compile(
         r"credit balance is too low|reached your (specified )?(workspace )?api usage limit", re.I
     ): Fault.QUOTA,
@@ -71,8 +71,8 @@ def _fault(status: int, code: str, message: str) -> Fault:
     if code in _BY_CODE:
         return _BY_CODE[code]
     if status in (400, 429):
-        for wording, fault in _BY_WORDING.items():
-            if wording.search(message):
+        for pattern, fault in _BY_MESSAGE.items():
+            if pattern.search(message):
                 return fault
     # Any other client error, 404 above all, is a wrong model or address.
     return _BY_STATUS.get(status, Fault.TRANSPORT if status >= 500 else Fault.CONFIG)

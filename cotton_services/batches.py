@@ -20,51 +20,51 @@ def _same_work(one: BatchSettings, other: BatchSettings) -> bool:
     return (one.model, one.judge_model, one.pivot) == (other.model, other.judge_model, other.pivot)
 
 
-async def open_batch(conn: Connection, order: BatchSpec, wanted: Sequence[RunSpec]) -> Batch:
-    """The batch for an order: an unfinished one for the same work, or a new one. Nothing is started."""
-    key = order.idempotency_key
-    if key and (earlier := await batches.with_key(conn, order.project_id, key)):
+async def open_batch(conn: Connection, spec: BatchSpec, wanted: Sequence[RunSpec]) -> Batch:
+    """The batch for a spec: an unfinished one for the same work, or a new one. Nothing is started."""
+    key = spec.idempotency_key
+    if key and (earlier := await batches.with_key(conn, spec.project_id, key)):
         return earlier
-    if order.account:
-        await accounts.ensure(conn, order.account)
-    unfinished = [] if key else await batches.lock_with_scope(conn, order)
-    joined = next((batch for batch in unfinished if _same_work(batch.settings, order.settings)), None)
+    if spec.account:
+        await accounts.ensure(conn, spec.account)
+    unfinished = [] if key else await batches.lock_with_scope(conn, spec)
+    joined = next((batch for batch in unfinished if _same_work(batch.settings, spec.settings)), None)
     if joined:
-        await _join(conn, joined, order)
-    batch_id = joined.id if joined else await batches.create(conn, order, urgent=len(wanted) <= URGENT_LINES)
+        await _join(conn, joined, spec)
+    batch_id = joined.id if joined else await batches.create(conn, spec, urgent=len(wanted) <= URGENT_LINES)
 
-    fresh = await _claim_lines(conn, batch_id, order, wanted)
-    pivot = None if order.settings.pseudo else order.settings.pivot
+    fresh = await _claim_lines(conn, batch_id, spec, wanted)
+    pivot = None if spec.settings.pseudo else spec.settings.pivot
     # The pivot locale goes first, since the others are made from it.
     fresh.sort(key=lambda line: line.locale != pivot)
-    await runs.create(conn, batch_id, plan_packs(fresh, order.settings.pack_size), pivot, actor=order.actor)
+    await runs.create(conn, batch_id, plan_packs(fresh, spec.settings.pack_size), pivot, actor=spec.actor)
     if not wanted and not joined:
         await batches.set_state(conn, batch_id, BatchState.FINISHED)
     return await batches.get(conn, batch_id)
 
 
-async def _join(conn: Connection, batch: Batch, order: BatchSpec) -> None:
+async def _join(conn: Connection, batch: Batch, spec: BatchSpec) -> None:
     if batch.reason is Reason.WAITING:
         # The pause is another batch's. This one waits again once it has done its own lines.
         await batches.set_state(conn, batch.id, BatchState.RUNNING)
     if await keeps_account(conn, batch):
-        order = replace(order, account=batch.account)
-    await batches.update_spec(conn, batch.id, order)
+        spec = replace(spec, account=batch.account)
+    await batches.update_spec(conn, batch.id, spec)
 
 
 async def _claim_lines(
-    conn: Connection, batch_id: int, order: BatchSpec, wanted: Sequence[RunSpec]
+    conn: Connection, batch_id: int, spec: BatchSpec, wanted: Sequence[RunSpec]
 ) -> list[RunSpec]:
     """Returns the lines that need a new run, having closed the runs that these replace."""
     few = len(wanted) <= URGENT_LINES
     rows = await (
         runs.open_for(conn, [line.line_id for line in wanted])
         if few
-        else runs.open_on(conn, order.file_ids, order.locales)
+        else runs.open_on(conn, spec.file_ids, spec.locales)
     )
     open_runs = {row.line_id: row for row in rows}
     owners = {id: await batches.get(conn, id, lock=True) for id in sorted({row.batch_id for row in rows})}
-    alike = {id for id, owner in owners.items() if _same_work(owner.settings, order.settings)}
+    alike = {id for id, owner in owners.items() if _same_work(owner.settings, spec.settings)}
     fresh: list[RunSpec] = []
     replaced: dict[int, list[int]] = {}
     shared: dict[int, list[int]] = {}
@@ -79,13 +79,13 @@ async def _claim_lines(
             replaced.setdefault(run.batch_id, []).append(line.line_id)
 
     for owner_id, line_ids in replaced.items():
-        await runs.supersede(conn, line_ids, reason="new_run", actor=order.actor)
+        await runs.supersede(conn, line_ids, reason="new_run", actor=spec.actor)
         await _finish_if_emptied(conn, owner_id, batch_id)
     for owner_id, run_ids in shared.items():
         if owner_id == batch_id:
             continue
         if await _is_abandoned(conn, owners[owner_id]):
-            await _adopt(conn, run_ids, batch_id, order.actor)
+            await _adopt(conn, run_ids, batch_id, spec.actor)
             await _finish_if_emptied(conn, owner_id, batch_id)
         elif few and owners[owner_id].state is BatchState.RUNNING:
             # A hotfix waits for these runs, but not for the rest of their batch.

@@ -83,7 +83,7 @@ async def stored(
         others = {closest(one, sorted(known)) for one in filled if one != closest(locale, filled)}
         return document.render(
             {
-                one: exporting.texts(live, one, Files().holdings(source, one), approved_only)
+                one: exporting.texts(live, one, Files().existing_translations(source, one), approved_only)
                 for one in (locale, *filter(None, others))
             }
         )

@@ -44,8 +44,8 @@ async def open_redo(
     memory = await asyncio.to_thread(Memory, approved)
     brief = recall(briefing.brief(tuple(line.headwords), held), line.source, held, memory)
     brief = replace(brief, terms=terms, sent_back=line.text, comment=comment)
-    order = _order(line, settings, briefing.guides([line.locale]), account, actor)
-    return (await open_batch(conn, order, [_wanted(line, brief, _is_protected(line))])).id
+    spec = _spec(line, settings, briefing.guides([line.locale]), account, actor)
+    return (await open_batch(conn, spec, [_run_spec(line, brief, _is_protected(line))])).id
 
 
 async def reopen_run(conn: Connection, line: Row, decision_id: int, *, actor: str) -> int | None:
@@ -54,7 +54,7 @@ async def reopen_run(conn: Connection, line: Row, decision_id: int, *, actor: st
     if run is None:
         return None
     batch = await batches.get(conn, run.batch_id, lock=True)
-    wanted = _wanted(line, _BRIEF.validate_python(run.brief), run.proposal)
+    wanted = _run_spec(line, _BRIEF.validate_python(run.brief), run.proposal)
     if batch.state is BatchState.CANCELLED:
         return None
     if batch.state is BatchState.FINISHED:
@@ -68,17 +68,19 @@ async def reopen_run(conn: Connection, line: Row, decision_id: int, *, actor: st
 
 
 async def _sequel(conn: Connection, line: Row, batch: Batch, actor: str) -> BatchSpec:
-    """A finished batch's order for one line, with what is left of its budget."""
+    """A finished batch's spec for one line, with what is left of its budget."""
     locales = filter(None, (line.locale, batch.settings.pivot))
     guides = {locale: await batches.guide(conn, batch.id, locale) for locale in locales}
     # The command that held the batch's key may have ended with it.
-    standing = [holder.account for holder in await workers.holders(conn, None)]
-    account = standing[0] if batch.account and standing and batch.account not in standing else batch.account
+    background = [holder.account for holder in await workers.holders(conn, None)]
+    account = (
+        background[0] if batch.account and background and batch.account not in background else batch.account
+    )
     left = None if batch.left_usd is None else max(batch.left_usd, Decimal(0))
-    return replace(_order(line, batch.settings, guides, account, actor), budget_usd=left)
+    return replace(_spec(line, batch.settings, guides, account, actor), budget_usd=left)
 
 
-def _order(
+def _spec(
     line: Row, settings: BatchSettings, guides: dict[str, Guide], account: str | None, actor: str
 ) -> BatchSpec:
     return BatchSpec(
@@ -93,7 +95,7 @@ def _order(
     )
 
 
-def _wanted(line: Row, brief: Brief, proposal: bool) -> RunSpec:
+def _run_spec(line: Row, brief: Brief, proposal: bool) -> RunSpec:
     described = {field.name for field in fields(Entry)} & set(line._fields) - {"text"}
     return RunSpec(
         line_id=line.id,

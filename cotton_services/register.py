@@ -64,14 +64,14 @@ async def plan(conn: Connection, request: Request) -> Plan:
     planned = await _compare(conn, request, project)
     settings = planned.settings = priced(planned.settings)
     busy = await translations.under_way(conn, project.id) if project and settings.pseudo else ()
-    planned.needs = await asyncio.to_thread(due.find_due, planned, busy)
-    if planned.needs and not settings.pseudo:
+    planned.due_lines = await asyncio.to_thread(due.find_due, planned, busy)
+    if planned.due_lines and not settings.pseudo:
         whole = [source.path for source in request.sources if source.document]
         others = (
             await translations.approved(conn, project.id, planned.locales, whole, _MEMORY) if project else []
         )
         if approved := [*due.approved_pairs(planned), *others]:
-            planned.needs = await asyncio.to_thread(due.with_memory, planned.needs, Memory(approved))
+            planned.due_lines = await asyncio.to_thread(due.with_memory, planned.due_lines, Memory(approved))
     return planned
 
 

@@ -22,7 +22,7 @@ class Context:
     database: Database
     # For signs of life. Work that waits behind a long registration can fill the other pool, and a call
     # whose lease lapsed meanwhile would be paid for again.
-    pulse: Database
+    lease_database: Database
     client: Client
     task_queue: str
     # Both are None on a worker without a key.

@@ -99,7 +99,10 @@ def _translations(
         found = {locale: document.translations(locale, other[1], name) for locale in locales}
     else:
         own = () if named else [closest(one, source.locales) or one for one in document.locales]
-        held = {locale: workspace.holdings(source, locale).found for locale in (*source.locales, *own)}
+        held = {
+            locale: workspace.existing_translations(source, locale).found
+            for locale in (*source.locales, *own)
+        }
         found = {
             locale: {k: v for texts in places.values() for k, v in texts.items()}
             for locale, places in held.items()
@@ -108,8 +111,10 @@ def _translations(
     # A key that is gone may still be paired by its source.
     quotes = read_quotes(document, other[1], name) if other else {}
     if not other:
-        holdings = (workspace.holdings(source, locale) for locale in found)
-        quotes = {k: v for one in holdings for place in one.found for k, v in one.quotes(place).items()}
+        existing_translations = (workspace.existing_translations(source, locale) for locale in found)
+        quotes = {
+            k: v for one in existing_translations for place in one.found for k, v in one.quotes(place).items()
+        }
     sources = {one.identity for one in source_quotes(document, source.content or b"").values()}
     keys |= {key for key, quote in quotes.items() if quote.identity in sources}
     usable: dict[str, Mapping[str, Existing]] = {

@@ -236,8 +236,8 @@ async def _translate(run: _Run, *, detach: bool, ask: bool, as_json: bool) -> No
         _account(env, run.settings, [], False, detach)
     async with session() as opened:
         async with opened.database.connect() as conn:
-            standing = [holder.account for holder in await workers.holders(conn, None)]
-            account = _account(env, run.settings, standing, await workers.any_background(conn), detach)
+            accounts = [holder.account for holder in await workers.holders(conn, None)]
+            account = _account(env, run.settings, accounts, await workers.any_background(conn), detach)
             request = await run.completed(conn, account)
             repeat = await repeats.recognize(conn, request, run.workspace)
             batch = await batches.get(conn, repeat.batch_id) if repeat else None
@@ -260,9 +260,9 @@ async def _translate(run: _Run, *, detach: bool, ask: bool, as_json: bool) -> No
 
 
 def _account(
-    env: Environment, settings: BatchSettings, standing: list[str], any_standing: bool, detach: bool
+    env: Environment, settings: BatchSettings, accounts: list[str], any_background: bool, detach: bool
 ) -> str | None:
-    if detach and not any_standing:
+    if detach and not any_background:
         raise InputError(
             "--detach needs a worker, and none is up", "Start `cotton serve` or `cotton worker` first."
         )
@@ -273,13 +273,13 @@ def _account(
         from cotton_model.credentials import require_usable
 
         require_usable(env.api_key.get_secret_value(), env.base_url)
-    if env.account is None and not standing:
+    if env.account is None and not accounts:
         remedy = "Set it, or pass --model pseudo to try Cotton without a key, or --dry-run for an estimate."
         raise InputError("ANTHROPIC_API_KEY is not set", remedy)
-    if detach and env.account and env.account not in standing:
+    if detach and env.account and env.account not in accounts:
         remedy = "Give a worker this key, or unset ANTHROPIC_API_KEY here to use the worker's own."
         raise InputError("no running worker holds this command's key", remedy)
-    return env.account or standing[0]
+    return env.account or accounts[0]
 
 
 async def _register(
@@ -297,7 +297,7 @@ async def _register(
             plan = await register.plan(conn, await run.completed(conn, account))
         batch = await register.commit_plan(conn, plan)
         written = None
-        if batch.ended and not plan.needs:
+        if batch.ended and not plan.due_lines:
             written = await export.write_for_batch(conn, plan, run.workspace, batch)
         elif not batch.ended:
             await repeats.note_unfinished(conn, plan, run.workspace, batch)

@@ -5,10 +5,9 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from cli.render.output import counted, note, one_line, say
-from cotton import soundness
 from cotton.checkout.merge import Outcome
 from cotton.checkout.workspace import document_of
-from cotton.delivery import release
+from cotton.delivery import release, soundness
 from cotton.delivery.release import Problem
 from cotton.registration.plan import Plan, Request
 from cotton.script.patch import KINDS, Change, Patch

@@ -59,32 +59,32 @@ class FoundText:
     age: Age = Age.NEW
 
 
-def merge(line: ScriptLine, sighting: FoundText) -> Outcome | None:
+def merge(line: ScriptLine, in_file: FoundText) -> Outcome | None:
     """Changes the line as the sighting demands. A person's text is never dropped."""
-    seen = text_digest(sighting.found)
-    last: str = getattr(line, sighting.place)
-    matching = [row for row in sighting.rows if row.text == seen]
-    if sighting.place == "destination":
-        line.row = next(iter(matching or sighting.rows), None)
+    seen = text_digest(in_file.found)
+    last: str = getattr(line, in_file.place)
+    matching = [row for row in in_file.rows if row.text == seen]
+    if in_file.place == "destination":
+        line.row = next(iter(matching or in_file.rows), None)
     elif seen == last:
         return None
-    if matching and sighting.place == "destination":
-        outcome = _follow_record(line, sighting, matching)
+    if matching and in_file.place == "destination":
+        outcome = _follow_record(line, in_file, matching)
     elif matching and matching[0].origin:
-        outcome = None if line.real else _follow_record(line, sighting, matching, again=True)
-    elif sighting.found is None or seen == last:
+        outcome = None if line.real else _follow_record(line, in_file, matching, again=True)
+    elif in_file.found is None or seen == last:
         return None
     else:
         # Marking a text as fuzzy does not change who wrote it.
-        marked = [row for row in sighting.rows if row.origin and row.text + FUZZY == seen]
-        restored = _follow_record(line, sighting, marked) if sighting.place == "destination" else None
-        outcome = _take_text(line, sighting, sighting.found, seen) or restored
+        marked = [row for row in in_file.rows if row.origin and row.text + FUZZY == seen]
+        restored = _follow_record(line, in_file, marked) if in_file.place == "destination" else None
+        outcome = _take_text(line, in_file, in_file.found, seen) or restored
     # An export gives a line in conflict the file's text again, and not that of an old copy.
     passing = (
-        outcome is Outcome.OUTDATED and line.reason == FileReason.CONFLICT and sighting.place == "destination"
+        outcome is Outcome.OUTDATED and line.reason == FileReason.CONFLICT and in_file.place == "destination"
     )
     if seen != last and outcome is not Outcome.COPY_IGNORED and not passing:
-        setattr(line, sighting.place, seen)
+        setattr(line, in_file.place, seen)
         line.filed = True
     return outcome
 
@@ -99,14 +99,14 @@ def remember(line: ScriptLine, row: Row) -> bool:
 
 
 def _follow_record(
-    line: ScriptLine, sighting: FoundText, rows: Sequence[Row], again: bool = False
+    line: ScriptLine, in_file: FoundText, rows: Sequence[Row], again: bool = False
 ) -> Outcome | None:
     """The file is as some Cotton wrote it: this database, or another that may know more."""
     news = [row for row in rows if remember(line, row) or again]
     if not news:
         return None
     row = max(news, key=lambda row: (row.state == LineState.APPROVED, row.made_from == line.inputs))
-    text = sighting.found.text if sighting.found and row.origin else None
+    text = in_file.found.text if in_file.found and row.origin else None
     newer = any(old.text == digest(line.text) for old in row.history)
     if text is None:
         # Trying a line again that already ended in review would cost the same and end the same.
@@ -130,7 +130,7 @@ def _follow_record(
             return None
     if text != line.text:
         _mark_restored(line, row, rows, newer)
-    _restore(line, row, text, sighting)
+    _restore(line, row, text, in_file)
     return Outcome.RESTORED
 
 
@@ -153,24 +153,24 @@ def _mark_restored(line: ScriptLine, row: Row, rows: Sequence[Row], newer: bool)
     line.marks = "".join(f" {mark}" for mark in (*marks, *own))
 
 
-def _restore(line: ScriptLine, row: Row, text: str | None, sighting: FoundText) -> None:
+def _restore(line: ScriptLine, row: Row, text: str | None, in_file: FoundText) -> None:
     details = row.details
     if line.protected and text != line.text:
         line.decisions += (("import", text, row.state),)
     line.text, line.origin = text, row.origin or None
     line.state, line.reason = row.state, details.get("reason")
-    line.approved_by = details.get("by", sighting.actor) if row.state == LineState.APPROVED else None
+    line.approved_by = details.get("by", in_file.actor) if row.state == LineState.APPROVED else None
     line.waivers = details.get("waivers")
     line.proposal, line.proposal_from = details.get("proposal"), details.get("proposal_from")
     line.pivot_locale = details.get("pivot")
     line.inputs = with_pivot(line.inputs, Inputs.parse(row.inputs).pivot)
-    _made_from(line, row.made_from, sighting.source)
+    _made_from(line, row.made_from, in_file.source)
 
 
-def _take_text(line: ScriptLine, sighting: FoundText, found: Existing, seen: str) -> Outcome | None:
+def _take_text(line: ScriptLine, in_file: FoundText, found: Existing, seen: str) -> Outcome | None:
     """The file holds something that the record does not explain."""
-    rows, place = sighting.rows, sighting.place
-    is_earlier = sighting.age in (Age.EARLIER, Age.LONE)
+    rows, place = in_file.rows, in_file.place
+    is_earlier = in_file.age in (Age.EARLIER, Age.LONE)
     if not rows and f" {seen}:" in line.marks:
         return Outcome.OUTDATED if is_earlier and found.text != line.text else None
     held = next((row for row in rows if place == "source" and row.details.get("source") == seen), None)
@@ -180,30 +180,30 @@ def _take_text(line: ScriptLine, sighting: FoundText, found: Existing, seen: str
     same = line.real and digest(found.text) == digest(line.text)
     if same and (line.done or found.fuzzy):
         # msgmerge marks what a patch has touched; any other mark is a person's doubt.
-        if not (found.fuzzy and line.done and place == "destination") or line.stale or sighting.renamed:
+        if not (found.fuzzy and line.done and place == "destination") or line.stale or in_file.renamed:
             return None
-        _accept(line, found, FileReason.FUZZY, "file_edit", sighting.actor)
-        _made_from(line, line.inputs, sighting.source)
+        _accept(line, found, FileReason.FUZZY, "file_edit", in_file.actor)
+        _made_from(line, line.inputs, in_file.source)
         return Outcome.FUZZY
     earlier = next((old for row in rows for old in row.history if old.text == seen), None)
     if is_earlier or (earlier and not line.real):
-        return None if same else _take_earlier(line, sighting, found, earlier)
-    if sighting.age is Age.BORROWED:
+        return None if same else _take_earlier(line, in_file, found, earlier)
+    if in_file.age is Age.BORROWED:
         reset(line)
         line.state, line.origin, line.text = LineState.TRANSLATED, Origin.MACHINE, found.text
-        _made_from(line, line.inputs, sighting.source)
+        _made_from(line, line.inputs, in_file.source)
         return Outcome.RECOGNIZED
     # Turning a translation into the source's own words is a choice. Elsewhere a copy may be a stand-in.
-    overwritten = place == "destination" and not sighting.renamed and any(row.origin for row in rows)
-    copy = found.text == sighting.source and not overwritten
-    if copy and (line.real or not sighting.keep_copies):
+    overwritten = place == "destination" and not in_file.renamed and any(row.origin for row in rows)
+    copy = found.text == in_file.source and not overwritten
+    if copy and (line.real or not in_file.keep_copies):
         return None if line.real else Outcome.COPY_IGNORED
-    if line.real and not same and (sighting.age is Age.LATE or _changed_too(line, sighting)):
+    if line.real and not same and (in_file.age is Age.LATE or _changed_too(line, in_file)):
         return None if found.fuzzy and place != "destination" else _conflict(line, found.text)
     edit = line.real or (place == "destination" and bool(rows))
     # An edit was made to the line as it was exported. If the source has changed since, it is stale too.
-    inputs = held.made_from if held else rows[0].inputs if rows else sighting.inputs
-    why = (
+    inputs = held.made_from if held else rows[0].inputs if rows else in_file.inputs
+    reason = (
         FileReason.FUZZY
         if found.fuzzy
         else FileReason.COPY
@@ -212,58 +212,56 @@ def _take_text(line: ScriptLine, sighting: FoundText, found: Existing, seen: str
         if edit
         else FileReason.IMPORTED
     )
-    _accept(line, found, why, "file_edit" if edit else "import", sighting.actor)
-    _made_from(line, with_pivot(inputs if place == "destination" or held else line.inputs), sighting.source)
-    return Outcome.COPY_KEPT if why is FileReason.COPY else Outcome(why)
+    _accept(line, found, reason, "file_edit" if edit else "import", in_file.actor)
+    _made_from(line, with_pivot(inputs if place == "destination" or held else line.inputs), in_file.source)
+    return Outcome.COPY_KEPT if reason is FileReason.COPY else Outcome(reason)
 
 
-def _take_earlier(line: ScriptLine, sighting: FoundText, found: Existing, earlier: Row | None) -> Outcome:
+def _take_earlier(line: ScriptLine, in_file: FoundText, found: Existing, earlier: Row | None) -> Outcome:
     """The file has an earlier export's text, as when a translator sends back last week's copy."""
     if earlier and not line.real:
-        _restore(line, earlier, found.text, sighting)
-    elif earlier and _is_choice(line, sighting, earlier):
-        _accept(line, found, FileReason.EDITED, "file_edit", sighting.actor)
-        _made_from(line, line.inputs, sighting.source)
+        _restore(line, earlier, found.text, in_file)
+    elif earlier and _is_choice(line, in_file, earlier):
+        _accept(line, found, FileReason.EDITED, "file_edit", in_file.actor)
+        _made_from(line, line.inputs, in_file.source)
         line.origin = earlier.origin
         return Outcome.EDITED
     return Outcome.OUTDATED
 
 
-def _is_choice(line: ScriptLine, sighting: FoundText, earlier: Row) -> bool:
+def _is_choice(line: ScriptLine, in_file: FoundText, earlier: Row) -> bool:
     """One entry of the export going back to its wording before a --redo is a choice, and no old copy."""
     return (
-        (sighting.age, sighting.place) == (Age.LONE, "destination")
+        (in_file.age, in_file.place) == (Age.LONE, "destination")
         and (earlier.origin, earlier.made_from) == (Origin.MACHINE, line.inputs)
-        and any(row.earlier == earlier and row.text == digest(line.text) for row in sighting.rows)
+        and any(row.earlier == earlier and row.text == digest(line.text) for row in in_file.rows)
         and not line.protected
     )
 
 
-def _changed_too(line: ScriptLine, sighting: FoundText) -> bool:
+def _changed_too(line: ScriptLine, in_file: FoundText) -> bool:
     """Whether the database's text is news to whoever edited this file."""
     ours = digest(line.text)
-    last: str = getattr(line, sighting.place)
-    exported = {
-        text.removesuffix(FUZZY) for text in [row.text for row in sighting.rows] or [line.destination]
-    }
+    last: str = getattr(line, in_file.place)
+    exported = {text.removesuffix(FUZZY) for text in [row.text for row in in_file.rows] or [line.destination]}
     if line.reason == FileReason.FUZZY:
         return False
     if line.reason == FileReason.CONFLICT:
         return True
-    if sighting.place != "destination":
-        known = {last or next((row.details.get("source") for row in sighting.rows), "")} - {"", None}
+    if in_file.place != "destination":
+        known = {last or next((row.details.get("source") for row in in_file.rows), "")} - {"", None}
         return line.protected and ours not in (known or exported)
     if ours in exported or (ours == last and line.reason == FileReason.EDITED):
         return False
     return line.protected or (line.done and any(exported))
 
 
-def _accept(line: ScriptLine, found: Existing, why: FileReason, action: Action, actor: str) -> None:
+def _accept(line: ScriptLine, found: Existing, reason: FileReason, action: Action, actor: str) -> None:
     line.state = LineState.NEEDS_REVIEW if found.fuzzy else LineState.APPROVED
     line.decisions += ((action, found.text, line.state),)
     if found.text != line.text or not line.real:
         line.text, line.origin, line.waivers = found.text, Origin.HUMAN, None
-    line.reason = why
+    line.reason = reason
     line.approved_by = None if found.fuzzy else actor
     line.proposal = line.proposal_from = line.pivot_locale = None
     line.inputs = with_pivot(line.inputs)

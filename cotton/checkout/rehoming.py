@@ -37,22 +37,24 @@ class Orphanage:
 class Rehoming:
     def __init__(
         self,
-        holdings: Mapping[str, ExistingTranslations],
-        slots: Sequence[LineInFile],
+        existing_translations: Mapping[str, ExistingTranslations],
+        file_lines: Sequence[LineInFile],
         locator: Locator,
         old: Mapping[Home, str],
     ) -> None:
         """`old` has the source texts of the segments that are being removed."""
-        self._holdings, self._locator, self._old = holdings, locator, old
-        self._slots = {(slot.segment.file, slot.segment.entry.key): slot for slot in slots}
-        self._files = {file for file, _ in self._slots}
+        self._existing, self._locator, self._old = existing_translations, locator, old
+        self._file_lines = {
+            (file_line.segment.file, file_line.segment.entry.key): file_line for file_line in file_lines
+        }
+        self._files = {file for file, _ in self._file_lines}
         self._misfiled = cache(self._find_misfiled)
         self._orphans: dict[Orphan, list[Home]] = {}
         self.orphanage = Orphanage()
         self._found: dict[Place, dict[Home, Existing]] = {}
         # The lines whose text was found by their source.
         self._by_source: set[Home] = set()
-        for place in sorted({place for held in holdings.values() for place in held.found}):
+        for place in sorted({place for held in existing_translations.values() for place in held.found}):
             self._read(place)
 
     def text(self, segment: ScriptSegment, place: Place) -> Existing | None:
@@ -65,12 +67,12 @@ class Rehoming:
     def recall(self, kept: Sequence[Orphan]) -> Iterator[tuple[LineInFile, Existing]]:
         """The kept translations of the lines that have no text. Call it once the files are merged."""
         written = self._found.get("destination", {})
-        blank = [home for home in self._slots if kept and self._lacks(written, home)]
+        blank = [home for home in self._file_lines if kept and self._lacks(written, home)]
         for home, orphan in self._pair(kept, blank).items():
             self.orphanage.returning.setdefault(orphan, []).append(home)
-            if not self._slots[home].line.real:
+            if not self._file_lines[home].line.real:
                 self._by_source.add(home)
-                yield self._slots[home], Existing(orphan.text, orphan.fuzzy)
+                yield self._file_lines[home], Existing(orphan.text, orphan.fuzzy)
 
     def conclude(self, outdated: Collection[str]) -> Orphanage:
         """`outdated` has the texts that turned out to be an earlier export's."""
@@ -78,22 +80,22 @@ class Rehoming:
             orphan
             for orphan, homes in self._orphans.items()
             if not (homes and (orphan.text == orphan.quote.source or orphan.text in outdated))
-            and not any(_holds(self._slots[home].line, orphan) for home in homes)
+            and not any(_holds(self._file_lines[home].line, orphan) for home in homes)
         ]
         self.orphanage.taken = {one.key for one in self._orphans.keys() - set(self.orphanage.left_out)}
-        self.orphanage.paired = sum(bool(self._slots[home].line.decisions) for home in self._by_source)
+        self.orphanage.paired = sum(bool(self._file_lines[home].line.decisions) for home in self._by_source)
         return self.orphanage
 
     def _read(self, place: Place) -> None:
         found = self._found[place] = {}
         claims: dict[Home, Home] = {}
-        for home, slot in self._slots.items():
-            at = self._locator.locate(slot, place)
+        for home, file_line in self._file_lines.items():
+            at = self._locator.locate(file_line, place)
             if at and at[1] not in self._misfiled(at[0], place):
-                found[home], claims[at] = self._holdings[at[0]].found[place][at[1]], home
+                found[home], claims[at] = self._existing[at[0]].found[place][at[1]], home
         orphans: list[Orphan] = []
         for file in sorted(self._files):
-            for key, text in self._holdings[file].found.get(place, {}).items():
+            for key, text in self._existing[file].found.get(place, {}).items():
                 taker = claims.get((file, key))
                 if taker != (file, key) and (orphan := self._orphan(file, place, key, text)):
                     if taker is None:
@@ -101,29 +103,29 @@ class Rehoming:
                     elif place == "destination":
                         self.orphanage.leaving[orphan] = [taker]
         homes: dict[Orphan, list[Home]] = {orphan: [] for orphan in orphans}
-        blank = [home for home in self._slots if orphans and self._lacks(found, home)]
+        blank = [home for home in self._file_lines if orphans and self._lacks(found, home)]
         for home, orphan in self._pair(orphans, blank).items():
             homes[orphan].append(home)
-            line = self._slots[home].line
+            line = self._file_lines[home].line
             # A person's text from elsewhere is not put in doubt by one that merely has its source.
             if not line.protected or (place != "destination" and getattr(line, place)):
                 found[home] = Existing(orphan.text, orphan.fuzzy)
                 self._by_source.add(home)
         for orphan, taken in homes.items():
             # The file beside the source is not written, and matters only until there is an export.
-            if place != "source" or "destination" not in self._holdings[orphan.file].found:
+            if place != "source" or "destination" not in self._existing[orphan.file].found:
                 self._orphans[orphan] = taken
             if place == "destination":
                 self.orphanage.leaving[orphan] = taken
 
     def _lacks(self, found: Mapping[Home, Existing], home: Home) -> bool:
         """Ren'Py and others fill a new entry with its source."""
-        segment = self._slots[home].segment
+        segment = self._file_lines[home].segment
         return not segment.skip and (home not in found or found[home].text == segment.entry.text)
 
     def _find_misfiled(self, file: str, place: Place) -> set[str]:
         """The keys that have passed to another line, as numbered ones do, with no record to say so."""
-        held = self._holdings[file]
+        held = self._existing[file]
         if file not in self._files or place == held.in_source or (place == "destination" and held.rows):
             return set()
         theirs = held.quotes(place)
@@ -138,15 +140,15 @@ class Rehoming:
 
     def _orphan(self, file: str, place: Place, key: str, found: Existing) -> Orphan | None:
         """None for a machine's text, and for one whose entry is still there but has no line."""
-        held = self._holdings[file]
-        if key in held.own_quotes() and (file, key) not in self._slots:
+        held = self._existing[file]
+        if key in held.own_quotes() and (file, key) not in self._file_lines:
             return None
         return orphan_of(file, key, found, held, held.quotes(place).get(key), self._old.get((file, key), ""))
 
     def _pair(self, orphans: Sequence[Orphan], blank: Sequence[Home]) -> dict[Home, Orphan]:
         if not (orphans and blank):
             return {}
-        quotes = {(file, key): self._holdings[file].own_quotes()[key] for file, key in blank}
+        quotes = {(file, key): self._existing[file].own_quotes()[key] for file, key in blank}
         pairs = {
             home: orphan
             for orphan in orphans

@@ -96,7 +96,7 @@ class Workspace(Files):
         """Those that were found absent too."""
         return sorted(self._contents)
 
-    def holdings(self, source: Source, locale: str) -> ExistingTranslations:
+    def existing_translations(self, source: Source, locale: str) -> ExistingTranslations:
         path, own = self.destination(source, locale), self.beside(source, locale)
         known = self._record_of(source, locale)
         held = ExistingTranslations(rows=known.rows.get(source.path, {}), base=self.content(path))
@@ -107,7 +107,7 @@ class Workspace(Files):
             if held.found["destination"] and not held.rows:
                 self._check_spelling(source, locale, path, held.found["destination"])
             if document_of(source).keyed_by_text:
-                held.wording = partial(_wording, held.base, path, source.options)
+                held.quoted_sources = partial(_quoted_sources, held.base, path, source.options)
         if own == source.path:
             held.in_source = "destination" if own == path else "source"
         if own != path and self.content(own):
@@ -278,7 +278,7 @@ def _quotes(source: Source, file: tuple[str, bytes | None] | None) -> dict[str, 
     return read_quotes(document_of(source), data, name) if data and data.strip() else {}
 
 
-def _wording(data: bytes, path: str, options: FileOptions) -> dict[str, str]:
+def _quoted_sources(data: bytes, path: str, options: FileOptions) -> dict[str, str]:
     return {entry.key: entry.text for entry in formats.read(data, path, options.read_options).entries}
 
 

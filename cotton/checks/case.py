@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from cotton.checks.findings import Finding, Subject
-from cotton.markup import Line, Profile, Token, parse, profile
+from cotton.markup import Profile, Token, parse, profile
+from cotton.markup.line import MarkedText
 from cotton.markup.tokens import Select
 
 Side = Literal["translation", "source"]
@@ -15,10 +16,10 @@ Place = Token | Select | tuple[int, int]
 class Case:
     subject: Subject
     profile: Profile
-    source: Line
-    translation: Line
+    source: MarkedText
+    translation: MarkedText
     # The other source form of a plural message.
-    sibling: Line | None
+    sibling: MarkedText | None
 
     @classmethod
     def of(cls, subject: Subject) -> "Case":

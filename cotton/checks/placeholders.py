@@ -11,7 +11,8 @@ from operator import and_, or_
 from cotton.checks.case import Case, error, quote, warning
 from cotton.checks.findings import Finding
 from cotton.checks.plurals import needs_number
-from cotton.markup import Line, Token
+from cotton.markup import Token
+from cotton.markup.line import MarkedText
 from cotton.markup.tags import tag_name
 from cotton.markup.tokens import Select, Span
 
@@ -51,7 +52,7 @@ def counts(case: Case) -> Iterator[Finding]:
             yield replace(finding, severity="warning") if not lost and _is_harmless(case, token) else finding
 
 
-def _ends_broken(line: Line) -> bool:
+def _ends_broken(line: MarkedText) -> bool:
     return any(token.kind == "broken" and token.end == len(line.text) for token in line.tokens[-1:])
 
 
@@ -83,7 +84,7 @@ def numbering(case: Case) -> Iterator[Finding]:
             yield error("placeholders", message, token)
 
 
-def _mixed_numbering(line: Line) -> Token | None:
+def _mixed_numbering(line: MarkedText) -> Token | None:
     arguments = [token for token in line.tokens if token.family == "printf" and token.kind == "placeholder"]
     ordered = [token for token in arguments if "$" not in line.text[token.start : token.end]]
     return ordered[0] if 0 < len(ordered) < len(arguments) else None
@@ -148,7 +149,7 @@ def _number(case: Case, either: Counter[Key], unshared: Counter[Key]) -> Key | N
     return next((key for key in candidates if key[0] == "placeholder"), None)
 
 
-def _is_date_pattern(line: Line) -> bool:
+def _is_date_pattern(line: MarkedText) -> bool:
     """`%A, %B %d` is for strftime, and each locale has its own."""
     families = [token.family for token in line.tokens if token.kind in ("placeholder", "doubtful")]
     return "date" in families and families.count("date") + families.count("printf") > 1

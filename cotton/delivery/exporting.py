@@ -54,10 +54,10 @@ def real_outputs(
     """The exports of the locales given for each source. Their lines note what they were written as."""
     for source in plan.request.sources:
         document, segments = document_of(source), plan.segments[source.path]
-        read = [locale for path, locale in plan.holdings if path == source.path]
+        read = [locale for path, locale in plan.existing_translations if path == source.path]
         for path in dict.fromkeys(workspace.destination(source, locale) for locale in locales[source.path]):
             held = {
-                one: plan.holdings[source.path, one]
+                one: plan.existing_translations[source.path, one]
                 for one in read
                 if workspace.destination(source, one) == path
             }

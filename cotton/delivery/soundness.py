@@ -64,7 +64,10 @@ def replaced_values(plan: Plan) -> list[Problem]:
         values = source.document.structure(source.locales).values
         wanted = {place: value for place, value in values.items() if int not in map(type, place)}
         for locale in source.locales if wanted else ():
-            held, name = plan.holdings.get((source.path, locale)), source.document.destination(locale)
+            held, name = (
+                plan.existing_translations.get((source.path, locale)),
+                source.document.destination(locale),
+            )
             own = source.document.structure([locale], held.base, name).values if held and held.base else {}
             found += [
                 Problem(

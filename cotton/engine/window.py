@@ -30,7 +30,7 @@ class OpenRun:
     state: LineState
     started: bool
     # Started, and heard from lately.
-    lively: bool
+    advancing: bool
 
     @property
     def ready(self) -> bool:
@@ -45,7 +45,7 @@ def room_for_packs(
     window: Sequence[OpenRun], slots: int, settings: BatchSettings, left: Decimal | None
 ) -> int:
     """How many more packs may enter the window."""
-    ready = sum(slot.ready or settings.pseudo for slot in window)
+    ready = sum(run.ready or settings.pseudo for run in window)
     if ready >= MAX_READY:
         return 0
     if settings.pseudo:
@@ -55,25 +55,25 @@ def room_for_packs(
         price = settings.prices[settings.model]
         pack = (PACK_INPUT_TOKENS * price.input + PACK_OUTPUT_TOKENS * price.output) / 1_000_000
         slots = min(slots, max(1, int(left / pack))) if pack else slots
-    busy = {slot.pack for slot in window if not slot.ready and not slot.parked}
+    busy = {run.pack for run in window if not run.ready and not run.parked}
     return max(0, slots - len(busy))
 
 
 def finishers(window: Sequence[OpenRun], *, everyone: bool = False) -> list[int]:
     """Runs that need no call."""
-    ready = [slot for slot in window if (slot.ready or everyone) and not slot.parked]
-    room = MAX_FINISHING - sum(slot.lively for slot in ready)
-    return [slot.id for slot in ready if not slot.started][: max(0, room)]
+    ready = [run for run in window if (run.ready or everyone) and not run.parked]
+    room = MAX_FINISHING - sum(run.advancing for run in ready)
+    return [run.id for run in ready if not run.started][: max(0, room)]
 
 
 def leaders(window: Sequence[OpenRun]) -> list[int]:
     """A waiting run of each pack that nobody is leading."""
-    waiting = [slot for slot in window if not slot.ready and not slot.parked]
+    waiting = [run for run in window if not run.ready and not run.parked]
     # Judging first lets all of a pack's failures go again in one call.
-    waiting.sort(key=lambda slot: slot.step is not Step.JUDGE)
-    led = {slot.pack for slot in waiting if slot.lively}
+    waiting.sort(key=lambda run: run.step is not Step.JUDGE)
+    led = {run.pack for run in waiting if run.advancing}
     first: dict[int, int] = {}
-    for slot in waiting:
-        if slot.pack not in led and not slot.started:
-            first.setdefault(slot.pack, slot.id)
+    for run in waiting:
+        if run.pack not in led and not run.started:
+            first.setdefault(run.pack, run.id)
     return list(first.values())

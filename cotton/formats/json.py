@@ -34,39 +34,43 @@ class Json(Document):
             outline.locale_root or (outline.locale_field and outline.root.string(outline.locale_field))
         )
         self.source_locale = self._stated or locale_in_path(name, options.locale_names)
-        self.entries = [self._entry(path, slot) for path, slot in outline.slots.items()]
+        self.entries = [self._entry(path, text_place) for path, text_place in outline.places.items()]
         if example := outline.unnamed_key():
             problem = f"no string matches the text fields {', '.join(options.text_fields)}"
             raise InputError(problem, f"Give patterns of whole keys, such as {example[:60]}.", file=name)
         if not options.text_fields:
             self.game_data = json_data.game_data(outline.root, [entry.text for entry in self.entries])
-        self._spelled = {slot.key for path, slot in outline.slots.items() if slot.node.name == path[-1]}
+        self._spelled = {
+            text_place.key for path, text_place in outline.places.items() if text_place.node.name == path[-1]
+        }
         self._numbered = {
-            slot.key
-            for path, slot in outline.slots.items()
-            if slot.plural and str(path[-1]).rpartition("_")[0] in outline.numbered.get(path[:-1], ())
+            text_place.key
+            for path, text_place in outline.places.items()
+            if text_place.plural and str(path[-1]).rpartition("_")[0] in outline.numbered.get(path[:-1], ())
         }
         if self._is_arb:
             self.markup = "icu"
         elif any(entry.plural for entry in self.entries) and "{{" in self._file.text:
             self.markup = "i18next"
 
-    def _entry(self, path: Path, slot: TextPlace) -> Entry:
+    def _entry(self, path: Path, text_place: TextPlace) -> Entry:
         names = self._outline.names(path)
         entry = Entry(
-            slot.key,
-            slot.node.text or "",
-            self._file.line(slot.node.start),
+            text_place.key,
+            text_place.node.text or "",
+            self._file.line(text_place.node.start),
             scene=names[0] if names[1:] and isinstance(path[0], str) else "",
-            note=_comment(slot.node),
-            plural=slot.plural,
-            sibling=slot.sibling,
+            note=_comment(text_place.node),
+            plural=text_place.plural,
+            sibling=text_place.sibling,
         )
-        if slot.record is None:
+        if text_place.record is None:
             return entry
-        fields = defaultdict(str, {str(one.name).lower(): one.text or "" for one in slot.record.members})
+        fields = defaultdict(
+            str, {str(one.name).lower(): one.text or "" for one in text_place.record.members}
+        )
         # In a list of records a description is a text of its own.
-        description = "" if isinstance(slot.record.name, int) else fields["description"]
+        description = "" if isinstance(text_place.record.name, int) else fields["description"]
         return replace(
             entry,
             speaker=fields["speaker"],
@@ -124,8 +128,8 @@ class Json(Document):
         found: dict[str, Existing] = {}
         for path, node in outline.strings(self._translated(file, locale)):
             existing = Existing(node.text or "", row=file.line(node.start))
-            if path in outline.slots:
-                found[outline.slots[path].key] = existing
+            if path in outline.places:
+                found[outline.places[path].key] = existing
             else:
                 found.setdefault(".".join(outline.names(path)), existing)
         return found
@@ -149,7 +153,7 @@ class Json(Document):
 
     def _is_reshaped(self, root: Node) -> bool:
         outline = self._outline
-        strays = (path for path, _ in outline.strings(root) if path not in outline.slots)
+        strays = (path for path, _ in outline.strings(root) if path not in outline.places)
         return any(".".join(outline.names(path)) in self._spelled for path in strays)
 
 

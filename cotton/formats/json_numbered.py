@@ -9,7 +9,7 @@ from cotton.formats.json_syntax import Node
 from cotton.formats.po_plurals import usual_categories
 
 # Where i18next does not number the forms as gettext does.
-_ORDERS = {
+_FORM_ORDER = {
     "cy": ("one", "two", "other", "many"),
     "fa": ("other",),
     "he": ("one", "two", "many", "other"),
@@ -20,7 +20,7 @@ _ORDERS = {
 
 
 def categories(locale: str) -> tuple[str, ...]:
-    return _ORDERS.get(locale.split("-")[0]) or usual_categories(locale)
+    return _FORM_ORDER.get(locale.split("-")[0]) or usual_categories(locale)
 
 
 def spellings(stem: str, locale: str) -> dict[str, str]:

@@ -60,7 +60,7 @@ class Outline:
         self.is_data = bool(text_fields)
         # The strings that are neither text nor metadata.
         self._constants: set[str] = set()
-        self.slots = dict(self._slots(root, (), Keys()))
+        self.places = dict(self._places(root, (), Keys()))
 
     def is_metadata(self, path: Path) -> bool:
         if len(path) == 1 and self._wrapper:
@@ -99,7 +99,7 @@ class Outline:
             if not self.is_metadata(place := (*path, name)):
                 if member.bracket:
                     yield from self.strings(member, place)
-                elif member.text and (place in self.slots or member.text not in self._constants):
+                elif member.text and (place in self.places or member.text not in self._constants):
                     yield place, member
 
     def rename_plurals(self, node: Node, locale: str, path: Path = ()) -> None:
@@ -121,7 +121,7 @@ class Outline:
         """The key of some string, if the text fields match none at all, not even a blank one."""
         keys = [
             ".".join(self.names((*path, name)))
-            for path, members in (self.members.items() if self._named and not self.slots else ())
+            for path, members in (self.members.items() if self._named and not self.places else ())
             for name, member in members.items()
             if member.text is not None and not self.is_metadata((*path, name))
         ]
@@ -132,7 +132,7 @@ class Outline:
             return bool(self._named.match(".".join(self.names(path))))
         return len(path) == 1 or not json_data.is_identifier(path[-1], text)
 
-    def _slots(self, node: Node, path: Path, keys: Keys) -> Iterator[tuple[Path, TextPlace]]:
+    def _places(self, node: Node, path: Path, keys: Keys) -> Iterator[tuple[Path, TextPlace]]:
         if self._counts and (stems := json_numbered.stems(node.by_name())):
             self.numbered[path] = stems
             json_numbered.rename(node, stems, "en")
@@ -143,7 +143,7 @@ class Outline:
             if self.is_metadata(place := (*path, name)):
                 continue
             if member.bracket:
-                yield from self._slots(member, place, keys)
+                yield from self._places(member, place, keys)
             elif member.text and member.text.strip():
                 if not self._is_text(place, member.text):
                     self._constants.add(member.text)

@@ -33,11 +33,11 @@ def structure(source: Outline, root: Node) -> Structure:
                 found.values[place] = "a value"
             elif source.described and path:
                 found.lines.setdefault(str(path[0]), {})[name,] = "a value"
-            elif place in source.slots:
+            elif place in source.places:
                 kind = "a text" if member.text is not None else member.spelled
-                if source.is_data and not source.slots[place].plural:
+                if source.is_data and not source.places[place].plural:
                     found.values[place] = kind
-                elif listed and not source.slots[place].plural:
+                elif listed and not source.places[place].plural:
                     note_in_list(place, kind)
             elif member.bracket:
                 if model and not model.members:

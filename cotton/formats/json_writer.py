@@ -38,7 +38,7 @@ class Writer:
             members += added.get(member.name, []) if counts else []
         if source.described and path:
             # A browser refuses a message that has a description and no text.
-            empty = not any(value and (*path, member.name) in source.slots for member, value in members)
+            empty = not any(value and (*path, member.name) in source.places for member, value in members)
         elif source.members.get(path) == {}:
             self._written, empty = self._written + 1, False
         elif old is None:
@@ -68,8 +68,8 @@ class Writer:
 
     def _new(self, member: Node, path: Path) -> str | None:
         source = self._source
-        if path in source.slots:
-            return self._spell(self._changes.get(source.slots[path].key), path)
+        if path in source.places:
+            return self._spell(self._changes.get(source.places[path].key), path)
         if path in source.members:
             return self.container(None, member, path)
         # ARB's `@key` belongs in the source alone.
@@ -85,10 +85,10 @@ class Writer:
         member = wanted.get(old.name)
         if source.is_metadata(path):
             return member.spelled if member and _in_array(path) else old.spelled
-        if member and path in source.slots and old.text is None and _in_array(path):
+        if member and path in source.places and old.text is None and _in_array(path):
             return self._new(member, path)
-        if path in source.slots:
-            text = self._changes.get(source.slots[path].key, old.text or "")
+        if path in source.places:
+            text = self._changes.get(source.places[path].key, old.text or "")
             unchanged = text is not None and (text == (old.text or "") or not counts)
             return old.spelled if unchanged else self._spell(text, path)
         if member and member.bracket != old.bracket:
@@ -108,14 +108,16 @@ class Writer:
         return old.spelled if is_variant or old.text is None else None
 
     def _spell(self, text: str | None, path: Path) -> str | None:
-        slot = self._source.slots[path]
+        text_place = self._source.places[path]
         if text:
             self._written += 1
-        elif (_in_array(path) or self._source.is_data) and (not slot.plural or slot.key in self._changes):
+        elif (_in_array(path) or self._source.is_data) and (
+            not text_place.plural or text_place.key in self._changes
+        ):
             # An array cannot leave a line out without moving the rest, and a game does not fall back
             # for a field of its data, so the source's text stands in.
             self._written += self._source.is_data
-            text = slot.node.text
+            text = text_place.node.text
         return json.dumps(text, ensure_ascii=not self._file.can_hold(text)) if text else None
 
     def _dressed(self, member: Node, path: Path, old: Node | None, comments: set[str]) -> Node:

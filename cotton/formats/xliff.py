@@ -149,7 +149,7 @@ class _Writer:
     def _merge_unit(self, old: Tree, wanted: Node, present: Node) -> Iterator[Edit]:
         segments = old.segments.get(present, [])
         ours = self._source.segments.get(wanted, [])
-        if _sources(segments) != _sources(ours) or _wording(wanted) != _wording(present):
+        if _sources(segments) != _sources(ours) or _source_text(wanted) != _source_text(present):
             yield present.start, xml.end_of(old.file.text, present), self._copied(wanted)
             return
         edits: list[Edit] = []
@@ -217,7 +217,7 @@ def _values(parent: Node, path: tuple[str, ...]) -> Values:
         here = path if name in ("file", "body ") else (*path, name)
         if node.tag in UNITS:
             values |= {(*here, attribute): value for attribute, value in _attributes(node).items()}
-            values[*here, "source"] = _wording(node)
+            values[*here, "source"] = _source_text(node)
         else:
             values |= {here or (node.tag,): "an element", **_values(node, here)}
     return values
@@ -232,7 +232,7 @@ def _attributes(unit: Node) -> dict[str, str]:
     }
 
 
-def _wording(unit: Node) -> str:
+def _source_text(unit: Node) -> str:
     """A unit's source, be it for translation or not."""
     holders = [unit, *(child for child in unit.children if child.tag in ("segment", "ignorable"))]
     return "".join(text_of(source) for holder in holders if (source := holder.child("source")))

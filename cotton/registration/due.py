@@ -14,7 +14,7 @@ _UNFINISHED = (LineState.PENDING, LineState.DRAFT, LineState.NEEDS_CREDENTIAL)
 def find_due(plan: Plan, under_way: Collection[int] = ()) -> list[DueLine]:
     """`under_way` has the ids of the lines with a real run, which pseudo-localization leaves alone."""
     briefing, selection = Briefing(plan.fingerprints, plan.settings.pivot), plan.request.redo
-    needs = []
+    due_lines = []
     for source in plan.request.sources:
         for segment, line in plan.lines(source):
             if segment.skip or line.reason == FileReason.CONFLICT:
@@ -29,8 +29,8 @@ def find_due(plan: Plan, under_way: Collection[int] = ()) -> list[DueLine]:
                 wanted = redo or _is_due(line) or line.origin == Origin.PSEUDO
             if wanted:
                 told = briefing.brief(segment.terms, line)
-                needs.append(DueLine(segment, line, told, proposal, redo and _is_settled(line, proposal)))
-    return needs
+                due_lines.append(DueLine(segment, line, told, proposal, redo and _is_settled(line, proposal)))
+    return due_lines
 
 
 def _is_blank(line: ScriptLine) -> bool:
@@ -66,5 +66,7 @@ def approved_pairs(plan: Plan) -> Iterator[tuple[str, str, str]]:
                 yield segment.entry.text, line.locale, line.text
 
 
-def with_memory(needs: Iterable[DueLine], memory: Memory) -> list[DueLine]:
-    return [one._replace(brief=recall(one.brief, one.segment.entry.text, one.line, memory)) for one in needs]
+def with_memory(due_lines: Iterable[DueLine], memory: Memory) -> list[DueLine]:
+    return [
+        one._replace(brief=recall(one.brief, one.segment.entry.text, one.line, memory)) for one in due_lines
+    ]

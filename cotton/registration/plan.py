@@ -108,13 +108,13 @@ class Plan:
     removed: list[ScriptSegment]
     patch: Patch
     # By source file and locale, for every locale whose files were read.
-    holdings: dict[tuple[str, str], ExistingTranslations] = field(default_factory=dict)
+    existing_translations: dict[tuple[str, str], ExistingTranslations] = field(default_factory=dict)
     # Files that are gone, and whose lines in a locale were found in another.
     vacated: set[tuple[str, str]] = field(default_factory=set)
     outcomes: Counter[Outcome] = field(default_factory=Counter)
     # By locale.
     orphanages: dict[str, Orphanage] = field(default_factory=dict)
-    needs: list[DueLine] = field(default_factory=list)
+    due_lines: list[DueLine] = field(default_factory=list)
     project_id: int = 0
     file_ids: dict[str, int] = field(default_factory=dict)
     # The paths of the files that the project had before.
@@ -130,7 +130,7 @@ class Plan:
     def wanted(self) -> list[RunSpec]:
         return [
             RunSpec(line.id, one.id, one.file, one.entry, line.locale, line.inputs, brief, proposal, redo)
-            for one, line, brief, proposal, redo in self.needs
+            for one, line, brief, proposal, redo in self.due_lines
         ]
 
     def lines(self, source: Source) -> list[tuple[ScriptSegment, ScriptLine]]:

@@ -42,11 +42,11 @@ class Planner:
         prints = fingerprints.Fingerprints(guidance)
         plan = Plan(request, settings, guidance, prints, matched.segments, matched.removed, matched.patch)
         plan.registered = known.ends.keys()
-        slots: dict[str, list[LineInFile]] = {}
+        file_lines: dict[str, list[LineInFile]] = {}
         for source in request.sources:
-            _refresh(plan, source, slots)
+            _refresh(plan, source, file_lines)
         self._plan = plan
-        self._readers = [_Reader(plan, locale, of_locale) for locale, of_locale in slots.items()]
+        self._readers = [_Reader(plan, locale, of_locale) for locale, of_locale in file_lines.items()]
         for reader in self._readers:
             reader.read()
         self.doubts = [doubt for reader in self._readers for doubt in reader.doubts]
@@ -66,12 +66,12 @@ class Planner:
         return plan
 
 
-def _take(plan: Plan, segment: ScriptSegment, line: ScriptLine, sighting: FoundText) -> None:
-    outcome = merge(line, sighting)
+def _take(plan: Plan, segment: ScriptSegment, line: ScriptLine, in_file: FoundText) -> None:
+    outcome = merge(line, in_file)
     if outcome and not (segment.skip and outcome is Outcome.COPY_IGNORED):
         plan.outcomes[outcome] += 1
-    if outcome is Outcome.OUTDATED and sighting.found:
-        plan.outdated.append((segment, line, sighting.found.text))
+    if outcome is Outcome.OUTDATED and in_file.found:
+        plan.outdated.append((segment, line, in_file.found.text))
 
 
 def _patch_from_records(plan: Plan, known: Known, readers: Sequence["_Reader"]) -> None:
@@ -99,10 +99,11 @@ def _locales_to_read(plan: Plan, source: Source) -> list[str]:
     ]
 
 
-def _refresh(plan: Plan, source: Source, slots: dict[str, list[LineInFile]]) -> None:
+def _refresh(plan: Plan, source: Source, file_lines: dict[str, list[LineInFile]]) -> None:
     """Gives every line its present inputs, and every segment a line in the locales that are read."""
-    holdings = {
-        locale: plan.request.files.holdings(source, locale) for locale in _locales_to_read(plan, source)
+    existing_translations = {
+        locale: plan.request.files.existing_translations(source, locale)
+        for locale in _locales_to_read(plan, source)
     }
     pivot = plan.settings.pivot
     keys = {entry.key for entry in source.entries}
@@ -118,7 +119,7 @@ def _refresh(plan: Plan, source: Source, slots: dict[str, list[LineInFile]]) -> 
                 if line.state == LineState.NEEDS_REVIEW:
                     line.made_from = line.made_from or line.inputs
                 line.earlier_inputs, line.inputs = line.inputs, inputs
-        for locale, held in holdings.items():
+        for locale, held in existing_translations.items():
             if locale not in segment.lines:
                 asked = locale in source.locales or name in held.rows
                 # The game's own text in the pivot locale is a better start than a machine's.
@@ -129,50 +130,56 @@ def _refresh(plan: Plan, source: Source, slots: dict[str, list[LineInFile]]) -> 
                     locale, plan.fingerprints.of_line(shared, segment, locale, NOTHING)
                 )
             old_key = "" if segment.old_key in keys else segment.old_key
-            slots.setdefault(locale, []).append(LineInFile(segment, segment.lines[locale], name, old_key))
-    for locale, held in holdings.items():
+            file_lines.setdefault(locale, []).append(
+                LineInFile(segment, segment.lines[locale], name, old_key)
+            )
+    for locale, held in existing_translations.items():
         if locale != pivot or any(locale in segment.lines for segment in plan.segments[source.path]):
-            plan.holdings[source.path, locale] = held
+            plan.existing_translations[source.path, locale] = held
 
 
 class _Reader:
     """Merges what the files hold for one locale into its lines."""
 
-    def __init__(self, plan: Plan, locale: str, slots: Sequence[LineInFile]) -> None:
-        self._plan, self._locale, self._slots = plan, locale, slots
-        self._holdings = dict(plan.request.files.left_behind(locale))
-        self._holdings |= {path: held for (path, other), held in plan.holdings.items() if other == locale}
+    def __init__(self, plan: Plan, locale: str, file_lines: Sequence[LineInFile]) -> None:
+        self._plan, self._locale, self._file_lines = plan, locale, file_lines
+        self._existing = dict(plan.request.files.left_behind(locale))
+        self._existing |= {
+            path: held for (path, other), held in plan.existing_translations.items() if other == locale
+        }
         self._copies = {source.path: source.options.copies for source in plan.request.sources}
         self._keeps_copies: dict[tuple[str, Place], bool] = {}
         self.locator: Locator | None = None
         self._rehoming: Rehoming | None = None
         self._kept = [
             *plan.request.files.kept(locale),
-            *(one for held in self._holdings.values() for one in keeping.waiting(held)),
+            *(one for held in self._existing.values() for one in keeping.waiting(held)),
         ]
         # By file and key, what happened to the segments that only the record knows.
         self.recorded: dict[tuple[str, str], Change | None] = {}
         self.doubts: list[Doubt] = []
 
     def read(self) -> None:
-        if not (self._kept or any(held.rows or any(held.found.values()) for held in self._holdings.values())):
+        if not (self._kept or any(held.rows or any(held.found.values()) for held in self._existing.values())):
             return
-        locator = self.locator = Locator(self._holdings, self._slots)
+        locator = self.locator = Locator(self._existing, self._file_lines)
         self._plan.vacated |= {(file, self._locale) for file in locator.vacated - self._plan.segments.keys()}
         leaving = {(one.file, one.entry.key): one.entry.text for one in self._plan.removed}
-        rehoming = self._rehoming = Rehoming(self._holdings, self._slots, locator, leaving)
-        for slot in self._slots:
-            rows, renamed = locator.rows(slot), locator.is_renamed(slot)
-            _restore_lock(slot.segment, slot.line, rows)
-            if rows and not slot.segment.id:
-                self.recorded[slot.segment.file, slot.segment.entry.key] = locator.change(slot, rows[0])
+        rehoming = self._rehoming = Rehoming(self._existing, self._file_lines, locator, leaving)
+        for file_line in self._file_lines:
+            rows, renamed = locator.rows(file_line), locator.is_renamed(file_line)
+            _restore_lock(file_line.segment, file_line.line, rows)
+            if rows and not file_line.segment.id:
+                self.recorded[file_line.segment.file, file_line.segment.entry.key] = locator.change(
+                    file_line, rows[0]
+                )
             for place in _PLACES:
-                found = rehoming.text(slot.segment, place)
+                found = rehoming.text(file_line.segment, place)
                 if found or (rows and place == "destination"):
-                    self._merge(slot.segment, slot.line, place, found, rows, renamed)
+                    self._merge(file_line.segment, file_line.line, place, found, rows, renamed)
         # A last edit to a segment that is leaving the export still belongs in its history.
         for segment in self._plan.removed:
-            held, key = self._holdings.get(segment.file, ExistingTranslations()), segment.entry.key
+            held, key = self._existing.get(segment.file, ExistingTranslations()), segment.entry.key
             found, line = held.found.get("destination", {}).get(key), segment.lines.get(self._locale)
             if found and line and locator.is_unclaimed(segment.file, key):
                 self._merge(segment, line, "destination", found, held.rows.get(label(key), ()), False)
@@ -194,9 +201,9 @@ class _Reader:
 
     def excuse_contexts(self) -> None:
         """A row that does not count contexts is taken to be for the context that its line has."""
-        for slot in self._slots if self.locator else ():
-            entry, line = slot.segment.entry, slot.line
-            if entry.context and line.rewritten and self.locator and self.locator.lacks_context(slot):
+        for file_line in self._file_lines if self.locator else ():
+            entry, line = file_line.segment.entry, file_line.line
+            if entry.context and line.rewritten and self.locator and self.locator.lacks_context(file_line):
                 bare, whole = fingerprints.of_note(entry, ""), Inputs.parse(line.inputs).note
                 line.made_from = _swap_note(line.made_from, bare, whole)
                 line.proposal_from = _swap_note(line.proposal_from, bare, whole)
@@ -221,19 +228,19 @@ class _Reader:
         )
         inputs = line.earlier_inputs or line.inputs
         actor = self._plan.request.actor
-        sighting = FoundText(place, found, rows, source, inputs, keep, actor, renamed)
+        in_file = FoundText(place, found, rows, source, inputs, keep, actor, renamed)
         # A line's places are merged in order, so those after a doubt wait with it.
         waiting = self.doubts and self.doubts[-1].line is line
-        if waiting or ((rows or self._plan.registered) and returns.is_doubtful(line, sighting)):
-            self.doubts.append(Doubt(segment, line, sighting))
+        if waiting or ((rows or self._plan.registered) and returns.is_doubtful(line, in_file)):
+            self.doubts.append(Doubt(segment, line, in_file))
         else:
-            _take(self._plan, segment, line, sighting)
+            _take(self._plan, segment, line, in_file)
 
     def _keeps(self, path: str, place: Place) -> bool:
         if (copies := self._copies.get(path, "auto")) != "auto":
             return copies == "keep"
         if (path, place) not in self._keeps_copies:
-            held = self._holdings[path]
+            held = self._existing[path]
             # Once Cotton has filled the file, a copy is what Ren'Py and others put there for a new line.
             filled = place != "imported" and any(rows[0].origin for rows in held.rows.values())
             segments = [one for one in self._plan.segments.get(path, ()) if self._locale in one.lines]

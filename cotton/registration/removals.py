@@ -35,7 +35,7 @@ def removals(plan: Plan) -> list[Removal]:
         removed = gone[source.path]
         if not (source.entries or source.path in plan.registered):
             # On a fresh machine only the record knows what the file had.
-            held = (plan.holdings.get((source.path, locale)) for locale in source.locales)
+            held = (plan.existing_translations.get((source.path, locale)) for locale in source.locales)
             removed = max((len(one.rows) for one in held if one), default=0)
         total = removed + len(source.entries) - added[source.path]
         if 2 * removed > total:

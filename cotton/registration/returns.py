@@ -26,11 +26,11 @@ from cotton.script.record_row import Row
 class Doubt(NamedTuple):
     segment: ScriptSegment
     line: ScriptLine
-    sighting: FoundText
+    in_file: FoundText
 
     @property
     def text(self) -> str:
-        return self.sighting.found.text if self.sighting.found else ""
+        return self.in_file.found.text if self.in_file.found else ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,43 +42,43 @@ class History:
     namesakes: Sequence[Namesake] = ()
 
 
-def is_doubtful(line: ScriptLine, sighting: FoundText) -> bool:
-    found = sighting.found
+def is_doubtful(line: ScriptLine, in_file: FoundText) -> bool:
+    found = in_file.found
     if found is None or (found.text == line.text and line.done):
         return False
-    seen, exported = text_digest(found), sighting.place == "destination"
-    explained = any(row.text == seen and (exported or row.origin) for row in sighting.rows)
-    return not explained and seen != getattr(line, sighting.place)
+    seen, exported = text_digest(found), in_file.place == "destination"
+    explained = any(row.text == seen and (exported or row.origin) for row in in_file.rows)
+    return not explained and seen != getattr(line, in_file.place)
 
 
 def date(plan: Plan, doubts: Sequence[Doubt], history: History) -> None:
-    """Sets the age of each sighting."""
+    """Sets the age of each text found."""
     namesakes: dict[tuple[str, str, str], list[ScriptLine]] = defaultdict(list)
     for one in history.namesakes:
         namesakes[one.key, one.source, one.line.locale].append(one.line)
     unknown: dict[tuple[str, str, Place], list[Doubt]] = defaultdict(list)
     for doubt in doubts:
-        segment, line, sighting = doubt
-        if not is_doubtful(line, sighting):
+        segment, line, in_file = doubt
+        if not is_doubtful(line, in_file):
             continue
         if _is_earlier(doubt, history):
-            sighting.age = Age.EARLIER
-        elif others := not line.real and namesakes.get((segment.entry.key, sighting.source, line.locale)):
-            sighting.age = _age_elsewhere(doubt, others, history)
-        if sighting.age is Age.NEW:
-            unknown[segment.file, line.locale, sighting.place].append(doubt)
+            in_file.age = Age.EARLIER
+        elif others := not line.real and namesakes.get((segment.entry.key, in_file.source, line.locale)):
+            in_file.age = _age_elsewhere(doubt, others, history)
+        if in_file.age is Age.NEW:
+            unknown[segment.file, line.locale, in_file.place].append(doubt)
     for (file, locale, place), of_file in unknown.items():
         _find_displaced(plan, file, locale, place, of_file)
     earlier = Counter(
-        (one.segment.file, one.sighting.place) for one in doubts if one.sighting.age is Age.EARLIER
+        (one.segment.file, one.in_file.place) for one in doubts if one.in_file.age is Age.EARLIER
     )
-    changed = Counter((one.segment.file, one.sighting.place) for one in doubts)
-    for segment, line, sighting in doubts:
-        count = earlier[segment.file, sighting.place]
-        if sighting.age is Age.EARLIER and changed[segment.file, sighting.place] == 1:
-            sighting.age = Age.LONE
-        elif sighting.age is Age.NEW and count and _moved_on(line, sighting.rows, history):
-            sighting.age = Age.LATE
+    changed = Counter((one.segment.file, one.in_file.place) for one in doubts)
+    for segment, line, in_file in doubts:
+        count = earlier[segment.file, in_file.place]
+        if in_file.age is Age.EARLIER and changed[segment.file, in_file.place] == 1:
+            in_file.age = Age.LONE
+        elif in_file.age is Age.NEW and count and _moved_on(line, in_file.rows, history):
+            in_file.age = Age.LATE
 
 
 def _past(line: ScriptLine, rows: Iterable[Row], history: History) -> list[Past]:
@@ -87,9 +87,9 @@ def _past(line: ScriptLine, rows: Iterable[Row], history: History) -> list[Past]
 
 
 def _is_earlier(doubt: Doubt, history: History) -> bool:
-    _, line, sighting = doubt
-    seen, exported = digest(doubt.text), sighting.place == "destination"
-    if not line.real and doubt.text == sighting.source:
+    _, line, in_file = doubt
+    seen, exported = digest(doubt.text), in_file.place == "destination"
+    if not line.real and doubt.text == in_file.source:
         return False
     if line.real and seen == digest(line.text):
         # Taking a fuzzy mark off, or writing out a person's side of a conflict, is a decision.
@@ -100,7 +100,7 @@ def _is_earlier(doubt: Doubt, history: History) -> bool:
     if line.real and (f" {seen}:" in line.marks or f" {seen}{FUZZY}:" in line.marks):
         return True
     return any(
-        old.text == seen and (old.shipped or not exported) for old in _past(line, sighting.rows, history)
+        old.text == seen and (old.shipped or not exported) for old in _past(line, in_file.rows, history)
     )
 
 
@@ -113,12 +113,12 @@ def _age_elsewhere(doubt: Doubt, others: Sequence[ScriptLine], history: History)
                 return Age.NEW
             return Age.BORROWED if other.done and not other.stale else Age.EARLIER
     known = any(old.text == seen for other in others for old in history.past.get(other.id, ()))
-    return Age.EARLIER if known and doubt.text != doubt.sighting.source else Age.NEW
+    return Age.EARLIER if known and doubt.text != doubt.in_file.source else Age.NEW
 
 
 def _find_displaced(plan: Plan, file: str, locale: str, place: Place, doubts: Sequence[Doubt]) -> None:
     """A copy from before keys were renumbered has texts under other lines' keys, and not under their own."""
-    held = plan.holdings.get((file, locale))
+    held = plan.existing_translations.get((file, locale))
     texts = held.found.get(place, {}) if held else {}
     wanted = {doubt.text for doubt in doubts}
     owners: dict[str, list[ScriptSegment]] = defaultdict(list)
@@ -130,13 +130,13 @@ def _find_displaced(plan: Plan, file: str, locale: str, place: Place, doubts: Se
         others = [one for one in owners.get(doubt.text, ()) if one is not doubt.segment]
         live = [texts.get(one.entry.key) for one in others if not one.removed]
         machine = all(one.lines[locale].origin == Origin.MACHINE for one in others)
-        copied = doubt.text == doubt.sighting.source or any(own and own.text == doubt.text for own in live)
+        copied = doubt.text == doubt.in_file.source or any(own and own.text == doubt.text for own in live)
         if others and not copied and (machine or doubt.line.real):
             displaced.append(doubt)
             # A file of people's own work lacks the machine's lines, and may well word a short one alike.
             certain |= place == "destination" or all(live)
     for doubt in displaced if certain else ():
-        doubt.sighting.age = Age.EARLIER
+        doubt.in_file.age = Age.EARLIER
 
 
 def _moved_on(line: ScriptLine, rows: Iterable[Row], history: History) -> bool:

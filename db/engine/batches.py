@@ -108,32 +108,32 @@ async def with_key(conn: Connection, project_id: int, key: str) -> Batch | None:
     return next(iter(_parse(await fetch_all(conn, statement, project=project_id, key=key))), None)
 
 
-def _scope(order: BatchSpec) -> dict[str, object]:
+def _scope(spec: BatchSpec) -> dict[str, object]:
     return {
-        "project": order.project_id,
-        "files": sorted(order.file_ids),
-        "segments": None if order.segment_ids is None else sorted(order.segment_ids),
-        "locales": sorted(order.locales),
+        "project": spec.project_id,
+        "files": sorted(spec.file_ids),
+        "segments": None if spec.segment_ids is None else sorted(spec.segment_ids),
+        "locales": sorted(spec.locales),
     }
 
 
-async def lock_with_scope(conn: Connection, order: BatchSpec) -> list[Batch]:
+async def lock_with_scope(conn: Connection, spec: BatchSpec) -> list[Batch]:
     """The unfinished batches that were ordered for the same lines."""
     statement = f"""
         {_SELECT} WHERE b.project_id = :project AND {_UNFINISHED} AND b.idempotency_key IS NULL
         AND b.file_ids = CAST(:files AS bigint[]) AND b.locales = CAST(:locales AS text[])
         AND b.segment_ids IS NOT DISTINCT FROM CAST(:segments AS bigint[]) ORDER BY b.id {_LOCK}"""
-    return _parse(await fetch_all(conn, statement, **_scope(order)))
+    return _parse(await fetch_all(conn, statement, **_scope(spec)))
 
 
-async def create(conn: Connection, order: BatchSpec, *, urgent: bool) -> int:
-    if order.workflow_id:
+async def create(conn: Connection, spec: BatchSpec, *, urgent: bool) -> int:
+    if spec.workflow_id:
         # A service has used an id again. The sweep could never restart the earlier batch under it.
         await execute(
             conn,
             f"""UPDATE batches b SET workflow_id = 'batch/' || p.name || '/' || b.id FROM projects p
                 WHERE p.id = b.project_id AND b.workflow_id = :id AND {_UNFINISHED}""",
-            id=order.workflow_id,
+            id=spec.workflow_id,
         )
     [batch_id] = await allocate_ids(conn, "batches", 1)
     await execute(
@@ -145,22 +145,22 @@ async def create(conn: Connection, order: BatchSpec, *, urgent: bool) -> int:
                   :account, :urgent, :budget, :actor, f.source_locale, f.markup
            FROM projects p LEFT JOIN files f ON f.id = :file AND f.content IS NULL WHERE p.id = :project""",
         id=batch_id,
-        file=order.file_ids[0] if len(order.file_ids) == 1 else None,
-        workflow_id=order.workflow_id,
-        key=order.idempotency_key,
-        settings=as_json(order.settings),
-        guides=as_json(dict(order.guides)),
-        account=order.account,
+        file=spec.file_ids[0] if len(spec.file_ids) == 1 else None,
+        workflow_id=spec.workflow_id,
+        key=spec.idempotency_key,
+        settings=as_json(spec.settings),
+        guides=as_json(dict(spec.guides)),
+        account=spec.account,
         urgent=urgent,
-        budget=order.budget_usd,
-        actor=order.actor,
-        **_scope(order),
+        budget=spec.budget_usd,
+        actor=spec.actor,
+        **_scope(spec),
     )
     return batch_id
 
 
-async def update_spec(conn: Connection, batch_id: int, order: BatchSpec) -> None:
-    """Takes a repeated order's settings. A paused batch keeps its account, as only a resume changes that."""
+async def update_spec(conn: Connection, batch_id: int, spec: BatchSpec) -> None:
+    """Takes a repeated spec's settings. A paused batch keeps its account, as only a resume changes that."""
     await execute(
         conn,
         """UPDATE batches SET settings = CAST(:settings AS jsonb), guides = CAST(:guides AS jsonb),
@@ -168,10 +168,10 @@ async def update_spec(conn: Connection, batch_id: int, order: BatchSpec) -> None
                   account = CASE WHEN state = 'running' THEN coalesce(:account, account) ELSE account END
            WHERE id = :id""",
         id=batch_id,
-        settings=as_json(order.settings),
-        guides=as_json(dict(order.guides)),
-        budget=order.budget_usd,
-        account=order.account,
+        settings=as_json(spec.settings),
+        guides=as_json(dict(spec.guides)),
+        budget=spec.budget_usd,
+        account=spec.account,
     )
 
 

@@ -33,7 +33,7 @@ async def open_runs(conn: Connection, batch_id: int, patience_seconds: float) ->
     rows = await fetch_all(
         conn,
         f"""SELECT id, pack, step, state, started,
-                   started AND (call_id IS NOT NULL OR progress_at > since) AS lively
+                   started AND (call_id IS NOT NULL OR progress_at > since) AS advancing
             FROM runs r, LATERAL (SELECT now() - make_interval(secs => :patience) AS since) t,
                  LATERAL (SELECT coalesce(dispatched_at > since OR dispatched_at <= since AND state = 'draft',
                                           false) AS started) s
@@ -41,7 +41,7 @@ async def open_runs(conn: Connection, batch_id: int, patience_seconds: float) ->
         batch=batch_id,
         patience=patience_seconds,
     )
-    return [OpenRun(r.id, r.pack, Step(r.step), LineState(r.state), r.started, r.lively) for r in rows]
+    return [OpenRun(r.id, r.pack, Step(r.step), LineState(r.state), r.started, r.advancing) for r in rows]
 
 
 async def admit(conn: Connection, batch_id: int, packs: int) -> int:

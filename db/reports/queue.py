@@ -69,7 +69,7 @@ class _Stretch(NamedTuple):
     keys: tuple[str, ...]
 
 
-_ORDERS = {
+_SORTINGS = {
     # The index holds only finished lines, so that registration does not pay for it. The others follow them.
     "worst": (
         _Stretch(RANKED, (RANK, "l.id")),
@@ -89,7 +89,7 @@ async def page(
 ) -> list[Place]:
     """Needs a snapshot: otherwise a line that moves between two stretches is missed, or listed twice."""
     first, *start = [0] if after is None else map(int, after.split("_"))
-    stretches = _ORDERS[wanted.order][first:]
+    stretches = _SORTINGS[wanted.order][first:]
     if not stretches or (start and len(start) != len(stretches[0].keys)):
         raise InputError("the cursor belongs to another order", "Start again without it.")
     # The best plan depends on how rare the values are.
@@ -114,7 +114,7 @@ async def page(
 
 async def following(conn: Connection, project_id: int, wanted: Filter, line_id: int) -> int | None:
     """The line that comes after this one in the queue, whether or not this one passes the filter."""
-    for number, (scope, keys) in enumerate(_ORDERS[wanted.order]):
+    for number, (scope, keys) in enumerate(_SORTINGS[wanted.order]):
         statement = f"SELECT {', '.join(keys)} FROM {_LINES} WHERE l.id = :id AND {scope}"
         if row := await fetch_optional(conn, statement, id=line_id, seed=wanted.seed):
             places = await page(conn, project_id, wanted, _cursor(number, row), 1)

@@ -15,8 +15,8 @@ _TEXT = (
     *("state", "reason", "text", "origin", "made_from", "made_from_source", "pivot_locale"),
     *("proposal", "proposal_from", "approved_by"),
 )
-_FILING = ("marks", "destination", "source", "imported")
-_of_text, _of_filing = attrgetter(*_TEXT), attrgetter("id", *_FILING)
+_LAST_SEEN = ("marks", "destination", "source", "imported")
+_of_text, _of_last_seen = attrgetter(*_TEXT), attrgetter("id", *_LAST_SEEN)
 _SEGMENTS_AT_ONCE = 5_000
 
 
@@ -28,7 +28,8 @@ async def load(conn: Connection, segments: Sequence[ScriptSegment]) -> None:
         rows = await fetch_all(
             conn,
             f"""SELECT l.segment_id, l.locale, l.inputs, l.id, {", ".join(f"l.{name}" for name in _TEXT)},
-                       nullif(l.waivers, '{{}}'), {", ".join(f"coalesce(f.{name}, '')" for name in _FILING)}
+                       nullif(l.waivers, '{{}}'),
+                       {", ".join(f"coalesce(f.{name}, '')" for name in _LAST_SEEN)}
                 FROM lines l
                 LEFT JOIN LATERAL (SELECT * FROM filings WHERE line_id = l.id OFFSET 0) f ON true
                 WHERE l.segment_id = ANY(CAST(:ids AS bigint[]))""",
@@ -130,11 +131,11 @@ async def rewrite(conn: Connection, lines: Lines, actor: str) -> None:
 async def save_last_seen(conn: Connection, lines: Sequence[ScriptLine]) -> None:
     if not lines:
         return
-    async with staged(conn, "filings", ("line_id", *_FILING), map(_of_filing, lines)):
+    async with staged(conn, "filings", ("line_id", *_LAST_SEEN), map(_of_last_seen, lines)):
         await execute(
             conn,
-            f"""INSERT INTO filings (line_id, {", ".join(_FILING)}) SELECT * FROM staged
-                ON CONFLICT (line_id) DO UPDATE SET {assignments(_FILING, "excluded")}""",
+            f"""INSERT INTO filings (line_id, {", ".join(_LAST_SEEN)}) SELECT * FROM staged
+                ON CONFLICT (line_id) DO UPDATE SET {assignments(_LAST_SEEN, "excluded")}""",
         )
     for line in lines:
         line.filed = False
