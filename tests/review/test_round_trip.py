@@ -4,7 +4,7 @@ import json
 
 from playwright.async_api import expect
 
-from cotton.reviewing import Role
+from cotton.engine.reviewing import Role
 from tests.review.game import GERMAN, SCRIPT
 from tests.review.test_batches import upload
 from tests.review.test_browser import sign_in  # noqa: F401

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from cotton.pseudo import looks_pseudo
+from cotton.engine.pseudo import looks_pseudo
 from tests.script.test_people import facts
 
 EXPORT = "translations/script.csv"
