@@ -12,6 +12,7 @@ from cotton.aliases.renames import keep_released_names, warn
 from cotton.aliases.table import MOVED, RENAMED
 
 _CONCERNED = frozenset(row.partition(":")[0] for row in (*MOVED, *RENAMED))
+_REPLACED: dict[tuple[ModuleType, str], Any] = {}
 
 
 def install() -> None:
@@ -69,10 +70,18 @@ class _Forwarding(ModuleType):
         if name.startswith("__") or isinstance(value, _Forwarding):
             super().__setattr__(name, value)
         else:
-            setattr(*_home(self.__name__, name), value)
+            home = _home(self.__name__, name)
+            if hasattr(*home):
+                _REPLACED.setdefault(home, getattr(*home))
+            setattr(*home, value)
 
     def __delattr__(self, name: str) -> None:
-        delattr(*_home(self.__name__, name))
+        # A patch finds no such name in this module's own dictionary, so it undoes itself by deleting.
+        home = _home(self.__name__, name)
+        if home in _REPLACED:
+            setattr(*home, _REPLACED.pop(home))
+        else:
+            delattr(*home)
 
     def __dir__(self) -> list[str]:
         renamed = [row.partition(":")[2] for row in MOVED if row.startswith(f"{self.__name__}:")]

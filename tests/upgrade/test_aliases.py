@@ -40,8 +40,11 @@ def test_an_old_path_gives_the_same_class_and_a_patch_reaches_it(monkeypatch):
     from cotton.engine import window as today
 
     assert cast.CastEntry is CastEntry
-    monkeypatch.setattr(window, "MAX_FINISHING", 1)
-    assert today.MAX_FINISHING == 1
+    before = today.MAX_FINISHING
+    with monkeypatch.context() as patch:
+        patch.setattr(window, "MAX_FINISHING", 1)
+        assert today.MAX_FINISHING == 1
+    assert before == today.MAX_FINISHING
     assert not hasattr(cast, "nothing")
 
 
