@@ -1,12 +1,17 @@
 """Fixtures for the whole suite. A server starts only when a test asks for it, once for all processes."""
 
+import json
 import os
 import secrets
 import socket
+from pathlib import Path
 
 import pytest
 
+from tests.support.engine import engine, idle_engine
 from tests.support.processes import DUMMY_KEY, Cotton
+
+__all__ = ["engine", "idle_engine"]
 
 _INHERITED = ("ANTHROPIC_", "TEMPORAL_", "COTTON_", "PG")
 _KEPT = ("COTTON_CACHE", "COTTON_PROGRAMS", "COTTON_TEST_")
@@ -131,3 +136,76 @@ def cotton_alone(tmp_path):
     """The real CLI with no server and no key, for commands that need neither."""
     with Cotton(tmp_path, {}) as runner:
         yield runner
+
+
+@pytest.fixture
+async def claude(standin):
+    from cotton_model.claude import Claude
+
+    client = Claude("sk-dummy-0123456789abcdef", standin.url)
+    yield client
+    await client.close()
+
+
+@pytest.fixture
+def check(tmp_path, monkeypatch, capsys):
+    """Writes the files and runs the command. Gives its status, and its report or else its message."""
+    from cli.main import main
+
+    monkeypatch.chdir(tmp_path)
+
+    def run(files, *arguments):
+        for name, text in files.items():
+            Path(name).parent.mkdir(parents=True, exist_ok=True)
+            Path(name).write_text(text, encoding="utf-8")
+        with pytest.raises(SystemExit) as exit_:
+            main(["check", *arguments])
+        out, err = capsys.readouterr()
+        return exit_.value.code, json.loads(out) if out and "--json" in arguments else out + err
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def _game_database_url(postgres_url):
+    from tests.support.servers import new_database
+
+    with new_database(postgres_url) as url:
+        yield url
+
+
+def _open_game(folder, url, monkeypatch):
+    from tests.support.game import Game
+
+    folder.mkdir()
+    monkeypatch.chdir(folder)
+    monkeypatch.setenv("COTTON_DATABASE_URL", url)
+    monkeypatch.setenv("ANTHROPIC_API_KEY", DUMMY_KEY)
+    return Game(folder, url)
+
+
+@pytest.fixture
+def game(tmp_path, _game_database_url, monkeypatch):
+    """No Temporal and no model: the address is never dialled."""
+    opened = _open_game(tmp_path / "game", _game_database_url, monkeypatch)
+    opened.lose_database()
+    monkeypatch.setenv("TEMPORAL_ADDRESS", "127.0.0.1:1")
+    monkeypatch.setattr("cli.commands.translate._start", opened.work)
+    return opened
+
+
+@pytest.fixture
+def live_game(tmp_path, database_url, temporal_address, task_queue, standin, monkeypatch):
+    """Real workflows, and the real SDK against the stand-in."""
+    monkeypatch.setenv("TEMPORAL_ADDRESS", temporal_address)
+    monkeypatch.setenv("ANTHROPIC_BASE_URL", standin.url)
+    return _open_game(tmp_path / "game", database_url, monkeypatch)
+
+
+@pytest.fixture
+def translated(game):
+    """Three lines in German, exported."""
+    game.configure()
+    game.script(gate="The gate is open.", lamp="Light the lamp.", boat="The boat has sunk.")
+    game("translate")
+    return game

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from cotton.engine.pseudo import looks_pseudo
-from tests.script.test_people import facts
+from tests.cotton_services.test_people import facts
 
 EXPORT = "translations/script.csv"
 

@@ -11,7 +11,7 @@ import pytest
 from cotton.errors import InputError
 from cotton_model.claude import Claude
 from cotton_model.exchange import Failure, Fault, Reply
-from tests.model.packs import TEXTS, request
+from tests.cotton_model.packs import TEXTS, request
 from tests.support import standin_faults as faults
 
 KEY = "sk-dummy-0123456789abcdef"

@@ -14,7 +14,7 @@ from cotton.errors import InputError
 from cotton_model.claude import Claude
 from cotton_model.exchange import Reply, timeout_for
 from cotton_services.register import priced
-from tests.model.packs import request
+from tests.cotton_model.packs import request
 from tests.support import standin as standin_module
 from tests.support.engine import script
 from tests.support.processes import DUMMY_KEY, eventually_async

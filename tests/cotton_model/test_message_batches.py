@@ -6,7 +6,7 @@ from cotton.engine.settings import DEFAULT_MODEL
 from cotton_model.exchange import Fault
 from cotton_model.prices import prices_for
 from cotton_model.pricing import cost, worst_case
-from tests.model.packs import request
+from tests.cotton_model.packs import request
 from tests.support.standin_faults import Raw
 
 PRICE = prices_for([DEFAULT_MODEL], {})[DEFAULT_MODEL]

@@ -7,7 +7,7 @@ from cotton.formats.json import Json
 from cotton_services import export
 from db.connection import open_database
 from db.script import projects
-from tests.formats.test_game_data import MAP
+from tests.cotton.formats.test_game_data import MAP
 
 
 def stored(game, path):

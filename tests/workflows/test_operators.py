@@ -10,9 +10,9 @@ from temporalio.api.common.v1 import Payload
 from temporalio.client import WorkflowFailureError
 from temporalio.common import RawValue
 
-from tests.engine.test_replay import replay
 from tests.support.engine import script
 from tests.support.processes import eventually_async
+from tests.workflows.test_replay import replay
 
 NOT_JSON = RawValue(Payload(metadata={"encoding": b"json/plain"}, data="{“budget_usd”: 25}".encode()))
 UNKNOWN_ENCODING = RawValue(Payload(metadata={"encoding": b"binary/other"}, data=b"?"))

@@ -7,8 +7,8 @@ from temporalio.client import WorkflowFailureError
 
 from cotton_services import decisions
 from db.reports import reading
-from tests.engine.test_service import request, translate
 from tests.support.engine import script
+from tests.workflows.test_service import request, translate
 
 
 async def test_an_approved_line_of_an_older_source_comes_back_stale_with_a_proposal(engine):

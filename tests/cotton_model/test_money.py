@@ -13,7 +13,7 @@ from cotton_model.estimate import THINKING_TOKENS, estimate
 from cotton_model.exchange import PromptLine
 from cotton_model.prices import prices_for
 from cotton_model.pricing import cost, worst_case
-from tests.model.packs import request
+from tests.cotton_model.packs import request
 
 PRICE = prices_for([DEFAULT_MODEL], {})[DEFAULT_MODEL]
 FREE = Price(input=0, output=0, cache_write_5m=0, cache_write_1h=0, cache_read=0)

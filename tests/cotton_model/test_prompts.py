@@ -11,7 +11,7 @@ from cotton.guidance.brief import Brief, Guide, Pair
 from cotton.guidance.terms import Term
 from cotton.markup import describe
 from cotton_model.exchange import PromptLine
-from tests.model.packs import LINES, asked, request
+from tests.cotton_model.packs import LINES, asked, request
 from tests.support import standin_rules, standin_text
 
 TERMS = (

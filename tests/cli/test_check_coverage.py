@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from cotton.formats import SUFFIXES
-from tests.checks.test_command import summary
+from tests.cli.test_check import summary
 
 EN = '{"hi": "Hi {name}", "go": "Go"}'
 DE = '{"hi": "Hallo {name}", "go": "Los"}'
