@@ -35,6 +35,7 @@ class Batch:
     uncertain_usd: Decimal
     failures: int
     failed_runs: list[int]
+    rejections: int
     not_before: datetime | None
     actor: str
     created_at: datetime
@@ -187,7 +188,7 @@ async def set_state(
     await execute(
         conn,
         f"""UPDATE batches b SET state = :state, reason = :reason, error = :error,
-                   failures = 0, failed_runs = '{{}}', not_before = NULL,
+                   failures = 0, failed_runs = '{{}}', rejections = 0, not_before = NULL,
                    rekey = rekey AND :running, ended_at = CASE WHEN :ended THEN now() END
             WHERE id = :id AND {_UNFINISHED}""",
         id=batch_id,
@@ -211,10 +212,10 @@ async def set_account(conn: Connection, batch_id: int, account: str, *, rekey: b
 async def note_reply(conn: Connection, batch_id: int) -> None:
     await execute(
         conn,
-        """UPDATE batches SET failures = 0, failed_runs = '{}', not_before = NULL,
+        """UPDATE batches SET failures = 0, failed_runs = '{}', rejections = 0, not_before = NULL,
                   rekey = false, reason = nullif(reason, 'outage'),
                   error = CASE WHEN state = 'paused' THEN error END
-           WHERE id = :id AND (failures > 0 OR rekey)""",
+           WHERE id = :id AND (failures > 0 OR rejections > 0 OR rekey)""",
         id=batch_id,
     )
 
@@ -222,6 +223,11 @@ async def note_reply(conn: Connection, batch_id: int) -> None:
 async def note_failure(conn: Connection, batch_id: int, failed_runs: Sequence[int]) -> None:
     statement = "UPDATE batches SET failures = failures + 1, failed_runs = :runs WHERE id = :id"
     await execute(conn, statement, id=batch_id, runs=list(failed_runs))
+
+
+async def note_rejection(conn: Connection, batch_id: int) -> None:
+    """For programs that import it. A control call, not this count, decides whether a batch pauses."""
+    await execute(conn, "UPDATE batches SET rejections = rejections + 1 WHERE id = :id", id=batch_id)
 
 
 async def hold_for_outage(conn: Connection, batch_id: int, error: str, seconds: float) -> None:

@@ -38,7 +38,6 @@ class Line(View):
     proposal: str | None
     findings: list[Finding]
     waivers: dict[str, str]
-    waived: list[Waiver]
     terms: list[Term]
     speaker: str
     listener: str
@@ -57,6 +56,7 @@ class Line(View):
     approved_at: datetime | None
     version: int
     inputs: str
+    waived: list[Waiver] = Field([])
 
 
 async def get_lines(conn: Connection, line_ids: Sequence[int]) -> list[Line]:

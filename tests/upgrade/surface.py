@@ -5,6 +5,7 @@ Run as a script, it prints the rows of whichever Cotton is on the path.
 
 import enum
 import gc
+import re
 import typing
 from datetime import timedelta
 from unittest import mock
@@ -17,6 +18,8 @@ from temporalio.worker import Worker
 
 # Starts a fact that burdens the caller. These may go, and an owner may not gain one.
 NEEDS = "needs "
+# Ends such a fact if it holds for one variant of a union: "needs checks if action is withdraw".
+VARIANT = re.compile(r"(.+) if (\S+) is (\S+)")
 
 
 def surface():
@@ -27,9 +30,20 @@ def breaks(released, today):
     owners = {owner for owner, _ in released}
     lost = [f"{owner}: lost {fact}" for owner, fact in released - today if not fact.startswith(NEEDS)]
     asked = [
-        f"{owner}: {fact}" for owner, fact in today - released if fact.startswith(NEEDS) and owner in owners
+        f"{owner}: {fact}"
+        for owner, fact in today - released
+        if fact.startswith(NEEDS) and owner in owners and not _harmless(owner, fact, released)
     ]
     return sorted(lost + asked)
+
+
+def _harmless(owner, need, released):
+    """Whether only a new variant has the need, or the release listed it for the union as a whole."""
+    if not (variant := VARIANT.fullmatch(need)):
+        return False
+    plain, tag, value = variant.groups()
+    known = (f"{owner}.{tag}", f"value {value}") in released
+    return (owner, plain) in released or (not known and (f"{owner}.{tag}", "exists") in released)
 
 
 def render(rows):
@@ -40,7 +54,7 @@ def parse(text):
     return {tuple(line.split("\t")) for line in text.splitlines()}
 
 
-def fields(owner, schema, root=None, *, sent, seen=()):
+def fields(owner, schema, root=None, *, sent, seen=(), tag=None):
     """A JSON schema's fields by path, without the names of classes. Callers write what is `sent`."""
     root = root or schema
     if reference := schema.get("$ref"):
@@ -48,16 +62,19 @@ def fields(owner, schema, root=None, *, sent, seen=()):
             target = root
             for step in reference.split("/")[1:]:
                 target = target[step]
-            yield from fields(owner, target, root, sent=sent, seen=(*seen, reference))
+            yield from fields(owner, target, root, sent=sent, seen=(*seen, reference), tag=tag)
         return
     if schema.get("type") not in (None, "null"):
         yield owner, f"type {schema['type']}"
     for value in [schema["const"]] if "const" in schema else schema.get("enum", ()):
         yield owner, f"value {value}"
     if sent:
-        yield from ((owner, NEEDS + name) for name in schema.get("required", ()))
-    inner = [(owner, option) for key in ("anyOf", "oneOf", "allOf") for option in schema.get(key, ())]
-    inner += [(f"{owner}[]", schema.get("items")), (f"{owner}.*", schema.get("additionalProperties"))]
+        variant = f" if {tag} is {schema['properties'][tag]['const']}" if tag else ""
+        yield from ((owner, NEEDS + name + variant) for name in schema.get("required", ()))
+    tag = schema.get("discriminator", {}).get("propertyName")
+    for option in (option for key in ("anyOf", "oneOf", "allOf") for option in schema.get(key, ())):
+        yield from fields(owner, option, root, sent=sent, seen=seen, tag=tag)
+    inner = [(f"{owner}[]", schema.get("items")), (f"{owner}.*", schema.get("additionalProperties"))]
     for name, field in schema.get("properties", {}).items():
         yield f"{owner}.{name}", "exists"
         inner.append((f"{owner}.{name}", field))

@@ -34,6 +34,21 @@ def test_a_lost_field_and_a_new_demand_are_breaks_but_growth_is_not():
     assert surface.breaks(released, of(["a", "c"], a={}, c={})) == ["body.b: lost exists", "body: needs c"]
 
 
+def test_a_new_variant_may_need_a_field_but_a_released_one_may_not_gain_one():
+    def union(**variants):
+        options = [
+            {"required": required, "properties": {"action": {"const": action}}}
+            for action, required in variants.items()
+        ]
+        return set(
+            surface.fields("body", {"oneOf": options, "discriminator": {"propertyName": "action"}}, sent=True)
+        )
+
+    released = union(keep=["a"])
+    assert surface.breaks(released, union(keep=["a"], drop=["b"])) == []
+    assert surface.breaks(released, union(keep=["a", "b"], drop=["b"])) == ["body: needs b if action is keep"]
+
+
 @pytest.mark.parametrize(
     ("today", "fits"),
     [
