@@ -1,7 +1,7 @@
 """What a plan found in the files, in words and as JSON."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from cli.render.output import counted, note, one_line, say
@@ -10,14 +10,18 @@ from cotton.checkout.workspace import document_of
 from cotton.delivery import release, soundness
 from cotton.delivery.release import Problem
 from cotton.registration.plan import Plan, Request
+from cotton.registration.removals import removals
 from cotton.script.patch import KINDS, Change, Patch
 
 _LISTED = 40
-_PROBLEMS = {
+# The lists that the JSON has, by name.
+_LISTS: dict[str, Callable[[Plan], Sequence[object]]] = {
     "conflicts": release.conflicts,
     "replaced_values": soundness.replaced_values,
     "problems": release.failed_checks,
     "left_out": release.unknown_keys,
+    "outdated": release.outdated,
+    "removals": removals,
 }
 
 _OUTCOMES = {
@@ -26,15 +30,15 @@ _OUTCOMES = {
     Outcome.FUZZY: "{} imported for review, being marked fuzzy.",
     Outcome.EDITED: "{} edited in the files, and now approved.",
     Outcome.CONFLICT: "{} changed both in a file and in Cotton.",
-    Outcome.OUTDATED: "{} had an earlier export's text: no edit, unless given to `approve --text`.",
+    Outcome.RECOGNIZED: "{} known as the machine's from another file, and not approved.",
     Outcome.COPY_KEPT: "{} kept though equal to the source; `--copies translate` overrides that.",
     Outcome.COPY_IGNORED: "{} equal to the source, so not imported; `--copies keep` overrides that.",
 }
 
 
 def as_json(plan: Plan) -> dict[str, Any]:
-    problems = {name: find(plan) for name, find in _PROBLEMS.items()}
-    return _as_json(plan.request, plan.patch, plan.outcomes, release.paired(plan)) | problems
+    lists = {name: find(plan) for name, find in _LISTS.items()}
+    return _as_json(plan.request, plan.patch, plan.outcomes, release.paired(plan)) | lists
 
 
 def _as_json(request: Request, patch: Patch, outcomes: Counter[Outcome], paired: int = 0) -> dict[str, Any]:
@@ -58,7 +62,7 @@ def announce_repeat(request: Request, quietly: bool) -> dict[str, Any]:
     patch = Patch(unchanged=sum(len(source.entries) for source in request.sources))
     for line in sources(request, patch):
         (note if quietly else say)(line)
-    return _as_json(request, patch, Counter()) | {name: [] for name in _PROBLEMS}
+    return _as_json(request, patch, Counter()) | {name: [] for name in _LISTS}
 
 
 def sources(request: Request, patch: Patch) -> Iterator[str]:
@@ -78,9 +82,15 @@ def sources(request: Request, patch: Patch) -> Iterator[str]:
 
 
 def findings(plan: Plan) -> Iterator[str]:
+    for removal in removals(plan):
+        yield f"{removal.file} loses {removal.removed:,} of its {counted(removal.total, 'segment')}."
     for outcome, sentence in _OUTCOMES.items():
         if number := plan.outcomes[outcome]:
             yield sentence.format(counted(number, "line"))
+    if outdated := release.outdated(plan):
+        yield f"{counted(len(outdated), 'line')} had an earlier export's text, which is not taken:"
+        yield from _listed(outdated)
+        yield "To go back to such a text, give it to `cotton approve KEY --locale L --text`."
     if paired := release.paired(plan):
         yield f"{counted(paired, 'line')} paired by source with a translation whose key was gone."
     if failed := release.failed_checks(plan):

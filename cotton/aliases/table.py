@@ -162,6 +162,7 @@ RENAMED: dict[str, dict[str, str]] = {
     "cotton.checkout.existing:Files": {"holdings": "existing_translations"},
     "cotton.checkout.existing:Locator": {"holdings": "existing_translations", "slots": "file_lines"},
     "cotton.checkout.existing:Locator.change": {"slot": "file_line"},
+    "cotton.checkout.existing:Locator.found": {"slot": "file_line"},
     "cotton.checkout.existing:Locator.is_renamed": {"slot": "file_line"},
     "cotton.checkout.existing:Locator.rows": {"slot": "file_line"},
     "cotton.checkout.merge:merge": {"sighting": "in_file"},

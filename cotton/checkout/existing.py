@@ -28,8 +28,6 @@ class ExistingTranslations:
 
     found: dict[Place, Mapping[str, Existing]] = field(default_factory=dict)
     rows: Mapping[str, Sequence[Row]] = field(default_factory=dict)
-    # Whether the rows date from before a context was an input.
-    without_contexts: bool = False
     # What the export builds on.
     base: bytes | None = None
     # The place that is the source file itself, if one is.
@@ -41,6 +39,8 @@ class ExistingTranslations:
     own_quotes: Callable[[], Mapping[str, Quote]] = dict
     # The `#~` translations of a PO file.
     obsolete: Sequence[Orphan] = ()
+    # Whether the rows date from before a context was an input.
+    without_contexts: bool = False
 
 
 class Files:
@@ -110,7 +110,12 @@ class Locator:
         file, key = self._moved.get(here, here)
         return () if (file, key) == here and here in self._claimed else self._existing[file].rows.get(key, ())
 
-    def locate(self, file_line: LineInFile, place: Place) -> tuple[str, str] | None:
+    def found(self, file_line: LineInFile, place: Place, rows: Sequence[Row]) -> Existing | None:
+        """The line's translation in the place."""
+        at = self.locate(file_line, place, rows)
+        return self._existing[at[0]].found[place][at[1]] if at else None
+
+    def locate(self, file_line: LineInFile, place: Place, rows: Sequence[Row]) -> tuple[str, str] | None:
         """The file and the key under which the place has the line's translation."""
         file, key = file_line.segment.file, file_line.segment.entry.key
         held = self._existing[file]
@@ -123,7 +128,7 @@ class Locator:
                 return file, key
             return (file, file_line.old_key) if file_line.old_key and file_line.old_key in texts else None
         # Unless the key was renamed in this file too, it still means the line that had it before.
-        if own and (file_line.label not in held.rows or _explains(self.rows(file_line), own)):
+        if own and (file_line.label not in held.rows or _explains(rows, own)):
             return file, key
         # A table that holds source and translation side by side has moved both, unless the cell is as it was.
         if place == held.in_source and not (own and _explains(held.rows[file_line.label], own)):

@@ -26,7 +26,7 @@ class Outcome(StrEnum):
 
 
 class Age(Enum):
-    """What a text is, measured against the line's past (cotton.delivery.returns)."""
+    """What a text is, measured against the line's past (cotton.registration.returns)."""
 
     NEW = auto()
     # New, but written in an old copy, whose editor cannot have seen what has happened to the line since.
@@ -60,7 +60,7 @@ class FoundText:
 
 
 def merge(line: ScriptLine, in_file: FoundText) -> Outcome | None:
-    """Changes the line as the sighting demands. A person's text is never dropped."""
+    """Changes the line as the text found demands. A person's text is never dropped."""
     seen = text_digest(in_file.found)
     last: str = getattr(line, in_file.place)
     matching = [row for row in in_file.rows if row.text == seen]

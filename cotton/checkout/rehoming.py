@@ -90,7 +90,7 @@ class Rehoming:
         found = self._found[place] = {}
         claims: dict[Home, Home] = {}
         for home, file_line in self._file_lines.items():
-            at = self._locator.locate(file_line, place)
+            at = self._locator.locate(file_line, place, self._locator.rows(file_line))
             if at and at[1] not in self._misfiled(at[0], place):
                 found[home], claims[at] = self._existing[at[0]].found[place][at[1]], home
         orphans: list[Orphan] = []

@@ -112,11 +112,11 @@ class Plan:
     # Files that are gone, and whose lines in a locale were found in another.
     vacated: set[tuple[str, str]] = field(default_factory=set)
     outcomes: Counter[Outcome] = field(default_factory=Counter)
-    # By locale.
-    orphanages: dict[str, Orphanage] = field(default_factory=dict)
     due_lines: list[DueLine] = field(default_factory=list)
     project_id: int = 0
     file_ids: dict[str, int] = field(default_factory=dict)
+    # By locale.
+    orphanages: dict[str, Orphanage] = field(default_factory=dict)
     # The paths of the files that the project had before.
     registered: Collection[str] = ()
     # The lines for which a file had an earlier text, with that text.

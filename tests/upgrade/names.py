@@ -91,7 +91,7 @@ def _fields(kind):
     for base in getattr(kind, "__mro__", ()):
         found |= set(inspect.get_annotations(base))
         if inspect.isfunction(init := vars(base).get("__init__")):
-            found |= set(init.__code__.co_names)
+            found |= set(inspect.unwrap(init).__code__.co_names)
     return found
 
 
