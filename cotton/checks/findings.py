@@ -1,7 +1,7 @@
 """What a check in code is given, and what it reports."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from cotton.guidance.terms import Term
 
@@ -24,6 +24,16 @@ class Subject:
     pseudo: bool = False
     # The keys of the line's waivers.
     waived: tuple[str, ...] = ()
+
+
+class Translated(NamedTuple):
+    """A line. Equal sources may differ in `context`: a msgctxt, a plural category or a speaker."""
+
+    key: str
+    source: str
+    translation: str
+    locale: str
+    context: str = ""
 
 
 @dataclass(frozen=True, slots=True)

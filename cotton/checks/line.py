@@ -1,67 +1,17 @@
 """Runs every check on one translation."""
 
-from collections.abc import Callable, Iterable
 from itertools import islice
 
-from cotton.checks import layout, placeholders, plurals, prose, script, syntax, terms, waivers
+from cotton.checks import waivers
 from cotton.checks.case import Case, error
 from cotton.checks.findings import Finding, Subject
+from cotton.checks.registry import CHECKS, LineRule, rules_for
 from cotton.errors import InputError
 
-Check = Callable[[Case], Iterable[Finding]]
+__all__ = ["CHECKS", "Check", "check_line"]
 
-CHECKS = (
-    "empty",
-    "placeholders",
-    "tags",
-    "escapes",
-    "syntax",
-    "plurals",
-    "forbidden_term",
-    "keep_term",
-    "required_term",
-    "max_length",
-    "max_lines",
-    "script",
-    "chatter",
-    "formula",
-    "copied",
-    "numbers",
-    "whitespace",
-    "inconsistent",
-    "same_name",
-    "term_drift",
-    "unchecked",
-)
-_ALWAYS: tuple[Check, ...] = (
-    placeholders.counts,
-    placeholders.lookalikes,
-    placeholders.numbering,
-    syntax.broken,
-    syntax.nesting,
-    syntax.strays,
-    syntax.emphasis,
-    syntax.characters,
-    syntax.line_breaks,
-    syntax.gettext,
-    syntax.fluent,
-    syntax.yarn_speaker,
-    terms.keep,
-    layout.limits,
-    layout.whitespace,
-    prose.formula,
-)
-# Pseudo text is the source in disguise: it is in no language, and keeps the source's plural forms.
-_LANGUAGE: tuple[Check, ...] = (
-    plurals.selects,
-    terms.forbidden,
-    terms.required,
-    script.wrong_script,
-    prose.chatter,
-    prose.copied,
-    prose.numbers,
-)
-# More findings than this from one check would only bury the rest.
+Check = LineRule
+# More findings than this from one rule would only bury the rest.
 _MOST = 10
 
 
@@ -83,12 +33,12 @@ def _run(subject: Subject, most: int | None) -> list[Finding]:
     except Exception as failure:
         return [_unchecked("tokenizing", failure)]
     findings: list[Finding] = []
-    for check in _ALWAYS if subject.pseudo else _ALWAYS + _LANGUAGE:
+    for rule in rules_for(subject):
         try:
             # Waived findings must not use up the room, or they would hide a new one.
-            findings += islice((one for one in check(case) if not waivers.covers(subject.waived, one)), most)
+            findings += islice((one for one in rule(case) if not waivers.covers(subject.waived, one)), most)
         except Exception as failure:
-            findings.append(_unchecked(check.__name__, failure))
+            findings.append(_unchecked(rule.__name__, failure))
     return findings
 
 

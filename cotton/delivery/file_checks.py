@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
 from cotton.checkout.sources import Source
-from cotton.checks.across import Translated, check_across
+from cotton.checks.across import check_across
 from cotton.checks.case import error, warning
-from cotton.checks.findings import Finding, Subject
+from cotton.checks.findings import Finding, Subject, Translated
 from cotton.checks.line import check_line
 from cotton.checks.plurals import whole_number_categories
 from cotton.engine.pseudo import looks_pseudo

@@ -1,0 +1,139 @@
+"""Every check, and the rules that find its faults.
+
+A check is what people see and waive: an id, and what makes it an error or a warning. A rule is a function
+that looks for faults. One rule may report to several checks, and several rules to one.
+"""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+
+from cotton.checks import consistency, layout, placeholders, plurals, prose, script, syntax, terms
+from cotton.checks.case import Case
+from cotton.checks.findings import Finding, Subject, Translated
+
+LineRule = Callable[[Case], Iterable[Finding]]
+# It gets one locale's lines by index, and gives each finding with the index of its line.
+AcrossRule = Callable[[Mapping[int, Translated]], Iterable[tuple[int, Finding]]]
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    """`error` and `warning` say, in the manual's words, when it has that severity. Empty means never."""
+
+    id: str
+    error: str = ""
+    warning: str = ""
+
+    @property
+    def severities(self) -> tuple[str, ...]:
+        return tuple(name for name, when in (("error", self.error), ("warning", self.warning)) if when)
+
+
+_OF_LINES = (
+    Check("empty", error="the translation is blank"),
+    Check(
+        "placeholders",
+        error="one is lost, invented, renamed, repeated or of another type; `%s` and `%1$s` are mixed",
+        warning="a Fluent select on a term or function that the source does not select on",
+    ),
+    Check(
+        "tags",
+        error="a tag or command is lost, invented, malformed or badly nested",
+        warning="more styling in a line that is styled already; a lone `_` or `**`; a lost `[word]` or "
+        "`<word>` that may be prose",
+    ),
+    Check(
+        "escapes",
+        error="a lone `%`, `&`, `<` or `\\` where the line is formatted, as all of Ren'Py's are; the "
+        "wrong kind of line break; a control character",
+        warning="a lost `\\n` or `<br>`",
+    ),
+    Check(
+        "syntax",
+        error="a stray brace; a select or Fluent message that would not load; Wesnoth's `female^` kept;"
+        " a line break at an edge that `msgfmt` would reject",
+        warning="a Yarn line without its speaker's colon",
+    ),
+    Check(
+        "plurals",
+        error="a category of the locale or a select's key is missing; a PO file has plurals but no "
+        "usable `Plural-Forms`",
+        warning="a branch that the locale never chooses (an error in Unreal); a dropped gender select",
+    ),
+    Check("forbidden_term", error="the banned word", warning="the banned word with an ending"),
+    Check(
+        "keep_term",
+        error="a keep-as-is term is changed",
+        warning="the same, where the glossary also gives the term a translation",
+    ),
+    Check("required_term", warning="no form of the glossary's translation is there"),
+    Check("max_length", error="the visible text is longer than its limit"),
+    Check("max_lines", error="the visible text has more lines than its limit"),
+    Check("script", error="the text is mostly in another script", warning="a word is"),
+    Check("chatter", error='a remark such as "Here is the translation"'),
+    Check("formula", error="a spreadsheet formula that the source did not have"),
+    Check("copied", warning="the text is the source's"),
+    Check("numbers", warning="a number is changed or lost"),
+    Check("whitespace", warning="whitespace at an edge differs"),
+    Check("inconsistent", warning="one source is translated two ways"),
+    Check("same_name", warning="`Cloak` and `Cape` are translated alike"),
+    Check("term_drift", warning="the translations of `Fire Rune` and `Ice Rune` share nothing"),
+    Check("unchecked", error="a check could not run"),
+)
+# `cotton.delivery` finds these as it reads files. They belong to no line, so they cannot be waived.
+_OF_FILES = (
+    Check("repeated_key", error="a file has [one key with different texts](formats.md#repeated-keys)"),
+    Check("unknown_key", warning="a file has a key that its source lacks, as when a key was translated"),
+    Check(
+        "short_array",
+        error="a JSON array has fewer items than its source's; a game cannot fall back inside an array",
+    ),
+)
+REGISTRY = {check.id: check for check in (*_OF_LINES, *_OF_FILES)}
+# The ids that a waiver may name.
+CHECKS = tuple(check.id for check in _OF_LINES)
+
+# Rules run in this order, which is the order of a critique's points. The first ones run on any text.
+_FORM_RULES: tuple[LineRule, ...] = (
+    placeholders.counts,
+    placeholders.lookalikes,
+    placeholders.numbering,
+    syntax.broken,
+    syntax.nesting,
+    syntax.strays,
+    syntax.emphasis,
+    syntax.characters,
+    syntax.line_breaks,
+    syntax.gettext,
+    syntax.fluent,
+    syntax.yarn_speaker,
+    terms.keep,
+    layout.limits,
+    layout.whitespace,
+    prose.formula,
+)
+# Pseudo text is the source in disguise: it is in no language, and keeps the source's plural forms.
+_LANGUAGE_RULES: tuple[LineRule, ...] = (
+    plurals.selects,
+    terms.forbidden,
+    terms.required,
+    script.wrong_script,
+    prose.chatter,
+    prose.copied,
+    prose.numbers,
+)
+ACROSS_RULES: tuple[AcrossRule, ...] = (
+    consistency.inconsistent,
+    consistency.same_name,
+    consistency.term_drift,
+)
+
+
+def rules_for(subject: Subject) -> tuple[LineRule, ...]:
+    return _FORM_RULES if subject.pseudo else _FORM_RULES + _LANGUAGE_RULES
+
+
+def manual_table() -> str:
+    """The table of docs/checks.md."""
+    rows = [f"| `{check.id}` | {check.error} | {check.warning} |" for check in REGISTRY.values()]
+    return "\n".join(["| id | error | warning |", "|---|---|---|", *rows]).replace("|  |", "| |")
