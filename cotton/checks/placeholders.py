@@ -69,10 +69,11 @@ def _is_harmless(case: Case, added: Token) -> bool:
 
 def lookalikes(case: Case) -> Iterator[Finding]:
     """An invented placeholder of a kind that the profile does not have."""
-    match = _LOOKALIKE.search(case.translation.prose)
-    if match and not _LOOKALIKE.search(case.source.prose):
-        check = "tags" if match[0][0] in "<[" else "placeholders"
-        yield error(check, f"{quote(match[0])} is not in the source. Remove it.", match.span())
+    matches = list(_LOOKALIKE.finditer(case.translation.prose))
+    if matches and not _LOOKALIKE.search(case.source.prose):
+        for match in matches:
+            check = "tags" if match[0][0] in "<[" else "placeholders"
+            yield error(check, f"{quote(match[0])} is not in the source. Remove it.", match.span())
 
 
 def numbering(case: Case) -> Iterator[Finding]:

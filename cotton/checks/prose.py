@@ -47,22 +47,32 @@ _WORD = re.compile(r"[^\W\d_]{2}")
 
 
 def chatter(case: Case) -> Iterator[Finding]:
+    """One finding for each remark, so that a waived one hides no other."""
+    reported: set[int] = set()
+    for match in _remarks(case):
+        if reported.isdisjoint(places := range(*match.span())):
+            reported.update(places)
+            message = f"{quote(match[0])} is a remark, not part of the line. Give the translation alone."
+            yield error("chatter", message, match.span())
+
+
+def _remarks(case: Case) -> Iterator[re.Match[str]]:
     source, translation = case.source.text, case.translation.text
-    match = _new(_WRAPPER, case)
-    if not match and _MENTION.search(translation.lower()) and not _MENTION.search(source.lower()):
+    # A fence and its closing one are a single fault.
+    yield from _new(_WRAPPER, case)[:1]
+    if _MENTION.search(translation.lower()) and not _MENTION.search(source.lower()):
+        yield from _CHATTER.finditer(translation)
         # `Localization: Ann` may become `Übersetzung: Ann`.
         adds_colon = len(_COLON.findall(translation)) > len(_COLON.findall(source))
-        match = _CHATTER.search(translation) or (_LABEL.match(translation) if adds_colon else None)
-    if not match and not case.subject.locale.startswith("en"):
-        match = _new(_ENGLISH_CHATTER, case)
-    if match:
-        message = f"{quote(match[0])} is a remark, not part of the line. Give the translation alone."
-        yield error("chatter", message, match.span())
+        if adds_colon and (label := _LABEL.match(translation)):
+            yield label
+    if not case.subject.locale.startswith("en"):
+        yield from _new(_ENGLISH_CHATTER, case)
 
 
-def _new(pattern: re.Pattern[str], case: Case) -> re.Match[str] | None:
-    match = pattern.search(case.translation.text)
-    return match if match and not pattern.search(case.source.text) else None
+def _new(pattern: re.Pattern[str], case: Case) -> list[re.Match[str]]:
+    matches = list(pattern.finditer(case.translation.text))
+    return matches if matches and not pattern.search(case.source.text) else []
 
 
 def formula(case: Case) -> Iterator[Finding]:

@@ -64,8 +64,8 @@ def _unnested(span: Span) -> Iterator[Token]:
 
 def strays(case: Case) -> Iterator[Finding]:
     """A lone % is prose in `25% more`, and a crash in a line that is formatted."""
-    found = {case.translation.text[t.start]: t for t in case.translation.tokens if t.kind == "stray"}
-    for sign, token in found.items():
+    for token in (token for token in case.translation.tokens if token.kind == "stray"):
+        sign = case.translation.text[token.start]
         related = [other for other in case.source_tokens if other.family == token.family]
         if any(
             other.kind == "stray" and case.source.text[other.start : other.end] == sign for other in related
@@ -96,10 +96,10 @@ def emphasis(case: Case) -> Iterator[Finding]:
 
 
 def characters(case: Case) -> Iterator[Finding]:
-    for match in _UNWRITABLE.finditer(case.translation.text):
-        if match[0] not in case.source.text:
-            yield error("escapes", f"U+{ord(match[0]):04X} is not text. Remove it.", match.span())
-            return
+    for sign in dict.fromkeys(_UNWRITABLE.findall(case.translation.text)):
+        if sign not in case.source.text:
+            at = case.translation.text.index(sign)
+            yield error("escapes", f"U+{ord(sign):04X} is not text. Remove it.", (at, at + 1))
 
 
 def line_breaks(case: Case) -> Iterator[Finding]:

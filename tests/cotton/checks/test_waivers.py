@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import pytest
+
 from cotton.checks import check_line, waivers
 from cotton.checks.findings import Subject
 
@@ -37,3 +39,22 @@ def test_many_waived_findings_do_not_hide_one_more():
     stored = waivers.grant(check_line(line, most=None), {"placeholders": "Shortened"})
 
     assert (faults("Nur {v14}", stored, line), faults("Nichts", stored, line)) == ([], ["{v14}"])
+
+
+@pytest.mark.parametrize(
+    ("markup", "source", "seen", "later"),
+    [
+        ("braces", "Go on.", "Weiter, %s.", "Weiter, %s und %d."),
+        ("braces", "Go on.", "Weiter\x01.", "Weiter\x01\x02."),
+        ("printf", "%s goes on.", "%s geht zu 5%!", "%s geht zu 9%, nicht zu 5%!"),
+        ("braces", "Go on.", "As an AI gehe ich.", "As an AI gehe ich. I hope this helps"),
+    ],
+)
+def test_a_waived_fault_hides_no_second_one_of_its_sort(markup, source, seen, later):
+    line = Subject(source, seen, "en", "de", markup)
+    [finding] = check_line(line)
+    stored = waivers.grant([finding], {finding.check: "Meant"})
+
+    assert faults(seen, stored, line) == []
+    [other] = check_line(replace(line, translation=later, waived=tuple(stored)))
+    assert (other.check, other.severity) == (finding.check, "error")
