@@ -45,7 +45,7 @@ def _beside_button(advice: str) -> str:
     return re.sub(r"run `cotton resume`.*", "resume it.", advice)
 
 
-def _in_file(line: Line) -> dict[str, object]:
+def _as_read(line: Line) -> dict[str, object]:
     """What a script needs to decide on a line as this page shows it."""
     return line.model_dump(include={"id", "locale", "version", "inputs"})
 
@@ -65,7 +65,7 @@ _templates.filters.update(
     beside_button=_beside_button,
     usd=_usd,
     moment=_moment,
-    in_file=_in_file,
+    as_read=_as_read,
     number="{:,}".format,
     language=language_name,
     direction=lambda locale: "rtl" if is_rtl(locale) else "ltr",
