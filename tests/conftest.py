@@ -1,9 +1,11 @@
 """Fixtures for the whole suite. A server starts only when a test asks for it, once for all processes."""
 
+import gc
 import json
 import os
 import secrets
 import socket
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -15,6 +17,21 @@ __all__ = ["engine", "idle_engine"]
 
 _INHERITED = ("ANTHROPIC_", "TEMPORAL_", "COTTON_", "PG")
 _KEPT = ("COTTON_CACHE", "COTTON_PROGRAMS", "COTTON_TEST_")
+_SERVER_FIXTURES = {"postgres_url", "temporal_server", "embedded"}
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if _SERVER_FIXTURES.intersection(item.fixturenames):
+            item.add_marker("server")
+    # A long test that started last would leave the other processes idle.
+    items.sort(key=lambda item: item.get_closest_marker("long") is None)
+
+
+def pytest_collection_finish():
+    # Every full collection would otherwise go through all the imported modules again.
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")
@@ -32,6 +49,8 @@ def _own_environment(tmp_path_factory, unanswered_address):
         for name in list(os.environ):
             if name.upper().startswith(_INHERITED) and not name.upper().startswith(_KEPT):
                 patch.delenv(name)
+        # Otherwise every command that a test starts compiles the whole program again.
+        patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
         # A proxy stays in place for the one download of the servers' programs.
         direct = ",".join(filter(None, ["127.0.0.1,localhost,::1", os.environ.get("NO_PROXY")]))
         patch.setenv("NO_PROXY", direct)
@@ -90,10 +109,17 @@ async def database(database_url):
 
 
 @pytest.fixture
-async def temporal(temporal_address):
-    from cotton.temporal import connect
+async def temporal(temporal_address, task_queue):
+    from temporalio.service import RPCError
 
-    return await connect(temporal_address)
+    from cotton.temporal import connect
+    from workflows.reconcile import schedule_id
+
+    client = await connect(temporal_address)
+    yield client
+    # The sweeps of tests that have ended would keep the shared server busy.
+    with suppress(RPCError):
+        await client.get_schedule_handle(schedule_id(task_queue)).delete()
 
 
 @pytest.fixture
@@ -127,14 +153,14 @@ def cotton(tmp_path, database_url, temporal_address, task_queue, standin):
         "ANTHROPIC_BASE_URL": standin.url,
         "ANTHROPIC_API_KEY": DUMMY_KEY,
     }
-    with Cotton(tmp_path, env) as runner:
+    with Cotton(tmp_path, env, forks=True) as runner:
         yield runner
 
 
 @pytest.fixture
 def cotton_alone(tmp_path):
     """The real CLI with no server and no key, for commands that need neither."""
-    with Cotton(tmp_path, {}) as runner:
+    with Cotton(tmp_path, {}, forks=True) as runner:
         yield runner
 
 

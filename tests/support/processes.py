@@ -12,7 +12,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from tests.support.forks import AVAILABLE as CAN_FORK
+from tests.support.forks import Fork
+
 ROOT = Path(__file__).parents[2]
+_OWN_CODE = {"PYTHONPATH": str(ROOT)}
 DUMMY_KEY = "dummy-key-for-tests"
 COTTON = (sys.executable, "-P", "-c", "import sys; from cli.main import main; sys.argv[0] = 'cotton'; main()")
 
@@ -56,15 +60,19 @@ class Result:
 class Spawned:
     """A running command. Its output goes to files, so it can be read at any time and never blocks."""
 
-    def __init__(self, command, *, cwd, env, input="", **options):
+    def __init__(self, command, *, cwd, env, input="", fork=False, **options):
         self._output = tempfile.TemporaryDirectory(prefix="cotton-output-")
         folder = Path(self._output.name)
         self._stdin, self._stdout, self._stderr = folder / "in", folder / "out", folder / "err"
         self._stdin.write_text(input, encoding="utf-8")
         with self._stdin.open("rb") as stdin, self._stdout.open("wb") as out, self._stderr.open("wb") as err:
-            self.process = subprocess.Popen(
-                command, cwd=cwd, env=env, stdin=stdin, stdout=out, stderr=err, **options
-            )
+            if fork and not options:
+                streams = self._stdin, self._stdout, self._stderr
+                self.process = Fork(command[len(COTTON) :], Path(cwd).resolve(), env, streams)
+            else:
+                self.process = subprocess.Popen(
+                    command, cwd=cwd, env=env, stdin=stdin, stdout=out, stderr=err, **options
+                )
         self.pid = self.process.pid
 
     @property
@@ -93,15 +101,23 @@ class Spawned:
         self._output.cleanup()
 
 
+def _start_up(env):
+    """The variables that an interpreter reads only as it starts."""
+    return {
+        name: value for name, value in env.items() if name.startswith(("PYTHON", "LANG", "LC_", "TZ", "TMP"))
+    }
+
+
 class Cotton:
     """The real CLI, in `folder`. `cotton("status", "--json")` waits for it and `cotton.spawn(...)` does not.
 
     Both take `env` (None as a value unsets the variable), `cwd` and `input`. `self.env` applies to all.
+    With `forks`, a command skips its imports, unless it is given something that takes a new interpreter.
     """
 
-    def __init__(self, folder, env, command=COTTON):
-        self.folder, self.command = folder, command
-        self.env = {"PYTHONPATH": str(ROOT), "COLUMNS": "200", "NO_COLOR": "1"} | env
+    def __init__(self, folder, env, command=COTTON, forks=False):
+        self.folder, self.command, self.forks = folder, command, forks and CAN_FORK
+        self.env = _OWN_CODE | {"COLUMNS": "200", "NO_COLOR": "1"} | env
         self._spawned = []
 
     def __call__(self, *args, timeout=100, **options):
@@ -112,7 +128,13 @@ class Cotton:
     def spawn(self, *args, env=None, cwd=None, **options):
         merged = {**os.environ, **self.env, **(env or {})}
         variables = {name: str(value) for name, value in merged.items() if value is not None}
-        spawned = Spawned([*self.command, *map(str, args)], cwd=cwd or self.folder, env=variables, **options)
+        fork = (
+            self.forks
+            and self.command == COTTON
+            and _start_up(variables) == _start_up(os.environ | _OWN_CODE)
+        )
+        command = [*self.command, *map(str, args)]
+        spawned = Spawned(command, cwd=cwd or self.folder, env=variables, fork=fork, **options)
         self._spawned.append(spawned)
         return spawned
 
