@@ -26,17 +26,9 @@ from temporalio.runtime import (
 from temporalio.service import RPCError
 from temporalio.worker import UnsandboxedWorkflowRunner, Worker
 
-from activities.dispatch import Dispatcher
-from activities.economy.exchange import Economy
-from activities.finalize import Finalize
-from activities.halts import Halts
-from activities.lock_and_start import LockAndStart
-from activities.reconcile import Sweep
+from activities.queues import on_model_queue, on_workflow_queue
 from activities.runtime.context import Context
 from activities.runtime.logs import RedactErrors, log_json_lines
-from activities.service import Service
-from activities.signals import Signals
-from activities.turn import Turns
 from cotton.engine.window import MAX_FINISHING
 from cotton.environment import Environment
 from cotton.errors import CottonError, InputError
@@ -63,16 +55,11 @@ WORKFLOW_SLOTS = MAX_FINISHING + 40
 
 
 def workflow_worker(context: Context, drain: timedelta) -> Worker:
-    turns, signals, service, halts = Turns(context), Signals(context), Service(context), Halts(context)
     return Worker(
         context.client,
         task_queue=context.task_queue,
         workflows=WORKFLOWS,
-        activities=[
-            *(LockAndStart(context).lock_and_start, turns.generate, turns.judge, Finalize(context).finalize),
-            *(Dispatcher(context).dispatch, Sweep(context).sweep, halts.halt_batch, halts.halt_line),
-            *(signals.command_batch, signals.resume_line, service.register_request, service.summarize),
-        ],
+        activities=on_workflow_queue(context),
         # The sandbox costs about a third of a line's time. Replay tests guard determinism instead.
         workflow_runner=UnsandboxedWorkflowRunner(),
         max_concurrent_workflow_tasks=WORKFLOW_SLOTS,
@@ -83,11 +70,10 @@ def workflow_worker(context: Context, drain: timedelta) -> Worker:
 
 
 def model_worker(context: Context, task_queue: str, drain: timedelta) -> Worker:
-    turns = Turns(context)
     return Worker(
         context.client,
         task_queue=task_queue,
-        activities=[turns.generate, turns.judge, Economy(context).exchange],
+        activities=on_model_queue(context),
         max_concurrent_activities=500,
         graceful_shutdown_timeout=drain,
         # A second try might pay for a second call.

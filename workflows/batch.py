@@ -12,11 +12,11 @@ from temporalio import workflow
 from temporalio.common import RawValue, RetryPolicy
 from temporalio.exceptions import ActivityError, ApplicationError, TimeoutError, TimeoutType
 
+from activities.commit_signals import CommitSignals
 from activities.dispatch import Dispatcher
 from activities.economy.exchange import Economy
-from activities.halts import Halts
+from activities.pause_on_error import PauseOnError
 from activities.service import SHAPE, Service
-from activities.signals import Signals
 from cotton.contracts import BATCH_WORKFLOW, MAX_PAYLOAD_BYTES, BatchResult, BatchStatus
 from cotton.engine.advice import BUDGET_EXAMPLE, advise
 from cotton.engine.settings import Timing
@@ -109,7 +109,7 @@ class TranslateBatch:
         }
         try:
             halted = await workflow.execute_local_activity_method(
-                Halts.halt_batch, args=[batch_id, cause], **LOCAL
+                PauseOnError.halt_batch, args=[batch_id, cause], **LOCAL
             )
         except (ActivityError, ApplicationError):
             self._tell(self._status.model_copy(update={**paused, "batch_id": batch_id}))
@@ -135,7 +135,7 @@ class TranslateBatch:
             command, complaint = self._commands.pop(0)
             try:
                 refusal = await workflow.execute_local_activity_method(
-                    Signals.command_batch, args=[batch_id, command], **LOCAL
+                    CommitSignals.command_batch, args=[batch_id, command], **LOCAL
                 )
             except (ActivityError, ApplicationError) as error:
                 await self._halt(batch_id, error)

@@ -11,16 +11,19 @@ from temporalio import workflow
 from temporalio.common import RetryPolicy
 from temporalio.exceptions import ActivityError, ApplicationError, TimeoutError, TimeoutType
 
+from activities.commit_signals import CommitSignals
 from activities.finalize import Finalize
-from activities.halts import Halts
+from activities.generate import Generate
+from activities.judge import Judge
 from activities.lock_and_start import LockAndStart
-from activities.signals import Signals
-from activities.turn import SETTLE_SECONDS, Turns
+from activities.packs.call import SETTLE_SECONDS
+from activities.pause_on_error import PauseOnError
 from cotton.contracts import SEGMENT_WORKFLOW, SegmentStatus
 from cotton.engine.advice import advise
-from cotton.engine.policy import Ceilings
+from cotton.engine.policy import Progress
 from cotton.engine.settings import Timing
-from cotton.engine.states import LineState, Reason
+from cotton.engine.states import LineState, Reason, Step
+from cotton.engine.turn import Ceilings, Decided, Ended, NewCandidate, Outcome, next_step
 from cotton.payloads import INVALID, WAKE, Answer, Attempt, Finish, SegmentInput, Start, Turn
 from cotton_model.exchange import MOST_OUTPUT_TOKENS, timeout_for
 from cotton_services.routing import REASON, STATE
@@ -28,7 +31,8 @@ from workflows.arguments import given, heard, one_object
 from workflows.waiting import LOCAL, sleep_unless, unexpected
 
 ACTIVITY_TRIES = 3
-TurnActivity = Callable[[Turns, Turn], Awaitable[Answer]]
+TurnActivity = Callable[[Any, Turn], Awaitable[Answer]]
+_ACTIVITIES: dict[Step, TurnActivity] = {Step.GENERATE: Generate.generate, Step.JUDGE: Judge.judge}
 _INPUT = TypeAdapter(SegmentInput)
 _SHAPE = 'A batch starts this workflow, with an input like {"run_id": 7}. Start `TranslateBatch` instead.'
 _NO_INPUT = "The input of the last `resume` was ignored. Send a budget to the batch's workflow."
@@ -40,6 +44,12 @@ class _Interrupted(Exception):
 
 class _AttemptFailed(Exception):
     """A call failed on every one of its tries."""
+
+
+def _outcome(step: Step, answer: Answer, ceilings: Ceilings) -> Outcome:
+    if answer.status == "ended":
+        return Ended(Reason(answer.reason) if answer.reason else None)
+    return NewCandidate() if step is Step.GENERATE else Decided(answer.passed, answer.spent_usd, ceilings)
 
 
 @workflow.defn(name=SEGMENT_WORKFLOW)
@@ -78,7 +88,7 @@ class TranslateSegment:
             raise error
         self._woken = False
         await workflow.execute_local_activity_method(
-            Halts.halt_line, args=[self._input.run_id, cause], **LOCAL
+            PauseOnError.halt_line, args=[self._input.run_id, cause], **LOCAL
         )
         self._label(LineState.PENDING, Reason.ERROR, advise(LineState.PENDING, Reason.ERROR, cause))
 
@@ -105,18 +115,11 @@ class TranslateSegment:
     async def _turns(self, start: Start) -> str | None:
         """Returns why the line needs review, or None if it passed."""
         ceilings = Ceilings(start.max_turns, start.line_budget_usd)
-        turn = 1
-        while True:
-            answer = await self._ask(Turns.generate, turn, start.timing)
-            if answer.status == "done":
-                answer = await self._ask(Turns.judge, turn, start.timing)
-            if answer.status == "ended":
-                return answer.reason
-            if answer.passed:
-                return None
-            if ceiling := ceilings.reached(turn, answer.spent_usd):
-                return ceiling
-            turn += 1
+        progress = Progress(Step.GENERATE)
+        while progress.step is not Step.FINALIZE:
+            answer = await self._ask(_ACTIVITIES[progress.step], progress.turn, start.timing)
+            progress = next_step(progress, _outcome(progress.step, answer, ceilings))
+        return progress.ending
 
     async def _ask(self, step: TurnActivity, turn: int, timing: Timing) -> Answer:
         """Waits until the step is done or can never be."""
@@ -218,7 +221,9 @@ class TranslateSegment:
             return
         self._complaint = _NO_INPUT if given(arguments) else ""
         try:
-            await workflow.execute_local_activity_method(Signals.resume_line, self._input.run_id, **LOCAL)
+            await workflow.execute_local_activity_method(
+                CommitSignals.resume_line, self._input.run_id, **LOCAL
+            )
         except (ActivityError, ApplicationError) as error:
             await self._halt(error)
         self._woken = True

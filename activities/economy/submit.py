@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 from activities.packs.claim import Planned, plan_call, ready_members, reserve
 from activities.packs.settle import settle
-from cotton.engine.policy import Progress
 from cotton.engine.settings import Timing
 from cotton.engine.states import ACTOR, AccountState, LineState, Reason, Step
 from cotton.engine.throttle import backoff
+from cotton.engine.turn import Ended, next_step
 from cotton_model.exchange import Failure, Fault, Request
 from cotton_services.pauses import hold_window, pause_batch
 from db.connection import Connection, Database
@@ -130,7 +130,7 @@ async def _give_up(conn: Connection, members: Sequence[Member]) -> None:
     """The sweep's rule: a person reviews the candidate, or else resumes the line."""
     reason = Reason.ATTEMPTS_EXHAUSTED
     parked = {m.run_id: replace(m.progress, failures=0) for m in members if m.candidate is None}
-    ended = {m.run_id: Progress(Step.FINALIZE, m.progress.turn, reason) for m in members}
+    ended = {m.run_id: next_step(m.progress, Ended(reason)) for m in members}
     await runs.advance(conn, ended | parked)
     await runs.move(conn, list(parked), LineState.NEEDS_CREDENTIAL, reason, actor=ACTOR)
 

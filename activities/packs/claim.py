@@ -7,6 +7,7 @@ from decimal import Decimal
 from activities.packs.request import pack_size, request_for
 from cotton.engine.policy import Progress, fill_call
 from cotton.engine.states import ACTOR, AccountState, LineState, Reason, Step
+from cotton.engine.turn import Ended, next_step
 from cotton.payloads import Answer
 from cotton_model.exchange import Request
 from cotton_model.pricing import worst_case
@@ -112,7 +113,8 @@ async def ready_members(conn: Connection, batch: Batch, pack: int, step: Step) -
     if any(pivot.coming and pivot.text is None for pivot in found.values()):
         return []
     texts = {run_id: pivot.text for run_id, pivot in found.items() if pivot.text is not None}
-    moved = {id: Progress(Step.FINALIZE, ending=Reason.PIVOT_FAILED) for id in found if found[id].failed}
+    failed = next_step(Progress(Step.PIVOT), Ended(Reason.PIVOT_FAILED))
+    moved = {id: failed for id in found if found[id].failed}
     moved |= dict.fromkeys(texts, Progress(Step.GENERATE))
     await pivots.fix(conn, texts)
     await runs.advance(conn, moved)

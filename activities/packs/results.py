@@ -6,18 +6,21 @@ from decimal import Decimal
 
 from activities.packs.request import subject
 from cotton.checks import check_line
-from cotton.engine.policy import (
-    Ceilings,
-    Miss,
-    Progress,
-    after_control,
-    after_miss,
-    after_rejection,
-    after_turn,
-)
+from cotton.engine.policy import Progress
 from cotton.engine.pseudo import pseudo
 from cotton.engine.settings import BatchSettings
 from cotton.engine.states import Reason, Step
+from cotton.engine.turn import (
+    Ceilings,
+    Decided,
+    Miss,
+    Missed,
+    NewCandidate,
+    Outcome,
+    after_control,
+    after_rejection,
+    next_step,
+)
 from cotton.engine.verdict import Report, critique, decide, decide_unjudged, errors, is_verified
 from cotton_model.exchange import Reply
 from db.connection import Connection
@@ -53,7 +56,7 @@ class Results:
                 self.take_miss(member, miss)
 
     def take_miss(self, member: Member, miss: Miss) -> None:
-        self._move(member, after_miss(member.progress, miss, self.pack_size))
+        self._take(member, Missed(miss, self.pack_size))
 
     def take_rejection(self, member: Member) -> None:
         self._move(member, after_rejection(member.progress, self.pack_size))
@@ -61,6 +64,9 @@ class Results:
     def take_control(self, member: Member) -> None:
         if member.progress.doubted:
             self._move(member, after_control(member.progress, self.pack_size))
+
+    def _take(self, member: Member, outcome: Outcome) -> None:
+        self._move(member, next_step(member.progress, outcome))
 
     def _move(self, member: Member, progress: Progress) -> None:
         self.progress[member.run_id] = progress
@@ -75,9 +81,8 @@ class Results:
         points = critique(findings, None, self.settings.rubric)
         self.generated.append(Generated(member.run_id, 1, text, findings))
         self.checked.append(Judged(member.run_id, 1, verdict, points, Decimal(0)))
-        self.progress[member.run_id] = Progress(
-            Step.FINALIZE, 1, None if verdict.passed else Reason.MAX_TURNS
-        )
+        one_turn = Ceilings(1, self.settings.line_budget_usd)
+        self._take(member, Decided(verdict.passed, Decimal(0), one_turn))
 
     def _take_pivot(self, member: Member, text: str) -> None:
         if errors(check_line(subject(member, text, self.settings))):
@@ -90,7 +95,7 @@ class Results:
         findings = check_line(subject(member, text, self.settings))
         self.generated.append(Generated(member.run_id, turn, text, findings))
         if not errors(findings):
-            self.progress[member.run_id] = Progress(Step.JUDGE, turn)
+            self._take(member, NewCandidate())
             return
         points = critique(findings, None, self.settings.rubric)
         self.checked.append(Judged(member.run_id, turn, decide_unjudged(findings), points, member.cost_usd))
@@ -106,7 +111,7 @@ class Results:
 
     def _end_turn(self, member: Member, passed: bool) -> None:
         ceilings = Ceilings(self.settings.max_turns, self.settings.line_budget_usd)
-        self.progress[member.run_id] = after_turn(member.progress.turn, passed, member.cost_usd, ceilings)
+        self._take(member, Decided(passed, member.cost_usd, ceilings))
 
     async def write(self, conn: Connection, batch: Batch, call_id: int | None) -> None:
         await turns.add_candidates(conn, batch.project_id, call_id, self.generated)

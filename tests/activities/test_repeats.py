@@ -8,7 +8,7 @@ from activities.finalize import Finalize
 from activities.lock_and_start import LockAndStart
 from activities.packs.claim import claim
 from activities.packs.settle import abandon_lapsed, settle
-from activities.turn import Turns
+from activities.queues import Turns
 from cotton.payloads import Attempt, Finish, Turn
 from cotton_model.exchange import Reply, Usage
 from db.engine import runs

@@ -12,7 +12,7 @@ from temporalio.testing import ActivityEnvironment
 from activities.lock_and_start import LockAndStart
 from activities.packs.claim import claim
 from activities.packs.settle import abandon, settle
-from activities.turn import Turns
+from activities.queues import Turns
 from cotton.payloads import Attempt, Turn
 from cotton_model.exchange import Failure, Fault, Reply, Usage
 from db.engine import runs

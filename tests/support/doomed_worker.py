@@ -14,7 +14,7 @@ POINTS = ("before the call", "after the reply", "after the commit")
 
 def main(orders):
     import worker
-    from activities.turn import Turns
+    from activities.packs import call
     from cotton.environment import Environment
     from cotton_model.claude import Claude
 
@@ -27,7 +27,7 @@ def main(orders):
                 return
             os.kill(os.getpid(), signal.SIGKILL)
 
-    send, settle = Claude.send, Turns._settle
+    send, settle = Claude.send, call._settle
 
     async def doomed_send(*args):
         reach("before the call")
@@ -40,7 +40,7 @@ def main(orders):
         reach("after the commit")
         return batch
 
-    Claude.send, Turns._settle = doomed_send, doomed_settle
+    Claude.send, call._settle = doomed_send, doomed_settle
     asyncio.run(worker.serve(Environment()))
 
 

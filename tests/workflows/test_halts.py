@@ -7,8 +7,9 @@ from temporalio.exceptions import ApplicationError
 from temporalio.service import RPCError, RPCStatusCode
 from temporalio.testing import ActivityEnvironment
 
-from activities import dispatch, finalize, lock_and_start, service, turn
+from activities import dispatch, finalize, lock_and_start, service
 from activities.economy.exchange import exchange
+from activities.packs import call
 from activities.runtime.logs import RedactErrors
 from cotton.client import Cotton
 from cotton_services import pauses
@@ -36,7 +37,7 @@ async def test_an_error_in_each_activity_pauses_the_batch_until_it_is_resumed(en
     steps = [
         ("dispatch", dispatch, "_fill"),
         ("lock_and_start", lock_and_start, "_stop"),
-        ("generate", turn, "claim"),
+        ("generate", call, "claim"),
         ("finalize", finalize, "close_runs"),
         ("summarize", service.summary, "of_batch"),
     ]

@@ -2,8 +2,9 @@
 
 import pytest
 
-from cotton.engine.policy import Progress, after_control, after_miss, after_rejection, fill_call
+from cotton.engine.policy import Progress, fill_call
 from cotton.engine.states import Reason, Step
+from cotton.engine.turn import after_control, after_miss, after_rejection
 from tests.support.engine import script
 from tests.support.standin_faults import invalid
 

@@ -8,11 +8,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cotton.checks.findings import Finding
-from cotton.engine.policy import MONEY_UNIT, Progress, after_miss, fill_call, plan_packs, split_cost
+from cotton.engine.policy import MONEY_UNIT, Progress, fill_call, plan_packs, split_cost
 from cotton.engine.settings import Limits, Rubric, Timing
 from cotton.engine.specs import RunSpec
 from cotton.engine.states import Step
 from cotton.engine.throttle import GENTLE_START, Throttle
+from cotton.engine.turn import after_miss
 from cotton.engine.verdict import GATES, Candidate, Citation, Report, Verdict, best, decide
 from cotton.entries import Entry
 

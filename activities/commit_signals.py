@@ -17,7 +17,7 @@ ACTOR = "signal"
 BAD_BUDGET = f"The last `set_budget` was ignored. Its input must be like {BUDGET_EXAMPLE}, the new total."
 
 
-class Signals(Activities):
+class CommitSignals(Activities):
     @activity.defn
     async def command_batch(self, batch_id: int, command: Command) -> str:
         """Returns a complaint about the signal's input, if any."""

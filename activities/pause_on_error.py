@@ -10,7 +10,7 @@ from cotton.payloads import INVALID, Dispatched
 from db.engine import batches, halts, runs
 
 
-class Halts(Activities):
+class PauseOnError(Activities):
     @activity.defn
     async def halt_batch(self, batch_id: int, error: str) -> Dispatched:
         """Returns what the workflow has to show, since `dispatch` may be the activity that fails."""

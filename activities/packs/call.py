@@ -1,0 +1,88 @@
+"""One call for a pack: claim its lines, send the request under a lease, and settle the answer."""
+
+import asyncio
+import logging
+import time
+from contextlib import ExitStack
+from functools import partial
+
+from temporalio import activity
+from temporalio.exceptions import ApplicationError
+
+from activities.packs.claim import Claim, claim
+from activities.packs.settle import abandon, abandon_lapsed, settle
+from activities.runtime.context import Context, beating
+from cotton.engine.settings import Timing
+from cotton.engine.states import Reason
+from cotton.payloads import TRANSPORT, Answer
+from cotton_model.exchange import Failure, Fault, Reply, timeout_for
+from db.connection import UNREACHABLE
+from db.engine import calls
+from db.engine.batches import Batch
+from db.engine.runs import Run
+
+log = logging.getLogger(__name__)
+
+# How long a paid reply is held in memory while Postgres is away.
+SETTLE_SECONDS = 300
+DATABASE_RETRY_SECONDS = 1
+
+
+async def call_for_pack(context: Context, run: Run, batch: Batch) -> Answer | None:
+    """Makes the pack's call, or says why not."""
+    database, account, flights = context.database, context.account, context.flights
+    assert account, "only a worker with a key polls a model queue"
+    if run.call_id:
+        await abandon_lapsed(database, flights.call_ids)
+    timing = batch.settings.timing
+
+    async def renew(call_id: int) -> None:
+        async with context.lease_database.begin() as conn:
+            await calls.renew(conn, call_id, timing.lease)
+
+    with ExitStack() as flight:
+        async with database.begin() as conn:
+            claimed = await claim(conn, run.id, run.progress, account)
+            if isinstance(claimed, Answer):
+                return claimed
+            flight.enter_context(flights.holding(claimed.call_id))
+        await beating(
+            _send_and_settle(context, claimed, timing), timing.lease / 4, partial(renew, claimed.call_id)
+        )
+    return None
+
+
+async def _send_and_settle(context: Context, claimed: Claim, timing: Timing) -> None:
+    assert context.claude
+    request, answer = claimed.request, None
+    try:
+        answer = await context.claude.send(request, timeout_for(request.max_output_tokens, timing))
+        batch = await _settle(context, claimed.call_id, answer, SETTLE_SECONDS)
+    except asyncio.CancelledError:
+        # The worker is stopping.
+        if answer is None:
+            await abandon(context.database, claimed.call_id)
+        else:
+            await _settle(context, claimed.call_id, answer, 0)
+        raise
+    outcome = answer.stop if isinstance(answer, Reply) else answer.fault.value
+    facts = {"task": claimed.request.task, "outcome": outcome}
+    activity.metric_meter().create_counter("cotton_calls", "Model calls").add(1, facts)
+    log.info(
+        "call",
+        extra={**facts, "call": claimed.call_id, "batch": batch.id, "lines": claimed.request.lines},
+    )
+    if isinstance(answer, Failure) and answer.fault is Fault.TRANSPORT and batch.reason is not Reason.OUTAGE:
+        raise ApplicationError(answer.message, type=TRANSPORT)
+
+
+async def _settle(context: Context, call_id: int, answer: Reply | Failure, patience: float) -> Batch:
+    deadline = time.monotonic() + patience
+    while True:
+        try:
+            async with context.database.begin() as conn:
+                return await settle(conn, call_id, answer)
+        except UNREACHABLE:
+            if time.monotonic() >= deadline:
+                raise
+            await asyncio.sleep(DATABASE_RETRY_SECONDS)

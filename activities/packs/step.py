@@ -1,0 +1,94 @@
+"""What `generate` and `judge` share.
+
+Each first runs as a local activity, which only looks for the stored result. If there is none, the workflow
+runs it again on a worker that holds the account, where it makes the call for its whole pack.
+"""
+
+import logging
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from temporalio import activity
+
+from activities.packs.call import DATABASE_RETRY_SECONDS, call_for_pack
+from activities.packs.claim import LOOK_AGAIN
+from activities.packs.results import Results
+from activities.runtime.context import Activities, beating
+from activities.runtime.grouping import Grouped
+from cotton.engine.states import LineState, Step
+from cotton.payloads import Answer, Turn
+from cotton_services.routing import model_queue
+from db.connection import UNREACHABLE, Connection
+from db.engine import batches, packs, runs
+from db.engine.batches import Batch
+from db.engine.runs import StoredTurn
+
+log = logging.getLogger(__name__)
+
+
+IsStored = Callable[[StoredTurn], bool]
+
+
+class PackStep(Activities):
+    @cached_property
+    def _stored_turn(self) -> Grouped[Turn, StoredTurn]:
+        return Grouped(self.context.database, _stored_turns)
+
+    async def answer(self, turn: Turn, is_stored: IsStored) -> Answer:
+        answer = await self._answer(turn, is_stored)
+        return replace(answer, failed_tries=activity.info().attempt - 1)
+
+    async def _answer(self, turn: Turn, is_stored: IsStored) -> Answer:
+        try:
+            stored = await self._stored_turn(turn)
+            if answer := _stored(stored, is_stored):
+                return answer
+            async with self.context.database.begin() as conn:
+                batch = await batches.get(conn, stored.run.batch_id)
+                if answer := await self._without_call(conn, stored, batch):
+                    return answer
+            call = self.context.flights.run(call_for_pack(self.context, stored.run, batch))
+            if answer := await beating(call, batch.settings.timing.lease / 4):
+                return answer
+            return _stored(await self._stored_turn(turn), is_stored) or LOOK_AGAIN
+        except UNREACHABLE:
+            # Postgres being away is no fault of the line's, so it uses no retry.
+            log.warning("Postgres is unreachable", extra={"run": turn.run_id})
+            return Answer("wait", seconds=DATABASE_RETRY_SECONDS)
+
+    async def _without_call(self, conn: Connection, stored: StoredTurn, batch: Batch) -> Answer | None:
+        timing = batch.settings.timing
+        if batch.settings.pseudo:
+            results = Results(batch.settings, 1)
+            for member in await packs.lock_members(conn, [stored.run.id]):
+                results.take_pseudo(member)
+            await results.write(conn, batch, None)
+            return Answer("done")
+        if batch.settings.economy:
+            return Answer("interrupted")
+        if stored.claimed or stored.run.call_id in self.context.flights.call_ids:
+            return Answer("wait", seconds=timing.poll)
+        if not activity.info().is_local:
+            return None
+        queue = await model_queue(conn, self.context.task_queue, batch)
+        return Answer("call", task_queue=queue) if queue else Answer("wait", seconds=timing.lease / 3)
+
+
+async def _stored_turns(conn: Connection, asked: Sequence[Turn], *, wait: bool) -> dict[Turn, StoredTurn]:
+    found: dict[Turn, StoredTurn] = {}
+    for number in {turn.turn for turn in asked}:
+        run_ids = [turn.run_id for turn in asked if turn.turn == number]
+        found |= {Turn(one.run.id, number): one for one in await runs.stored_turns(conn, run_ids, number)}
+    return found
+
+
+def _stored(stored: StoredTurn, is_stored: IsStored) -> Answer | None:
+    run = stored.run
+    if is_stored(stored):
+        return Answer("done", passed=bool(stored.passed), spent_usd=stored.spent_usd)
+    if run.state != LineState.DRAFT:
+        return Answer("interrupted")
+    if run.progress.step is Step.FINALIZE:
+        return Answer("ended", reason=run.progress.ending, spent_usd=stored.spent_usd)
+    return None
