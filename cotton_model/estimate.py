@@ -7,15 +7,19 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import ROUND_UP, Decimal
+from typing import Any
 
 from cotton.engine.policy import plan_packs
 from cotton.engine.settings import BatchSettings
 from cotton.engine.specs import RunSpec
 from cotton.guidance.brief import Guide
-from cotton_model.exchange import Prompt, PromptLine, Task, Usage
+from cotton_model.exchange import Prompt, PromptLine, Usage
 from cotton_model.prices import prices_for
 from cotton_model.pricing import cost
 from cotton_model.prompts import BYTES_PER_TOKEN, build_request, expected_reply_bytes
+from cotton_model.tasks.base import ModelTask
+from cotton_model.tasks.judge import JUDGE
+from cotton_model.tasks.translate import TRANSLATE
 
 RETRIED = 0.1
 THINKING_TOKENS = 500
@@ -48,15 +52,20 @@ class _Load:
     answered: float = 0
 
 
-def estimate(wanted: Sequence[RunSpec], settings: BatchSettings, guides: Mapping[str, Guide]) -> Estimate:
+def estimate(
+    wanted: Sequence[RunSpec],
+    settings: BatchSettings,
+    guides: Mapping[str, Guide],
+    tasks: Sequence[ModelTask[Any]] = (TRANSLATE, JUDGE),
+) -> Estimate:
+    """For putting each of the lines through each of the tasks."""
     if settings.pseudo or not wanted:
         return Estimate(len(wanted), 0, Decimal(0), len(wanted) / _LINES_A_SECOND)
     packs = plan_packs(wanted, settings.pack_size)
-    translating = _load("translate", packs, settings, guides)
-    judging = _load("judge", packs, settings, guides)
-    loads = [(translating, settings.model), (judging, settings.judge_model)]
+    work = [(task, packs) for task in tasks]
     if pivots := _pivot_packs(wanted, settings):
-        loads.append((_load("translate", pivots, settings, guides), settings.model))
+        work += [(task, pivots) for task in tasks if task.reads_pivot]
+    loads = [(_load(task, its_packs, settings, guides), task.model(settings)) for task, its_packs in work]
     prefixes = len({repr(guides.get(locale, Guide())) for locale in {pack[0].locale for pack in packs}})
     total = sum((_cost(load, model, prefixes, settings) for load, model in loads), Decimal(0))
     return Estimate(
@@ -77,7 +86,7 @@ def _pivot_packs(wanted: Sequence[RunSpec], settings: BatchSettings) -> list[lis
 
 
 def _load(
-    task: Task, packs: list[list[RunSpec]], settings: BatchSettings, guides: Mapping[str, Guide]
+    task: ModelTask[Any], packs: list[list[RunSpec]], settings: BatchSettings, guides: Mapping[str, Guide]
 ) -> _Load:
     """Builds the requests of a sample of the packs, and scales up."""
     sample = random.Random(0).sample(packs, min(len(packs), _SAMPLED_PACKS))
@@ -102,15 +111,16 @@ def _size(packs: list[list[RunSpec]]) -> int:
     return sum(100 + len(line.entry.text) for pack in packs for line in pack)
 
 
-def _prompts(task: Task, pack: list[RunSpec], settings: BatchSettings, guide: Guide) -> Iterator[Prompt]:
-    judging = task == "judge"
-    size = settings.judge_pack_size if judging else len(pack)
-    lines = [
-        PromptLine(line.entry, line.brief, candidate=line.entry.text if judging else None) for line in pack
-    ]
+def _prompts(
+    task: ModelTask[Any], pack: list[RunSpec], settings: BatchSettings, guide: Guide
+) -> Iterator[Prompt]:
+    size = task.pack_size(settings)
+    lines = [task.example(PromptLine(line.entry, line.brief)) for line in pack]
     for start in range(0, len(lines), size):
         part = tuple(lines[start : start + size])
-        yield Prompt(task, settings.model, settings.effort, "en-US", pack[0].locale, part, guide, _MARKUP)
+        yield Prompt(
+            task.name, settings.model, settings.effort, "en-US", pack[0].locale, part, guide, _MARKUP
+        )
 
 
 def _tokens(prompt: Prompt) -> tuple[float, ...]:

@@ -10,7 +10,8 @@ from cotton.engine.verdict import Report
 from cotton.entries import Entry
 from cotton.guidance.brief import Brief, Guide
 
-Task = Literal["translate", "judge"]
+# The name of one of `cotton_model.tasks.TASKS`.
+Task = str
 
 # The prompt version of a call that tests whether the provider takes a request at all.
 CONTROL = "control"
@@ -55,6 +56,10 @@ class Prompt:
     bad_replies: int = 0
     economy: bool = False
 
+    @property
+    def source_bytes(self) -> int:
+        return sum(len((line.pivot or line.entry.text).encode()) for line in self.lines)
+
 
 @dataclass(frozen=True, slots=True)
 class Request:
@@ -87,6 +92,8 @@ class Reply:
     translations: Mapping[int, str] = field(default_factory=dict)
     reports: Mapping[int, Report] = field(default_factory=dict)
     request_id: str | None = None
+    # Of any task that gives neither translations nor reports.
+    answers: Mapping[int, Any] = field(default_factory=dict)
 
 
 class Fault(StrEnum):

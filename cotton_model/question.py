@@ -1,18 +1,16 @@
 """The JSON object that carries a pack's lines. Every byte is paid for, so what says nothing is left out."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from typing import Any
 
 from babel import Locale
 
 from cotton.entries import Entry
-from cotton.guidance.brief import Pair
 from cotton.guidance.terms import Term
-from cotton_model.exchange import Prompt, PromptLine
-
-Fields = dict[str, Any]
+from cotton_model.exchange import Prompt
+from cotton_model.tasks import TASKS
+from cotton_model.tasks.fields import Fields, known
 
 # A plural inside a line, as ICU, Yarn, Unreal, Smart Strings and Fluent write it.
 _INLINE_PLURAL = re.compile(r"[,\[|:] ?plural\b|\*\[other\]")
@@ -32,13 +30,9 @@ def question(prompt: Prompt) -> Fields:
         "task": prompt.task,
         "source_locale": prompt.source_locale,
         "target_locale": prompt.target_locale,
-        **_known(shared),
+        **known(shared),
         "lines": list(_lines(prompt, shared_scene)),
     }
-
-
-def _known(fields: Mapping[str, object]) -> Fields:
-    return {name: value for name, value in fields.items() if value}
 
 
 def _lines(prompt: Prompt, shared_scene: str) -> Iterator[Fields]:
@@ -62,35 +56,15 @@ def _lines(prompt: Prompt, shared_scene: str) -> Iterator[Fields]:
             "comment": line.brief.comment,
             "after": _neighbours(line.after, shown),
         }
-        texts = _to_translate(line) if prompt.task == "translate" else _to_judge(line)
-        yield {"id": str(number), **_known(situation), **texts, **_known(guidance)}
-
-
-def _to_translate(line: PromptLine) -> Fields:
-    brief = line.brief
-    texts = {"source": line.pivot, "original": line.entry.text} if line.pivot else {"source": line.entry.text}
-    history = {
-        "earlier": brief.earlier and _pair(brief.earlier),
-        "memory": [_pair(pair) for pair in brief.memory],
-        "previous": line.candidate,
-        "critique": line.critique,
-    }
-    return texts | _known(history)
-
-
-def _to_judge(line: PromptLine) -> Fields:
-    return {"source": line.entry.text, "translation": line.candidate or ""}
-
-
-def _pair(pair: Pair) -> Fields:
-    return {"source": pair.source, "translation": pair.translation}
+        texts = TASKS[prompt.task].texts(line)
+        yield {"id": str(number), **known(situation), **texts, **known(guidance)}
 
 
 def _neighbours(entries: Iterable[Entry], shown: set[tuple[str, str]]) -> list[Fields]:
     """The entries that the request does not show yet, which are added to `shown`."""
     fresh = [entry for entry in entries if (entry.key, entry.text) not in shown]
     shown.update((entry.key, entry.text) for entry in fresh)
-    return [_known({"speaker": entry.speaker, "text": entry.text}) for entry in fresh]
+    return [known({"speaker": entry.speaker, "text": entry.text}) for entry in fresh]
 
 
 def _repeats_source(entry: Entry) -> bool:
@@ -130,7 +104,7 @@ def _glossary(prompt: Prompt) -> list[Fields]:
     in_pivot = {
         term.term: term.translations
         for line in prompt.lines
-        if line.pivot and prompt.task == "translate"
+        if line.pivot and TASKS[prompt.task].reads_pivot
         for term in line.brief.pivot_terms
         if term.kind == "required"
     }
@@ -138,7 +112,7 @@ def _glossary(prompt: Prompt) -> list[Fields]:
 
 
 def _rule(term: Term, text: str, in_pivot: tuple[str, ...]) -> Fields:
-    return _known(
+    return known(
         {
             "term": term.term,
             "also": [variant for variant in term.variants if variant.casefold() in text],

@@ -1,83 +1,20 @@
-"""The shape that a reply is asked to have, and what can be trusted in the one that comes."""
+"""What can be trusted in a reply, whatever its task."""
 
 import json
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Annotated, Any, Literal, TypeVar, get_args
+from typing import Annotated, Any, TypeVar
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, StrictBool, StrictStr, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
-from cotton.engine.settings import Score
-from cotton.engine.verdict import GATES, Citation, Report
 from cotton_model.exchange import Failure, Fault, Reply, Task, Usage
+from cotton_model.tasks import TASKS
 
-Severity = Literal["minor", "major", "critical"]
 T = TypeVar("T")
 
-
-def _object(**properties: object) -> dict[str, Any]:
-    return {
-        "type": "object",
-        "properties": properties,
-        "required": [*properties],
-        "additionalProperties": False,
-    }
-
-
-def _array(**properties: object) -> dict[str, Any]:
-    return {"type": "array", "items": _object(**properties)}
-
-
-_STRING = {"type": "string"}
-# An item ends with its id, since a model may stop an array early when items end in long free text.
-SCHEMAS: dict[Task, dict[str, Any]] = {
-    "translate": _object(lines=_array(translation=_STRING, id=_STRING)),
-    "judge": _object(
-        lines=_array(
-            findings=_array(
-                quote=_STRING,
-                explanation=_STRING,
-                category=_STRING | {"enum": [*get_args(Score)]},
-                severity=_STRING | {"enum": [*get_args(Severity)]},
-            ),
-            gates=_object(**{gate: {"type": "boolean"} for gate in GATES}),
-            scores=_object(**{score: {"type": "integer"} for score in get_args(Score)}),
-            id=_STRING,
-        )
-    ),
-}
-
-
-def _storable(text: str) -> str:
-    """Postgres holds neither NUL nor a lone surrogate, which fails to encode."""
-    if b"\0" in text.encode():
-        raise ValueError("NUL")
-    return text
-
-
-_Text = Annotated[StrictStr, AfterValidator(_storable)]
-_Mark = Annotated[float, Field(strict=True, ge=0, le=10)]
+SCHEMAS = {name: task.schema for name, task in TASKS.items()}
 _Count = Annotated[int, Field(strict=True, ge=0, lt=2**31)]
-# Models do not always keep an enum's letter case.
-_ANY_CASE = BeforeValidator(lambda value: str(value).lower())
-
-
-class _Translated(BaseModel):
-    translation: _Text
-
-
-class _Finding(BaseModel):
-    quote: _Text
-    explanation: _Text
-    category: Annotated[Score, _ANY_CASE]
-    severity: Annotated[Severity, _ANY_CASE]
-
-
-class _Judged(BaseModel):
-    findings: list[_Finding]
-    gates: dict[str, StrictBool]
-    scores: dict[str, _Mark]
 
 
 class _CacheWrites(BaseModel):
@@ -105,11 +42,10 @@ def read_message(message: Any, task: Task, lines: int, request_id: str | None = 
     if stop in ("max_tokens", "model_context_window_exceeded"):
         return Reply("cut", usage, request_id=request_id)
     items = _by_index(_items(message), lines) if stop == "end_turn" else {}
-    translations = _usable(items, _translation) if task == "translate" else {}
-    reports = _usable(items, _report) if task == "judge" else {}
-    return Reply(
-        "complete" if translations or reports else "unusable", usage, translations, reports, request_id
-    )
+    answers = _usable(items, TASKS[task].parse)
+    if not answers:
+        return Reply("unusable", usage, request_id=request_id)
+    return TASKS[task].reply(answers, usage, request_id)
 
 
 def _usage(fields: object) -> Usage:
@@ -152,16 +88,3 @@ def _usable(items: dict[int, dict[str, Any]], read: Callable[[object], T]) -> di
         with suppress(ValidationError, KeyError):
             usable[index] = read(item)
     return usable
-
-
-def _translation(item: object) -> str:
-    return _Translated.model_validate(item).translation
-
-
-def _report(item: object) -> Report:
-    judged = _Judged.model_validate(item)
-    return Report(
-        gates={gate: judged.gates[gate] for gate in GATES},
-        scores={name: judged.scores[name] for name in get_args(Score)},
-        findings=tuple(Citation(**dict(finding)) for finding in judged.findings),
-    )

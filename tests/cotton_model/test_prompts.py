@@ -162,7 +162,7 @@ def test_a_bad_reply_doubles_the_room():
     [("translate", "translate-1", "a4c13a7b"), ("judge", "judge-1", "fd3ffc34")],
 )
 def test_a_changed_brief_gets_a_new_version(task, version, digest):
-    text = files("cotton_model").joinpath("briefs", f"{task}.md").read_text("utf-8")
+    text = files("cotton_model").joinpath("tasks", f"{task}.md").read_text("utf-8")
     assert (request(task).prompt_version, hashlib.sha256(text.encode()).hexdigest()[:8]) == (version, digest)
 
 
