@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 
 from activities.economy.submit import close, send_seconds, settle_failure
 from activities.packs.settle import settle
-from cotton.engine.states import ACTOR, AccountState, Reason, Step
-from cotton_model.exchange import CONTROL, Failure, Fault, Task
+from cotton.engine.states import ACTOR, AccountState, Reason
+from cotton_model.exchange import CONTROL, Failure, Fault
 from cotton_model.message_batches import Item
+from cotton_model.tasks import task_for
 from cotton_services.pauses import pause_account, pause_batch
 from db.connection import Connection, Database
 from db.engine import accounts, batches, calls, submissions
@@ -125,7 +126,7 @@ class Collector:
                 continue
             async with self.database.begin() as conn:
                 call = await calls.get(conn, call_id)
-                task: Task = "judge" if call.step is Step.JUDGE else "translate"
+                task = task_for(call.step).name
                 private = await self._private(conn, call)
                 answer = item.outcome(task, len(call.run_ids), private) if item else _NO_RESULT
                 if isinstance(answer, Failure):

@@ -10,6 +10,7 @@ from cotton.entries import Entry
 from cotton.guidance.brief import Brief
 from cotton_model.exchange import CONTROL, Prompt, PromptLine, Request
 from cotton_model.prompts import build_request
+from cotton_model.tasks import task_for
 from db.connection import Connection
 from db.engine import batches, packs
 from db.engine.batches import Batch
@@ -20,7 +21,7 @@ _CONTROL_LINE = PromptLine(Entry("control", "The door is open."))
 
 
 def pack_size(settings: BatchSettings, step: Step) -> int:
-    return settings.judge_pack_size if step is Step.JUDGE else settings.pack_size
+    return task_for(step).pack_size(settings)
 
 
 def _target(member: Member, settings: BatchSettings) -> str:
@@ -37,16 +38,16 @@ async def request_for(conn: Connection, batch: Batch, members: Sequence[Member])
     For doubted members it is a control: the same model, parameters and system prompt, without their lines.
     """
     settings, first = batch.settings, members[0]
-    judging = first.progress.step is Step.JUDGE
-    through_pivot = not judging and first.pivot is not None
+    task = task_for(first.progress.step)
+    through_pivot = task.reads_pivot and first.pivot is not None
     target = _target(first, settings)
     prompt = Prompt(
-        task="judge" if judging else "translate",
-        model=settings.judge_model if judging else settings.model,
-        effort=settings.judge_effort if judging else settings.effort,
+        task=task.name,
+        model=task.model(settings),
+        effort=task.effort(settings),
         source_locale=settings.pivot if through_pivot and settings.pivot else first.source_locale,
         target_locale=target,
-        lines=_lines(members, await packs.neighbours(conn, members), judging),
+        lines=_lines(members, await packs.neighbours(conn, members), task.reads_pivot),
         guide=await batches.guide(conn, batch.id, target),
         markup=first.markup,
         patterns=first.patterns,
@@ -55,16 +56,16 @@ async def request_for(conn: Connection, batch: Batch, members: Sequence[Member])
     )
     if not first.progress.doubted:
         return build_request(prompt)
-    line = replace(_CONTROL_LINE, candidate=_CONTROL_LINE.entry.text if judging else None)
+    line = task.example(_CONTROL_LINE)
     return replace(build_request(replace(prompt, lines=(line,), bad_replies=0)), prompt_version=CONTROL)
 
 
-def _lines(members: Sequence[Member], near: Mapping[int, Entry], judging: bool) -> tuple[PromptLine, ...]:
+def _lines(members: Sequence[Member], near: Mapping[int, Entry], with_pivots: bool) -> tuple[PromptLine, ...]:
     lines = []
     left = dict(near)
     for member in members:
         before = tuple(left.pop(position) for position in list(left) if position < member.position)
-        pivot = None if judging else member.pivot
+        pivot = member.pivot if with_pivots else None
         lines.append(
             PromptLine(member.entry, _brief(member), pivot, member.candidate, member.critique, before)
         )
