@@ -66,7 +66,8 @@ async def follow(env: Environment, servers: Servers, database: Database, batch_i
 
 async def _watch(control: Control, batch_ids: Sequence[int], disk: DiskWatch) -> None:
     checked = 0.0
-    answered = time.monotonic()
+    # From the first failure and not the last answer, since this process may have been stopped in between.
+    failing_since: float | None = None
     with _Display() as display:
         while True:
             disk.check()
@@ -76,14 +77,14 @@ async def _watch(control: Control, batch_ids: Sequence[int], disk: DiskWatch) ->
                     look = await _look(control.database, batch_ids)
                     display.show(look, last=not moving)
                     disk.saw((look.left, look.cost_usd))
-                    await asyncio.wait_for(_keep_started(control, moving), SERVER_PATIENCE_SECONDS)
-                    checked = answered = time.monotonic()
+                    await asyncio.wait_for(_keep_started(control, moving), SERVER_PATIENCE_SECONDS / 2)
+                    checked, failing_since = time.monotonic(), None
                 if not moving:
                     return
             except (OperationalError, RPCError, TimeoutError) as error:
-                if disk.explains_failure():
-                    answered = time.monotonic()
-                elif time.monotonic() - answered > SERVER_PATIENCE_SECONDS:
+                if disk.explains_failure() or failing_since is None:
+                    failing_since = time.monotonic()
+                elif time.monotonic() - failing_since > SERVER_PATIENCE_SECONDS:
                     server = "Postgres" if isinstance(error, OperationalError) else "Temporal"
                     problem = f"{server} has stopped answering. Nothing is lost: run the command again."
                     raise CottonError(problem) from error
