@@ -23,7 +23,10 @@ async def main(project: str) -> None:
         task_queue=os.environ.get("COTTON_TASK_QUEUE", "cotton"),
     )
     for line in result["lines"]:
-        print(line["key"], line["locale"], line["state"], line["translation"])
+        ships = line["state"] in ("translated", "approved") and not line["stale"]
+        print(
+            line["key"], line["locale"], line["state"], line["translation"] if ships else "(not fit to ship)"
+        )
 
 
 if __name__ == "__main__":

@@ -19,7 +19,8 @@ async def main(project: str) -> None:
         )
     )
     for line in (await batch.result()).lines:
-        print(line.key, line.locale, line.state, line.translation)
+        ships = line.state in ("translated", "approved") and not line.stale
+        print(line.key, line.locale, line.state, line.translation if ships else "(not fit to ship)")
 
 
 if __name__ == "__main__":
