@@ -9,16 +9,14 @@ from temporalio.exceptions import ApplicationError
 
 from activities.runtime.context import Activities
 from activities.runtime.logs import describe
-from cotton.checkout.sources import bare_source
 from cotton.contracts import MAX_PAYLOAD_BYTES, BatchRequest, BatchResult, LineResult
-from cotton.entries import Entry
 from cotton.errors import InputError
-from cotton.locales import normalize
 from cotton.payloads import INVALID
-from cotton.registration.plan import Request
-from cotton_services import register, summary
+from cotton_services import summary
+from cotton_services.api_keys import NoWorkerYet
+from cotton_services.starting.service_job import ServiceJob
+from cotton_services.starting.start import start_batch
 from db.connection import UNREACHABLE, snapshot
-from db.engine import workers
 
 # Room in the result for all but its lines.
 SUMMARY_BYTES = 2_000
@@ -41,9 +39,11 @@ class Service(Activities):
     async def register_request(self, payload: Any) -> int:
         try:
             return await self._register(_parse(payload))
+        except NoWorkerYet as waiting:
+            raise ApplicationError(str(waiting)) from None
         except InputError as error:
             raise ApplicationError(str(error), type=INVALID, non_retryable=True) from None
-        except (ApplicationError, *UNREACHABLE):
+        except UNREACHABLE:
             raise
         except Exception as error:
             # It would fail the same way for ever, with the service waiting.
@@ -51,32 +51,11 @@ class Service(Activities):
             raise ApplicationError(problem, type=INVALID, non_retryable=True) from None
 
     async def _register(self, request: BatchRequest) -> int:
-        info = activity.info()
-        entries = [Entry(row=row, **segment.model_dump()) for row, segment in enumerate(request.segments, 1)]
-        locales = tuple(dict.fromkeys(map(normalize, request.target_locales)))
-        source = bare_source(request.file, normalize(request.source_locale), entries, locales)
-        async with self.context.database.begin() as conn:
-            # Never a foreground command's key: that spends on its own batch alone.
-            account = await workers.background_account(conn)
-            if account is None and not await workers.any_background(conn):
-                raise ApplicationError("Waiting for `cotton worker` or `cotton serve`.")
-            if account is None:
-                raise InputError(
-                    "no worker with a key is up", "Start `cotton worker` with ANTHROPIC_API_KEY."
-                )
-            _, batch = await register.register(
-                conn,
-                Request(
-                    project=request.project,
-                    sources=(source,),
-                    actor="service",
-                    account=account,
-                    budget_usd=request.budget_usd,
-                    idempotency_key=info.workflow_run_id,
-                    workflow_id=info.workflow_id,
-                ),
-            )
-        return batch.id
+        info, database = activity.info(), self.context.database
+        job = await ServiceJob.of(
+            database, request, workflow_id=info.workflow_id, run_id=info.workflow_run_id
+        )
+        return (await start_batch(database, job)).batch.id
 
     @activity.defn
     async def summarize(self, batch_id: int, with_lines: bool) -> BatchResult:

@@ -1,69 +1,88 @@
 """Exports: into a checkout, or as bytes from the copy of a file that the database keeps."""
 
 import asyncio
+from collections import Counter
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 from cotton.checkout.existing import Files
 from cotton.checkout.workspace import Workspace, document_of
-from cotton.delivery import exporting
-from cotton.engine.states import BatchState, Origin
+from cotton.delivery import exporting, release, soundness
+from cotton.delivery.release import Problem
+from cotton.engine.states import LineState
+from cotton.errors import InputError
 from cotton.locales import closest, normalize
-from cotton.registration.plan import Plan
-from cotton_services import register, repeats
-from db.connection import Connection
-from db.engine.batches import Batch
-from db.reports import listing
-from db.script import projects, segments, translations
+from cotton.registration.plan import Plan, Request
+from cotton_services import register, write_back
+from cotton_services.checkout_files import Flags
+from cotton_services.reopen import Scope
+from db.connection import Connection, Database
+from db.script import segments, translations
 
 
-async def write(
-    conn: Connection,
-    plan: Plan,
-    workspace: Workspace,
+@dataclass(frozen=True, slots=True)
+class Export:
+    plan: Plan
+    files: list[Path]
+    # The number of lines in each state.
+    counts: dict[LineState, int]
+    # How many of them are in the files. The rest are left to the engine's fallback.
+    exported: int
+    # What keeps the export from a release. None if that was not asked.
+    blockers: list[Problem] | None
+
+    @property
+    def total(self) -> int:
+        return sum(self.counts.values())
+
+    @property
+    def needs_person(self) -> bool:
+        return bool(self.blockers or release.conflicts(self.plan))
+
+
+async def to_checkout(
+    database: Database,
+    scope: Scope,
     *,
-    pseudo: bool | None = None,
+    elsewhere: Flags | None = None,
     approved_only: bool = False,
-) -> list[str]:
-    """Writes the files of a plan that was applied in this transaction, and returns their paths.
+    strict: bool = False,
+) -> Export:
+    """Takes in edits made to the files, and writes the translations. `strict` adds the release gate.
 
-    With `pseudo` left open, a locale gets the kinds of export that it has lines for.
+    `elsewhere` has `out` or `in_place`, for a destination other than the usual one.
     """
-    real, fake = _kinds(plan, pseudo)
-    outputs = [
-        *exporting.real_outputs(plan, workspace, real, approved_only),
-        *exporting.pseudo_outputs(plan, workspace, fake),
-    ]
-    workspace.write(outputs, plan.vacated)
-    lines = (line for of_file in plan.segments.values() for one in of_file for line in one.lines.values())
-    await translations.save_last_seen(conn, [line for line in lines if line.filed])
-    paths = [output.path for output in outputs]
-    await projects.add_exports(conn, plan.project_id, paths)
-    return paths
-
-
-async def write_for_batch(conn: Connection, plan: Plan, workspace: Workspace, batch: Batch) -> list[str]:
-    paths = await write(conn, plan, workspace, pseudo=batch.settings.pseudo)
-    whole = sorted(plan.file_ids.values()) == batch.file_ids and await listing.is_for_whole_files(
-        conn, batch.id
+    async with database.begin() as conn:
+        request, usual = await scope.reopen(conn)
+        workspace = Workspace(usual.root, request.sources, scope.patterns, elsewhere) if elsewhere else usual
+        plan = await _synchronize(conn, request, workspace, usual)
+        written = await write_back.write(conn, plan, workspace, approved_only=approved_only)
+    lines = [line for source in plan.request.sources for _, line in plan.lines(source)]
+    return Export(
+        plan,
+        files=[workspace.root / path for path in written],
+        counts=dict.fromkeys(LineState, 0) | Counter(LineState(line.state) for line in lines),
+        exported=sum(exporting.shipped(line, approved_only) is not None for line in lines),
+        blockers=release_gate(plan, workspace, approved_only) if strict else None,
     )
-    if whole and batch.state is BatchState.FINISHED and not batch.settings.pseudo:
-        await repeats.note_finished(conn, plan, workspace, repeats.Repeat(batch.id, paths))
-    return paths
 
 
-def _kinds(plan: Plan, pseudo: bool | None) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
-    """For each source, the locales of its real export and of its pseudo-localized one."""
-    real: dict[str, list[str]] = {}
-    fake: dict[str, list[str]] = {}
-    for source in plan.request.sources:
-        with_real, with_pseudo = set(), set(source.locales if pseudo else ())
-        for _, line in plan.lines(source) if pseudo is None else ():
-            if line.real:
-                with_real.add(line.locale)
-            elif line.origin == Origin.PSEUDO:
-                with_pseudo.add(line.locale)
-        real[source.path] = [one for one in source.locales if one in with_real or one not in with_pseudo]
-        fake[source.path] = [one for one in source.locales if one in with_pseudo]
-    return real, fake
+def release_gate(plan: Plan, workspace: Workspace, approved_only: bool) -> list[Problem]:
+    """What is unfit to ship, in the lines and in the exports as they stand in the workspace."""
+    return [*release.blockers(plan, approved_only), *soundness.blockers(plan.request.sources, workspace)]
+
+
+async def _synchronize(conn: Connection, request: Request, workspace: Workspace, usual: Workspace) -> Plan:
+    workspace.check((request.checkout or {}).values())
+    plan = await register.synchronize(conn, request)
+    if workspace is not usual:
+        # On a fresh machine, all that is known of the translations lies in the usual place.
+        outcomes, plan = plan.outcomes, await register.synchronize(conn, replace(request, files=workspace))
+        plan.outcomes += outcomes
+    # A release gate must not pass for want of anything to check.
+    if not any(source.locales for source in request.sources):
+        raise InputError("there is no locale to export", "Pass --locale, or set `to` in cotton.toml.")
+    return plan
 
 
 async def stored(

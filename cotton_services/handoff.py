@@ -2,12 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
+from cotton.checkout import disk
 from cotton.delivery.release import Problem
 from cotton.engine.states import LineState
 from cotton.errors import InputError
-from cotton.formats.handoff import Returned, ReviewRow
-from cotton_services import decisions
+from cotton.formats.handoff import Returned, ReviewRow, write_queue
+from cotton.registration.plan import Request
+from cotton_services import decisions, register
+from cotton_services.reopen import Scope
 from db.connection import Connection, Database
 from db.reports import listing, reading
 from db.script.decisions import record_changes
@@ -19,6 +23,42 @@ class Return:
     edited: int = 0
     unchanged: int = 0
     not_applied: list[Problem] = field(default_factory=list)
+
+
+async def export_queue(database: Database, scope: Scope, path: Path, states: Sequence[str]) -> int:
+    """Writes the review queue to a new file, unless it is empty. Returns the number of its lines."""
+    async with database.begin() as conn:
+        request, _ = await scope.reopen(conn)
+        if path.exists():
+            raise InputError(
+                "the file exists, and may hold a reviewer's work",
+                "Move it or choose another name.",
+                file=str(path),
+            )
+        disk.check_writable(path, str(path))
+        lines, content = await queue_file(conn, request, path.name, states)
+        if lines:
+            disk.write(path, content)
+    return lines
+
+
+async def queue_file(
+    conn: Connection, request: Request, name: str, states: Sequence[str]
+) -> tuple[int, bytes]:
+    """The number of lines in a reopened project's queue, and the queue in the format that `name` ends in."""
+    plan = await register.synchronize(conn, request)
+    rows = await queue(conn, plan.project_id, list(plan.segments), plan.locales, states)
+    if len({row.locale for row in rows}) > 1:
+        raise InputError("a review queue is for one locale", "Pass --locale.")
+    return len(rows), write_queue(rows, name, request.sources[0].source_locale) if rows else b""
+
+
+async def import_return(database: Database, scope: Scope, rows: Sequence[Returned], reviewer: str) -> Return:
+    """Takes in what has changed in the project's files, and then the reviewer's rows."""
+    async with database.begin() as conn:
+        request, _ = await scope.reopen(conn)
+        plan = await register.synchronize(conn, request)
+    return await apply(database, plan.project_id, rows, reviewer)
 
 
 async def queue(

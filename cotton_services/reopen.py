@@ -1,7 +1,7 @@
 """A project's files as they are now, for a command that names none or only some."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from cotton.checkout.config import Checkout
@@ -14,6 +14,24 @@ from cotton_services.identify import actor, require_project
 from db.connection import Connection
 from db.reports import overview
 from db.script import projects
+
+
+@dataclass(frozen=True, slots=True)
+class Scope:
+    """Which of a project's files and locales someone means, and how they are read. By default, all."""
+
+    checkout: Checkout
+    actor: str
+    patterns: Sequence[str] = ()
+    flags: checkout_files.Flags | None = None
+    locales: Sequence[str] = ()
+    guidance_names: Mapping[str, str] | None = None
+
+    async def reopen(self, conn: Connection) -> tuple[Request, Workspace]:
+        request, workspace = await reopen(
+            conn, self.checkout, self.patterns, self.flags, self.locales, self.guidance_names
+        )
+        return replace(request, actor=self.actor), workspace
 
 
 async def reopen(

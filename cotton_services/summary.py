@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from decimal import Decimal
+from typing import Self
 
 from cotton.engine.states import BatchState, LineState
 from cotton.registration.plan import Project
@@ -28,6 +29,11 @@ class Summary(View):
     budget_usd: Amount | None
     uncertain_usd: Amount
     files: tuple[str, ...] = ()
+
+    def unpaid(self, budget_usd: Decimal | None) -> Self:
+        """As the summary of a later job that repeats this batch, and so spends nothing."""
+        spending = {"cost_usd": Decimal(0), "uncertain_usd": Decimal(0), "budget_usd": budget_usd}
+        return self.model_copy(update=spending)
 
 
 class Status(Summary):

@@ -1,34 +1,28 @@
 """Batches: estimating and starting them, and their pauses."""
 
 import asyncio
-from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Form, Header, HTTPException, Path, Response, UploadFile
 from pydantic import BaseModel, Field, StringConstraints
 
-from cotton.checkout.config import FileOptions, Locale, ProjectName, validate
+from cotton.checkout.config import Locale, ProjectName, validate
 from cotton.checkout.sources import (
     DEFAULT_SOURCE_LOCALE,
     Source,
     bare_source,
-    read_source,
-    require_string_table,
 )
-from cotton.checkout.workspace import document_of
 from cotton.contracts import Name, Segment
 from cotton.engine.advice import advise
-from cotton.engine.settings import BatchSettings, Frozen, Usd
+from cotton.engine.settings import Frozen, Usd
 from cotton.entries import Entry
-from cotton.errors import InputError
-from cotton.registration.plan import Plan, Request
-from cotton.registration.removals import refuse_emptying
-from cotton_services import register, returns
-from db.connection import Connection, snapshot
-from db.engine import batches, workers
+from cotton.registration.plan import Plan
+from cotton_services import register
+from cotton_services.starting.api_job import ApiJob, read_upload
+from cotton_services.starting.start import preview, start_batch
+from db.engine import workers
 from db.reports import overview
-from db.script import projects
 from db.views import Amount
 from review.access import InProject, Operator, Visit, Visitor
 from review.api.intake import Intake, intake_of
@@ -138,12 +132,12 @@ async def create_batch(
     visit: Operator, name: Writable, new: NewBatch, response: Response, idempotency_key: Key = None
 ) -> Accepted:
     """Translates segments given here, or what is missing or stale in the project's files."""
-    sources = []
+    source = None
     if new.segments:
         entries = [Entry(**segment.model_dump()) for segment in new.segments]
         source_locale = new.source_locale or DEFAULT_SOURCE_LOCALE
-        sources = [bare_source(new.file or "service", source_locale, entries, new.target_locales)]
-    return await _accept(visit, name, new, sources, idempotency_key, response)
+        source = bare_source(new.file or "service", source_locale, entries, new.target_locales)
+    return await _accept(visit, name, new, source, idempotency_key, response)
 
 
 @router.post("/uploads", status_code=202, responses=_STARTS)
@@ -159,12 +153,9 @@ async def upload_script(
     if len(data) > MAX_UPLOAD_BYTES:
         raise too_large(MAX_UPLOAD_BYTES)
     path = new.file or validate(_Named, {"file": new.script.filename}).file
-    async with visit.database.connect() as conn:
-        known = await projects.files(conn, await overview.project_id(conn, name) or 0)
-    options = next((dict(file.options) for file in known if file.path == path), {})
-    options |= new.model_dump(include={"source_locale", "text_fields"}, exclude_none=True)
-    source = await asyncio.to_thread(read_source, data, path, FileOptions(**options), new.target_locales)
-    return await _accept(visit, name, new, [source], idempotency_key, response)
+    options = new.model_dump(include={"source_locale", "text_fields"}, exclude_none=True)
+    source = await read_upload(visit.database, name, path, data, new.target_locales, options)
+    return await _accept(visit, name, new, source, idempotency_key, response)
 
 
 @router.get("/batches/{batch}")
@@ -212,83 +203,34 @@ def _require_unfinished(batch: AdvisedBatch) -> None:
 
 
 async def _accept(
-    visit: Visit, name: str, asked: Asked, sources: Sequence[Source], key: str | None, response: Response
+    visit: Visit, name: str, asked: Asked, source: Source | None, key: str | None, response: Response
 ) -> Accepted:
-    if asked.dry_run:
-        response.status_code = 200
-        async with snapshot(visit.database) as conn:
-            request = await _request(conn, visit, name, asked, sources, key)
-            plan = await _plan(conn, request, asked)
-            return Accepted(estimate=await _estimate(plan), intake=intake_of(plan))
-    async with visit.database.begin() as conn:
-        # What is read from the project is written back, so no upload may come in between.
-        project_id = await register.lock(conn, name)
-        request = await _request(conn, visit, name, asked, sources, key)
-        batch, intake = await _register(conn, project_id, request, asked)
-        shown = (await overview.batches(conn, batch.project_id, batch.id))[0]
-    if intake is None:
-        response.status_code = 200
-    return Accepted(batch=advised(shown), started=await visit.control.start(batch.id), intake=intake)
-
-
-async def _request(
-    conn: Connection, visit: Visit, name: str, asked: Asked, sources: Sequence[Source], key: str | None
-) -> Request:
-    """Without `sources`, the project's stored ones."""
-    return Request(
-        project=name,
-        sources=sources or await _stored_sources(conn, name, asked),
-        actor=visit.grant.name,
-        account=await workers.background_account(conn),
-        settings=await _settings(conn, name, asked.model),
+    job = ApiJob(
+        name,
+        visit.grant.name,
+        asked.target_locales,
+        source=source,
+        file=asked.file,
+        model=asked.model,
         budget_usd=asked.budget_usd,
         idempotency_key=key,
         allow_empty=isinstance(asked, NewUpload) and asked.allow_empty,
     )
-
-
-async def _stored_sources(conn: Connection, name: str, asked: Asked) -> list[Source]:
-    project_id = await overview.project_id(conn, name) or 0
-    paths = [asked.file] if asked.file else None
-    if sources := await register.stored_sources(conn, project_id, asked.target_locales, paths):
-        for source in sources:
-            require_string_table(document_of(source))
-        return sources
-    raise InputError("the project has no script", "Upload one, or send segments.")
-
-
-async def _settings(conn: Connection, name: str, model: str | None) -> BatchSettings | None:
-    if model is None:
-        return None
-    project = await projects.find(conn, name)
-    settings = project.settings.inherited() if project else BatchSettings()
-    return settings.model_copy(update={"model": model, "judge_model": model})
-
-
-async def _plan(conn: Connection, request: Request, asked: Asked) -> Plan:
-    if isinstance(asked, NewUpload) and (project_id := await overview.project_id(conn, request.project)):
-        await returns.refuse_translation(conn, project_id, request.sources[0])
-    return await register.plan(conn, request)
+    if asked.dry_run:
+        response.status_code = 200
+        plan = await preview(visit.database, job)
+        return Accepted(estimate=await _estimate(plan), intake=intake_of(plan))
+    opened = await start_batch(visit.database, job)
+    if opened.plan is None:
+        response.status_code = 200
+    async with visit.database.connect() as conn:
+        [shown] = await overview.batches(conn, opened.batch.project_id, opened.batch.id)
+    started = await visit.control.start(shown.id)
+    return Accepted(
+        batch=advised(shown), started=started, intake=intake_of(opened.plan) if opened.plan else None
+    )
 
 
 async def _estimate(plan: Plan) -> Estimate:
     estimate = await asyncio.to_thread(register.estimate, plan)
     return Estimate(**asdict(estimate), model=plan.settings.model, changes=plan.patch.counts())
-
-
-async def _register(
-    conn: Connection, project_id: int, request: Request, asked: Asked
-) -> tuple[batches.Batch, Intake | None]:
-    """A key that was seen before takes nothing in: a late repeat must not bring back an older script."""
-    if request.idempotency_key and (
-        first := await batches.with_key(conn, project_id, request.idempotency_key)
-    ):
-        return first, None
-    plan = await _plan(conn, request, asked)
-    refuse_emptying(plan, "allow_empty=true")
-    if request.account is None and not plan.settings.pseudo:
-        remedy = (
-            "Start `cotton serve` or `cotton worker` with ANTHROPIC_API_KEY set, or use the model `pseudo`."
-        )
-        raise InputError("No worker has an API key", remedy)
-    return await register.commit_plan(conn, plan), intake_of(plan)

@@ -1,0 +1,38 @@
+"""What an export wrote, and whether it is fit to ship."""
+
+from pathlib import Path
+
+from cli.render import report
+from cli.render.output import counted, emit, say
+from cotton_services import checkout_files
+from cotton_services.export import Export
+
+
+def show(result: Export, as_json: bool) -> None:
+    plan, blockers = result.plan, result.blockers
+    files = [checkout_files.shown(Path(), str(path)) for path in result.files]
+    if as_json:
+        figures = {
+            "total": result.total,
+            "exported": result.exported,
+            "counts": result.counts,
+            "files": files,
+        }
+        gate = {} if blockers is None else {"problems": blockers}
+        emit({"project": plan.request.project, **figures, **report.as_json(plan), **gate})
+        return
+    for line in (*report.findings(plan), *(f"Wrote {path}" for path in files)):
+        say(line)
+    left = result.total - result.exported
+    rest = f"; {left:,} left for the engine's fallback" if left else ""
+    say(f"Exported {result.exported:,} of {counted(result.total, 'line')}{rest}.")
+    if blockers is not None:
+        report.problems(blockers)
+        say(f"Not fit to ship: {counted(len(blockers), 'problem')}." if blockers else "Fit to ship.")
+
+
+def show_queue(project: str, path: Path, lines: int, as_json: bool) -> None:
+    if as_json:
+        emit({"project": project, "total": lines, "files": [str(path)] if lines else []})
+    else:
+        say(f"Wrote {counted(lines, 'line')} to {path}" if lines else "No line awaits review.")
