@@ -26,6 +26,8 @@ MOVED: dict[str, str] = {
     "activities.operations.control": "cotton_services.control",
     "activities.operations.decisions": "cotton_services.decisions",
     "activities.operations.export": "cotton_services.export",
+    "activities.operations.export:write": "cotton_services.write_back:write",
+    "activities.operations.export:write_for_batch": "cotton_services.write_back:write_for_batch",
     "activities.operations.handoff": "cotton_services.handoff",
     "activities.operations.redo": "cotton_services.redo",
     "activities.operations.register": "cotton_services.register",
