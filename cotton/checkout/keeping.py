@@ -10,11 +10,9 @@ from cotton.checkout.rehoming import Orphanage, orphan_of
 from cotton.engine.pseudo import looks_pseudo
 from cotton.entries import Existing
 from cotton.errors import InputError
-from cotton.formats import po_obsolete
 from cotton.formats.document import Changes, Document
 from cotton.formats.quotes import Quote
 from cotton.formats.quoting import read_quotes
-from cotton.formats.text import TextFile
 from cotton.locales import closest
 from cotton.script.lines import ScriptLine
 
@@ -50,9 +48,7 @@ def decide(file: str, orphanage: Orphanage, lines: Mapping[str, ScriptLine], tex
 
 def obsolete(document: Document, locale: str, data: bytes | None, name: str) -> dict[str, Orphan]:
     """The translations that a PO file has as `#~`, by key."""
-    if not (
-        document.format == "po" and data and (live := po_obsolete.as_catalogue(_open(document, data, name)))
-    ):
+    if not (data and (live := document.obsolete_as_live(data, name))):
         return {}
     quotes = read_quotes(document, live, name)
     return {
@@ -66,7 +62,7 @@ def obsolete(document: Document, locale: str, data: bytes | None, name: str) -> 
 
 def retire(document: Document, held: ExistingTranslations, keeping: Keeping, name: str) -> bytes | None:
     """The base of a PO export, with its obsolete messages as they are to be."""
-    if document.format != "po" or not held.base:
+    if not (document.keeps_obsolete and held.base):
         return held.base
     # A machine's text that msgmerge has made obsolete would come back as a person's.
     persons = set(waiting(held))
@@ -76,7 +72,7 @@ def retire(document: Document, held: ExistingTranslations, keeping: Keeping, nam
     if not (retired or dropped):
         return held.base
     # msgfmt rejects a message that is there twice.
-    return po_obsolete.revise(_open(document, held.base, name), retired, [*dropped, *retired])
+    return document.revise_obsolete(held.base, name, retired, [*dropped, *retired])
 
 
 def beside_record(
@@ -119,7 +115,3 @@ def other_columns(
         )
         for locale in others
     }
-
-
-def _open(document: Document, data: bytes, name: str) -> TextFile:
-    return TextFile(data, name, document.options.encoding)

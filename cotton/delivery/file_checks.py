@@ -136,12 +136,13 @@ class FileChecker:
         """A PO file's own categories: empty if its header is unusable, and None for any other format."""
         if not file.name.lower().endswith((".po", ".pot")):
             return None
-        from cotton.formats import po_plurals, po_syntax, text
+        from cotton.formats import plural_forms, text
+        from cotton.formats.po import syntax
 
-        messages = po_syntax.read_messages(text.TextFile(file.data, file.name, self._source.options.encoding))
+        messages = syntax.read_messages(text.TextFile(file.data, file.name, self._source.options.encoding))
         header = next((message.forms[0] for message in messages if not message.id), "")
         rule = re.search(r"(?im)^Plural-Forms:(.*)", header)
-        return (rule and po_plurals.categories(rule[1].strip(), file.locale)) or ()
+        return (rule and plural_forms.categories(rule[1].strip(), file.locale)) or ()
 
 
 def _message(entry: Entry) -> str:

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
-from cotton.formats import json_syntax
-from cotton.formats.json_outline import Path
-from cotton.formats.json_syntax import Node
+from cotton.formats.json import syntax
+from cotton.formats.json.outline import Path
+from cotton.formats.json.syntax import Node
 from cotton.formats.text import TextFile
 from cotton.locales import recognize
 
 
 def short_arrays(source: TextFile, translated: TextFile) -> Iterator[tuple[str, int, int, int]]:
     """For each: the key of its first missing item, its line, its length and the source's."""
-    ours, theirs = json_syntax.parse(source), json_syntax.parse(translated)
+    ours, theirs = syntax.parse(source), syntax.parse(translated)
     # As in {"en": {...}} and {"de": {...}}.
     if all(len(root.members) == 1 and recognize(str(root.members[0].name)) for root in (ours, theirs)):
         ours, theirs = ours.members[0], theirs.members[0]

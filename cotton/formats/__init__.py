@@ -1,31 +1,12 @@
-"""Game files in and out: one module a format, each imported only when a file needs it."""
-
-from importlib import import_module
-from pathlib import PurePosixPath
+"""Game files in and out: a package for each family of formats, and beside them what all share."""
 
 from cotton.entries import ReadOptions
-from cotton.errors import InputError
 from cotton.formats.document import Document
-from cotton.formats.limits import check_entries, check_size
+from cotton.formats.limits import check_entries
+from cotton.formats.registry import SUFFIXES, format_of
 
 __all__ = ["SUFFIXES", "Document", "locale_of", "read"]
 
-_MODULES = {
-    ".csv": "spreadsheet",
-    ".tsv": "spreadsheet",
-    ".xlsx": "spreadsheet",
-    ".po": "po",
-    ".pot": "po",
-    ".xlf": "xliff",
-    ".xliff": "xliff",
-    ".json": "json",
-    ".jsonc": "json",
-    ".arb": "json",
-    ".properties": "properties",
-    ".ftl": "fluent",
-    ".rpy": "renpy",
-}
-SUFFIXES = tuple(_MODULES)
 _DEFAULTS = ReadOptions()
 
 
@@ -42,9 +23,4 @@ def locale_of(data: bytes, name: str, options: ReadOptions = _DEFAULTS) -> str |
 
 
 def _parse(data: bytes, name: str, options: ReadOptions) -> Document:
-    suffix = PurePosixPath(name).suffix.lower()
-    if suffix not in _MODULES:
-        raise InputError("unknown file type", f"Cotton reads {', '.join(SUFFIXES)}.", file=name)
-    check_size(data, name)
-    document: Document = import_module(f"{__name__}.{_MODULES[suffix]}").parse(data, name, options)
-    return document
+    return format_of(data, name, options).parse(data, name, options)

@@ -2,12 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from cotton.entries import Entry, Existing, ReadOptions
 from cotton.errors import InputError
 from cotton.formats.limits import is_storable
 from cotton.formats.paths import Place, locale_in_path, localized
+from cotton.formats.quotes import Quote, quote
 from cotton.formats.repeats import Repeat
 from cotton.formats.structure import Structure
 from cotton.formats.text import TextFile
@@ -31,8 +32,12 @@ class Document(ABC):
     locales: tuple[str, ...] = ()
     # Whether all locales share one exported file.
     multilingual: bool = False
+    # Whether one locale's file also has the source texts.
+    bilingual: bool = False
     # Whether editing a source text changes its key.
     keyed_by_text: bool = False
+    # Whether an export can hold translations whose source is gone, as gettext's does with `#~`.
+    keeps_obsolete: bool = False
     # What the file is, if its reader cannot tell its texts from its other strings.
     game_data: str = ""
 
@@ -43,6 +48,19 @@ class Document(ABC):
     def count(self) -> int:
         """The source strings as the file has them, without the plural forms that only other locales need."""
         return sum(entry.plural in ("", "other") for entry in self.entries)
+
+    @property
+    def quotes_source(self) -> bool:
+        """Whether a translated file shows the source that each translation was made from."""
+        return self.multilingual or self.bilingual
+
+    def quotes(self, entries: Sequence[Entry], data: bytes, name: str) -> dict[str, Quote]:
+        """What `data`, this file or a translation of it, says of the sources of its `entries`."""
+        return quote(entries, self.markup)
+
+    def source_hashes(self, data: bytes, name: str) -> dict[str, Quote]:
+        """The quotes of a format that has a hash in place of each source text."""
+        return {}
 
     def applies(self, entry: Entry, locale: str, base: bytes | None = None) -> bool:
         """False for a plural form that the locale does not have. `base` is the destination as it stands."""
@@ -74,6 +92,16 @@ class Document(ABC):
     def repeats(self, locale: str = "", data: bytes | None = None, name: str = "") -> list[Repeat]:
         """The repeated keys among this file's source texts or, given a locale, among its translations."""
         return []
+
+    def obsolete_as_live(self, data: bytes, name: str) -> bytes | None:
+        """A file of only the obsolete translations in `data`, made live. None if there are none."""
+        return None
+
+    def revise_obsolete(
+        self, data: bytes, name: str, retired: Mapping[str, bool], dropped: Collection[str]
+    ) -> bytes:
+        """`data` with the keys `retired` made obsolete, fuzzy where it says so, and `dropped` removed."""
+        return data
 
     def destination(self, locale: str) -> str:
         """Where the engine looks for the locale's file, relative to the output folder."""

@@ -9,9 +9,9 @@ from pathlib import PurePosixPath
 
 from cotton.errors import InputError
 from cotton.formats import xml
-from cotton.formats.columns import fold
 from cotton.formats.limits import MAX_TEXT, is_storable
-from cotton.formats.table import read_rows
+from cotton.formats.tables.columns import fold
+from cotton.formats.tables.reading import read_rows
 from cotton.formats.text import TextFile
 from cotton.locales import normalize
 
@@ -107,7 +107,7 @@ def _workbook(rows: Sequence[ReviewRow]) -> bytes:
     from openpyxl.styles import Alignment, Font, NamedStyle
     from openpyxl.utils import get_column_letter
 
-    from cotton.formats.xlsx import escape
+    from cotton.formats.tables.xlsx import escape
 
     book = Workbook(write_only=True)
     # The text format keeps what a reviewer types from becoming a formula, a number or a date.

@@ -5,7 +5,7 @@ from dataclasses import asdict, astuple, dataclass, replace
 from pathlib import PurePath
 
 from cotton.errors import InputError
-from cotton.formats.table import Row
+from cotton.formats.tables.table import Row
 from cotton.guidance.glossary.matching import locale_chain
 from cotton.guidance.glossary.words import fold
 from cotton.guidance.headers import Header, read_records

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from cotton.errors import InputError
-from cotton.formats.columns import fold
-from cotton.formats.table import Row, read_rows
+from cotton.formats.tables.columns import fold
+from cotton.formats.tables.reading import read_rows
+from cotton.formats.tables.table import Row
 from cotton.locales import normalize, recognize
 
 _TITLE_ROWS = 20

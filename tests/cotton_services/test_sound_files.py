@@ -3,7 +3,7 @@
 import asyncio
 import json
 
-from cotton.formats.json import Json
+from cotton.formats.json.document import Json
 from cotton_services import export
 from db.connection import open_database
 from db.script import projects
@@ -56,7 +56,7 @@ def test_game_data_that_is_already_stored_opens_but_is_not_fit_to_ship(game, mon
     game.configure(sources=[])
     game.write("Map001.json", json.dumps(MAP))
     with monkeypatch.context() as lenient:
-        lenient.setattr("cotton.formats.json_data.game_data", lambda *_: "")
+        lenient.setattr("cotton.formats.json.document.game_data", lambda *_: "")
         game("translate", "Map001.json")
     (game.folder / "Map001.json").unlink()
     assert stored(game, "Map001.json")["tilesetId"] == 1

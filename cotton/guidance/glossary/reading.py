@@ -8,9 +8,9 @@ from pathlib import PurePath
 from cotton import formats
 from cotton.entries import ReadOptions
 from cotton.errors import InputError
-from cotton.formats.columns import fold
 from cotton.formats.paths import locale_in_path
-from cotton.formats.table import Row
+from cotton.formats.tables.columns import fold
+from cotton.formats.tables.table import Row
 from cotton.guidance.glossary.words import source_among
 from cotton.guidance.headers import Header, read_records
 from cotton.guidance.terms import Kind, Term

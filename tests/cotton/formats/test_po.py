@@ -5,7 +5,7 @@ import polib
 import pytest
 
 from cotton.errors import InputError
-from cotton.formats import po_plurals, read
+from cotton.formats import plural_forms, read
 from cotton.locales import plural_category
 
 POT = r"""# Harbour
@@ -96,9 +96,9 @@ def test_gettext_finds_the_targets_own_forms():
     "locale", ["ar", "cs", "cy", "fr", "ga", "he", "hi", "is", "lt", "lv", "pl", "ro", "sl", "tr"]
 )
 def test_the_written_rule_agrees_with_cldr(locale):
-    header = po_plurals.usual_forms(locale)
+    header = plural_forms.usual_forms(locale)
     form_of = gettext.c2py(header.split("plural=")[1].rstrip(";"))
-    categories = po_plurals.categories(header, locale)
+    categories = plural_forms.categories(header, locale)
     assert all(categories[form_of(n)] == plural_category(locale, n) for n in range(300))
 
 

@@ -15,7 +15,7 @@ from lxml.etree import _Element as Element
 
 from cotton.errors import InputError
 from cotton.formats.limits import MAX_COLUMNS, MAX_UNPACKED_BYTES, MEGABYTE, check_size
-from cotton.formats.table import Cells, Row
+from cotton.formats.tables.table import Cells, Row
 
 _MAX_CELL = 32_767
 _MAX_RATIO = 100

@@ -7,31 +7,24 @@ from pathlib import PurePosixPath
 
 from cotton.entries import Existing, ReadOptions
 from cotton.errors import InputError
-from cotton.formats.columns import fold
-from cotton.formats.csv import CsvTable
 from cotton.formats.document import Changes, Document, Texts
 from cotton.formats.paths import Place, locale_in_path
 from cotton.formats.repeats import Repeat
-from cotton.formats.sheets import Sheet, other_sheets, read_entries, read_sheets, repeats_in, structure_of
 from cotton.formats.structure import Structure
-from cotton.formats.table import Table, read_table
+from cotton.formats.tables.columns import fold
+from cotton.formats.tables.reading import read_table
+from cotton.formats.tables.sheets import (
+    Sheet,
+    other_sheets,
+    read_entries,
+    read_sheets,
+    repeats_in,
+    structure_of,
+)
+from cotton.formats.tables.table import Table
 from cotton.locales import closest
 
 _MARKUP = {"godot": "bbcode", "unity": "unity"}
-
-
-def parse(data: bytes, name: str, options: ReadOptions) -> Document:
-    table = read_table(data, name, options.encoding)
-    sheets = read_sheets(table, name, options)
-    if sheets[0].layout.dialect == "yarn" and isinstance(table, CsvTable):
-        from cotton.formats.yarn import Yarn
-
-        return Yarn(table, sheets[0], name, options)
-    if "plural" in sheets[0].layout.roles:
-        from cotton.formats.godot import GodotPlurals
-
-        return GodotPlurals(table, sheets, name, options)
-    return Spreadsheet(table, sheets, name, options)
 
 
 class Spreadsheet(Document):

@@ -5,8 +5,8 @@ They are renamed to today's `egg_one` and `egg_other` when a file is read, and b
 
 from collections.abc import Mapping
 
-from cotton.formats.json_syntax import Node
-from cotton.formats.po_plurals import usual_categories
+from cotton.formats.json.syntax import Node
+from cotton.formats.plural_forms import usual_categories
 
 # Where i18next does not number the forms as gettext does.
 _FORM_ORDER = {

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from cotton.formats.json_syntax import Node
+from cotton.formats.json.syntax import Node
 
 # Each kind with the top-level members that give it away. A member with `#` must be a number, one
 # with `[` a list, and a dot leads into an object: so a string table with the same keys does not match.

@@ -8,7 +8,7 @@ from cotton.formats import xml
 from cotton.formats.document import Keys
 from cotton.formats.limits import length_limit
 from cotton.formats.text import TextFile
-from cotton.formats.xliff_inline import text_of
+from cotton.formats.xliff.inline import text_of
 from cotton.formats.xml import Node
 
 CONTAINERS = ("file", "body", "group")

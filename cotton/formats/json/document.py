@@ -7,11 +7,12 @@ from pathlib import PurePosixPath
 
 from cotton.entries import Entry, Existing, ReadOptions
 from cotton.errors import InputError
-from cotton.formats import json_data, json_numbered, json_structure, json_syntax
 from cotton.formats.document import Document, Texts
-from cotton.formats.json_outline import Outline, Path, TextPlace
-from cotton.formats.json_syntax import Node
-from cotton.formats.json_writer import Writer
+from cotton.formats.json import numbered_plurals, structure, syntax
+from cotton.formats.json.game_data import game_data
+from cotton.formats.json.outline import Outline, Path, TextPlace
+from cotton.formats.json.syntax import Node
+from cotton.formats.json.writer import Writer
 from cotton.formats.paths import Place, locale_in_path, localized
 from cotton.formats.repeats import Repeat
 from cotton.formats.structure import Structure
@@ -25,7 +26,7 @@ class Json(Document):
     def __init__(self, data: bytes, name: str, options: ReadOptions) -> None:
         super().__init__(name, options)
         self._file = self._open(data, name)
-        self._outline = outline = Outline(json_syntax.parse(self._file), name, options.text_fields)
+        self._outline = outline = Outline(syntax.parse(self._file), name, options.text_fields)
         self._is_arb = name.lower().endswith(".arb") or outline.locale_field == "@@locale"
         if outline.holds_several_locales():
             problem = "the file holds several locales"
@@ -39,7 +40,7 @@ class Json(Document):
             problem = f"no string matches the text fields {', '.join(options.text_fields)}"
             raise InputError(problem, f"Give patterns of whole keys, such as {example[:60]}.", file=name)
         if not options.text_fields:
-            self.game_data = json_data.game_data(outline.root, [entry.text for entry in self.entries])
+            self.game_data = game_data(outline.root, [entry.text for entry in self.entries])
         self._spelled = {
             text_place.key for path, text_place in outline.places.items() if text_place.node.name == path[-1]
         }
@@ -92,21 +93,19 @@ class Json(Document):
         if not entry.plural or (entry.plural == "zero" and entry.key in self._spelled):
             return True
         if entry.key in self._numbered:
-            return entry.plural in json_numbered.categories(locale)
+            return entry.plural in numbered_plurals.categories(locale)
         ordinal = entry.key.endswith(f"_ordinal_{entry.plural}")
         return entry.plural in (ordinal_categories if ordinal else plural_categories)(locale)
 
     def structure(self, locales: Sequence[str], data: bytes | None = None, name: str = "") -> Structure:
         root = self._outline.root if data is None else self._translated(self._open(data, name), locales[0])
-        return json_structure.structure(self._outline, root)
+        return structure.structure(self._outline, root)
 
     def repeats(self, locale: str = "", data: bytes | None = None, name: str = "") -> list[Repeat]:
         if data is None:
-            return (
-                [] if locale else list(json_structure.repeats(self._outline, self._outline.root, self._file))
-            )
+            return [] if locale else list(structure.repeats(self._outline, self._outline.root, self._file))
         file = self._open(data, name)
-        return list(json_structure.repeats(self._outline, self._translated(file, locale), file))
+        return list(structure.repeats(self._outline, self._translated(file, locale), file))
 
     def _place(self, locale: str) -> Place:
         path = PurePosixPath(self.name)
@@ -117,7 +116,7 @@ class Json(Document):
         return localized(self.name, locale, self.options.locale_names, fallback, underscore=underscore)
 
     def _translated(self, file: TextFile, locale: str) -> Node:
-        root = json_syntax.parse(file)
+        root = syntax.parse(file)
         if self._outline.locale_root and len(root.members) == 1 and recognize(str(root.members[0].name)):
             root.members[0].name = self._outline.locale_root
         self._outline.rename_plurals(root, locale)

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from cotton.entries import Entry, Existing, ReadOptions
-from cotton.formats import po_plurals
-from cotton.formats.csv import CsvTable
+from cotton.formats import plural_forms
 from cotton.formats.document import Changes, Texts
-from cotton.formats.sheets import PLURAL_RULE, Sheet
-from cotton.formats.spreadsheet import Spreadsheet
-from cotton.formats.table import Row, Table
+from cotton.formats.tables.csv import CsvTable
+from cotton.formats.tables.sheets import PLURAL_RULE, Sheet
+from cotton.formats.tables.spreadsheet import Spreadsheet
+from cotton.formats.tables.table import Row, Table
 from cotton.locales import CATEGORIES
 
 # One column's forms by key. Its rule is among them, as a single form.
@@ -76,7 +76,7 @@ class GodotPlurals(Spreadsheet):
 
     def _categories(self, locale: str, table: _Plurals) -> tuple[str, ...]:
         rule = table.rule(locale) or self._source.rule(locale)
-        return po_plurals.categories(rule, locale) or po_plurals.usual_categories(locale)
+        return plural_forms.categories(rule, locale) or plural_forms.usual_categories(locale)
 
     def _read(self, locale: str, data: bytes | None, name: str) -> Mapping[str, Existing]:
         table = self._plurals(data, name)
@@ -122,7 +122,7 @@ class GodotPlurals(Spreadsheet):
                 changed[key] = [after.get(form) or self._texts[form] for form in keys] if after else []
         # Godot has rules of its own for only some languages.
         if any(changed.values()) and not held:
-            changed[PLURAL_RULE] = [po_plurals.usual_forms(locale)]
+            changed[PLURAL_RULE] = [plural_forms.usual_forms(locale)]
         return changed
 
 

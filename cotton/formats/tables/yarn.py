@@ -5,13 +5,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from cotton.entries import Entry, Existing, ReadOptions
-from cotton.formats.columns import fold
-from cotton.formats.csv import CsvTable
 from cotton.formats.document import Document, Texts
 from cotton.formats.paths import Place, locale_in_path, localized
-from cotton.formats.sheets import Sheet, read_entries, read_sheets
+from cotton.formats.quotes import Quote, in_order
 from cotton.formats.structure import Structure
-from cotton.formats.table import Row
+from cotton.formats.tables.columns import fold
+from cotton.formats.tables.csv import CsvTable
+from cotton.formats.tables.reading import read_table
+from cotton.formats.tables.sheets import Sheet, read_entries, read_sheets
+from cotton.formats.tables.table import Row
 from cotton.locales import closest, recognize
 
 _SPEAKER = re.compile(r"([^:\\\[\]{}\n]{1,40}):\s")
@@ -68,6 +70,17 @@ class Yarn(Document):
 
     def own_locale(self) -> str | None:
         return super().own_locale() or self.source_locale
+
+    def source_hashes(self, data: bytes, name: str) -> dict[str, Quote]:
+        sheet = read_sheets(read_table(data, name, self.options.encoding), name, ReadOptions())[0]
+        columns = {fold(cell): column for column, cell in enumerate(sheet.layout.header.cells)}
+        return in_order(
+            {
+                key: Quote(lock, scene=row.cell(columns.get("node")))
+                for key, row in sheet.rows.items()
+                if (lock := row.cell(columns.get("lock")).strip())
+            }
+        )
 
     def structure(self, locales: Sequence[str], data: bytes | None = None, name: str = "") -> Structure:
         file = self._source if data is None else self._load(data, name)

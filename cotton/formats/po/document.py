@@ -2,17 +2,20 @@
 
 import codecs
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
 
 from cotton.entries import Entry, Existing, ReadOptions
-from cotton.formats import po_plurals
+from cotton.formats import plural_forms
 from cotton.formats.document import Changes, Document, Keys, Texts
 from cotton.formats.limits import length_limit
 from cotton.formats.paths import Place, locale_in_path, localized
-from cotton.formats.po_plurals import usual_categories
-from cotton.formats.po_syntax import Message, read_messages, read_obsolete, spell_forms
+from cotton.formats.plural_forms import usual_categories
+from cotton.formats.po.obsolete import as_catalogue, revise
+from cotton.formats.po.syntax import Message, read_messages, read_obsolete, spell_forms
+from cotton.formats.po.unreal import source_locations
+from cotton.formats.quotes import Quote
 from cotton.formats.repeats import Repeat, find_repeats
 from cotton.formats.structure import Structure
 from cotton.formats.text import Edit, TextFile, insertions
@@ -65,7 +68,7 @@ class _Catalogue:
             return True
 
     def categories(self, locale: str) -> tuple[str, ...]:
-        return po_plurals.categories(self.field("Plural-Forms"), locale) or usual_categories(locale)
+        return plural_forms.categories(self.field("Plural-Forms"), locale) or usual_categories(locale)
 
 
 def _key(context: str | None, msgid: str) -> str:
@@ -78,6 +81,8 @@ def _form_keys(key: str, message: Message, categories: tuple[str, ...]) -> list[
 
 class Po(Document):
     format = "po"
+    bilingual = True
+    keeps_obsolete = True
 
     def __init__(self, data: bytes, name: str, options: ReadOptions) -> None:
         super().__init__(name, options)
@@ -99,6 +104,26 @@ class Po(Document):
         profiles = [dialect] if dialect else sorted(filter(None, flagged))
         compiled = self.keyed_by_text and not self._unreal
         self.markup = "+".join([*profiles, "gettext"] if compiled else profiles) or None
+
+    @property
+    def quotes_source(self) -> bool:
+        # Otherwise a msgid is only a key.
+        return self.keyed_by_text or self._unreal
+
+    def quotes(self, entries: Sequence[Entry], data: bytes, name: str) -> dict[str, Quote]:
+        quotes = super().quotes(entries, data, name)
+        if self._unreal:
+            locations = source_locations(self._open(data, name))
+            quotes |= {one.key: quotes[one.key]._replace(location=locations[one.row]) for one in entries}
+        return quotes
+
+    def obsolete_as_live(self, data: bytes, name: str) -> bytes | None:
+        return as_catalogue(self._open(data, name))
+
+    def revise_obsolete(
+        self, data: bytes, name: str, retired: Mapping[str, bool], dropped: Collection[str]
+    ) -> bytes:
+        return revise(self._open(data, name), retired, dropped)
 
     def _texts(self, message: Message) -> tuple[str, str]:
         """Singular and plural. In the source language's own file the msgid may be only a key."""
@@ -238,7 +263,7 @@ class Po(Document):
             "MIME-Version": "1.0",
             "Content-Type": f"text/plain; charset={file.encoding.upper()}",
             "Content-Transfer-Encoding": "8bit",
-            "Plural-Forms": po_plurals.usual_forms(locale),
+            "Plural-Forms": plural_forms.usual_forms(locale),
         }
 
     def _new_header(self, locale: str) -> str:
@@ -257,7 +282,7 @@ class Po(Document):
                 "Content-Type": fields["Content-Type"],
                 "Language": old.field("Language") or fields["Language"],
             }
-        if not po_plurals.categories(old.field("Plural-Forms"), locale) and any(
+        if not plural_forms.categories(old.field("Plural-Forms"), locale) and any(
             entry.plural and changes.get(entry.key) for entry in self.entries
         ):
             needed["Plural-Forms"] = fields["Plural-Forms"]

@@ -158,6 +158,7 @@ class _Script:
 class RenPy(Document):
     format = "renpy"
     markup = "renpy"
+    bilingual = True
     keyed_by_text = True
 
     def __init__(self, data: bytes, name: str, options: ReadOptions) -> None:

@@ -9,7 +9,7 @@ from itertools import islice
 
 from cotton.errors import InputError
 from cotton.formats.limits import MAX_COLUMNS, MAX_TEXT
-from cotton.formats.table import Cells, Row
+from cotton.formats.tables.table import Cells, Row
 from cotton.formats.text import TextFile
 
 # A tie goes to the separator that is rarest in prose.

@@ -10,8 +10,8 @@ from cotton.formats.paths import Place, locale_in_path, localized
 from cotton.formats.repeats import Repeat, find_repeats
 from cotton.formats.structure import Structure, Values
 from cotton.formats.text import Edit, splice
-from cotton.formats.xliff_inline import spell, text_of
-from cotton.formats.xliff_units import CONTAINERS, UNITS, TransUnit, Tree, has_several_files, label, read_tree
+from cotton.formats.xliff.inline import spell, text_of
+from cotton.formats.xliff.units import CONTAINERS, UNITS, TransUnit, Tree, has_several_files, label, read_tree
 from cotton.formats.xml import Node
 from cotton.locales import closest, from_label
 
@@ -21,6 +21,7 @@ _PROGRESS = ("approved", "phase-name")
 
 class Xliff(Document):
     format = "xliff"
+    bilingual = True
 
     def __init__(self, data: bytes, name: str, options: ReadOptions) -> None:
         super().__init__(name, options)

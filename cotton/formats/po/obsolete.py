@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping
 
 from cotton.errors import InputError
 from cotton.formats.document import Keys
-from cotton.formats.po_syntax import Message, read_messages, read_obsolete
+from cotton.formats.po.syntax import Message, read_messages, read_obsolete
 from cotton.formats.text import Edit, TextFile
 
 _FORM = re.compile(r"\[(?:zero|one|two|few|many|other)\]\Z")

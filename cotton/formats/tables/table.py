@@ -31,18 +31,3 @@ class Table(Protocol):
 
     def write(self, cells: Cells) -> bytes:
         """The file with these cells changed."""
-
-
-def read_table(data: bytes, name: str, encoding: str) -> Table:
-    if name.lower().endswith(".xlsx"):
-        from cotton.formats.xlsx import Workbook
-
-        return Workbook(data, name)
-    from cotton.formats.csv import CsvTable
-
-    return CsvTable(data, name, encoding)
-
-
-def read_rows(data: bytes, name: str, encoding: str = "utf-8-sig") -> list[Row]:
-    """The rows that are not blank, of every sheet. A title above the header is among them."""
-    return read_table(data, name, encoding).rows

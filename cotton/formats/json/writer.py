@@ -5,8 +5,8 @@ import re
 from dataclasses import replace
 
 from cotton.formats.document import Changes
-from cotton.formats.json_outline import Outline, Path
-from cotton.formats.json_syntax import Node, assemble
+from cotton.formats.json.outline import Outline, Path
+from cotton.formats.json.syntax import Node, assemble
 from cotton.formats.text import TextFile
 from cotton.locales import CATEGORIES
 

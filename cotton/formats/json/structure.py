@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from cotton.formats.json_outline import Outline, Path
-from cotton.formats.json_syntax import Node
+from cotton.formats.json.outline import Outline, Path
+from cotton.formats.json.syntax import Node
 from cotton.formats.repeats import Repeat, find_repeats
 from cotton.formats.structure import Structure
 from cotton.formats.text import TextFile

@@ -6,9 +6,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from cotton.formats import json_data, json_numbered
 from cotton.formats.document import Keys
-from cotton.formats.json_syntax import Node
+from cotton.formats.json import numbered_plurals
+from cotton.formats.json.game_data import is_identifier
+from cotton.formats.json.syntax import Node
 from cotton.formats.paths import WORDS
 from cotton.locales import CATEGORIES, recognize
 
@@ -105,7 +106,7 @@ class Outline:
     def rename_plurals(self, node: Node, locale: str, path: Path = ()) -> None:
         """Gives the older plurals in a translated file the names that they have here."""
         if path in self.numbered:
-            json_numbered.rename(node, self.numbered[path], locale)
+            numbered_plurals.rename(node, self.numbered[path], locale)
         for member in node.members if self.numbered else ():
             self.rename_plurals(member, locale, (*path, member.name))
 
@@ -114,7 +115,7 @@ class Outline:
             (*path, name): spelled
             for path, stems in self.numbered.items()
             for stem in stems
-            for name, spelled in json_numbered.spellings(stem, locale).items()
+            for name, spelled in numbered_plurals.spellings(stem, locale).items()
         }
 
     def unnamed_key(self) -> str:
@@ -130,12 +131,12 @@ class Outline:
     def _is_text(self, path: Path, text: str) -> bool:
         if self._named:
             return bool(self._named.match(".".join(self.names(path))))
-        return len(path) == 1 or not json_data.is_identifier(path[-1], text)
+        return len(path) == 1 or not is_identifier(path[-1], text)
 
     def _places(self, node: Node, path: Path, keys: Keys) -> Iterator[tuple[Path, TextPlace]]:
-        if self._counts and (stems := json_numbered.stems(node.by_name())):
+        if self._counts and (stems := numbered_plurals.stems(node.by_name())):
             self.numbered[path] = stems
-            json_numbered.rename(node, stems, "en")
+            numbered_plurals.rename(node, stems, "en")
         members, plurals = _with_plural_forms(node.by_name())
         self.members[path] = members
         is_record = self.described or (node.bracket == "{" and path and isinstance(path[-1], int))

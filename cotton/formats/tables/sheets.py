@@ -6,12 +6,12 @@ from itertools import groupby
 
 from cotton.entries import Entry, ReadOptions
 from cotton.errors import InputError
-from cotton.formats.columns import Layout, find_layout, fold, missing_column
 from cotton.formats.document import Keys
 from cotton.formats.limits import length_limit
 from cotton.formats.repeats import Repeat, find_repeats
 from cotton.formats.structure import Structure, Values
-from cotton.formats.table import Row, Table
+from cotton.formats.tables.columns import Layout, find_layout, fold, missing_column
+from cotton.formats.tables.table import Row, Table
 
 # The key of the row that holds each locale's Plural-Forms in Godot.
 PLURAL_RULE = "?pluralrule"

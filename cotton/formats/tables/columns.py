@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from cotton.entries import ReadOptions
 from cotton.errors import InputError
 from cotton.formats.paths import spell
-from cotton.formats.table import Row
+from cotton.formats.tables.table import Row
 from cotton.locales import closest, from_label, language_name, normalize
 
 # Each role's headers, best first, in lower case and without spaces or punctuation.
