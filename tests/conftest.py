@@ -62,6 +62,17 @@ def _own_environment(tmp_path_factory, unanswered_address):
         yield
 
 
+@pytest.fixture(autouse=True)
+def _no_server_unless_marked(request, monkeypatch):
+    """Keeps `-m "not server"` quick."""
+
+    def refuse(_):
+        pytest.fail("this test starts servers of its own, so it needs @pytest.mark.server")
+
+    if not request.node.get_closest_marker("server"):
+        monkeypatch.setattr("stack.embedded.Stack.join", refuse)
+
+
 @pytest.fixture(scope="session")
 def _shared_home(tmp_path_factory):
     base = tmp_path_factory.getbasetemp()

@@ -18,6 +18,6 @@ def embedded(tmp_path, standin):
         "ANTHROPIC_BASE_URL": standin.url,
         "ANTHROPIC_API_KEY": DUMMY_KEY,
     }
-    with Cotton(tmp_path, env) as runner:
+    with Cotton(tmp_path, env, forks=True) as runner:
         yield runner
     eventually(lambda: not running_under(tmp_path))

@@ -65,6 +65,7 @@ def test_a_worker_is_given_time_to_drain(services):
     assert minutes * 60 > DRAIN.total_seconds()
 
 
+@pytest.mark.server
 def test_postgres_accepts_its_settings(services, tmp_path):
     settings = dict(flag.removeprefix("--").split("=") for flag in services["postgres"]["command"][1:])
     with running_stack(tmp_path, temporal=False, settings=THROWAWAY | settings) as stack:

@@ -25,6 +25,8 @@ from tests.stack.support import query, running_under
 from tests.support.processes import Cotton, eventually, eventually_async
 from tests.support.servers import running_stack
 
+pytestmark = pytest.mark.server
+
 HOLD = """
 import asyncio, sys
 from cotton.environment import Environment

@@ -23,6 +23,7 @@ STAGES = [
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="signals a process group")
+@pytest.mark.long
 def test_every_stage_stops_cleanly_and_the_next_run_finishes(embedded, game, standin):
     game.release()
     embedded.command = (sys.executable, "-P", "-m", "tests.support.interrupter")

@@ -24,6 +24,7 @@ def test_the_servers_always_get_a_valid_locale(monkeypatch, given):
     assert bare_environment()["LC_ALL"] == "C"
 
 
+@pytest.mark.server
 def test_the_cluster_for_windows_needs_no_system_locale_and_no_single_user_mode(tmp_path, monkeypatch):
     run_in, programs = account.run_in, []
 
@@ -49,6 +50,7 @@ def test_the_cluster_for_windows_needs_no_system_locale_and_no_single_user_mode(
 
 
 @pytest.mark.skipif("sys.platform != 'linux'", reason="uses the system's C.UTF-8")
+@pytest.mark.server
 def test_a_cluster_made_in_single_user_mode_opens(tmp_path):
     """Made step by step as the first release makes it."""
     programs = run_aside(locate(POSTGRES, Environment()))

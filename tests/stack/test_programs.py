@@ -105,6 +105,7 @@ async def test_a_folder_without_the_programs_is_refused(tmp_path):
         await locate(POSTGRES, Environment(programs=tmp_path))
 
 
+@pytest.mark.server
 async def test_a_server_that_fails_shows_its_log_and_stops_the_other(tmp_path):
     (tmp_path / "pg_ctl").symlink_to(await locate(POSTGRES, Environment()) / "pg_ctl")
     (tmp_path / "temporal").write_text("#!/bin/sh\necho out of luck\nexit 1\n")

@@ -52,6 +52,7 @@ def test_temporal_listens_on_loopback_only(temporal_server):
     assert {connection.laddr.ip for connection in listening} == {"127.0.0.1"}
 
 
+@pytest.mark.server
 async def test_closed_histories_are_deleted_from_disk(tmp_path, monkeypatch):
     monkeypatch.setattr("stack.temporal.RETENTION", timedelta(seconds=1))
 

@@ -24,6 +24,8 @@ async def test_a_workflow_that_was_running_replays(workflow_id):
 
 
 @pytest.mark.timeout(600)
+@pytest.mark.server
+@pytest.mark.long
 def test_an_installation_opens_whole_and_carries_on(tmp_path, standin):
     with saved.restored(RELEASE, tmp_path, standin, ROOT) as cotton:
         before = saved.rows(cotton)
