@@ -6,10 +6,12 @@ import os
 import secrets
 import socket
 from contextlib import suppress
+from functools import wraps
 from pathlib import Path
 
 import pytest
 
+from stack.postgres import Postgres
 from tests.support.engine import engine, idle_engine
 from tests.support.processes import DUMMY_KEY, Cotton
 
@@ -66,11 +68,12 @@ def _own_environment(tmp_path_factory, unanswered_address):
 def _no_server_unless_marked(request, monkeypatch):
     """Keeps `-m "not server"` quick."""
 
-    def refuse(_):
+    @wraps(Postgres.start)
+    def refuse(*_):
         pytest.fail("this test starts servers of its own, so it needs @pytest.mark.server")
 
     if not request.node.get_closest_marker("server"):
-        monkeypatch.setattr("stack.embedded.Stack.join", refuse)
+        monkeypatch.setattr(Postgres, "start", refuse)
 
 
 @pytest.fixture(scope="session")

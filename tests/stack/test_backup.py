@@ -28,6 +28,7 @@ def follow(cotton, block, *tools, **env):
     return result
 
 
+@pytest.mark.long
 def test_the_embedded_stack_is_restored_in_a_new_home(embedded, game):
     running = embedded.spawn(*game.TRANSLATE)
     game.wait_half_done(embedded, running)

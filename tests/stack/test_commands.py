@@ -16,6 +16,7 @@ from tests.stack.support import running_under
 from tests.support.processes import COTTON, eventually
 
 
+@pytest.mark.long
 def test_a_batch_carries_on_after_ctrl_c_and_kill_9_of_the_command_and_of_both_servers(embedded, game):
     for times, number in enumerate([signal.SIGINT, signal.SIGKILL], start=1):
         running = embedded.spawn(*game.TRANSLATE, start_new_session=True)

@@ -48,6 +48,7 @@ def assert_advised(result, place):
     assert "Traceback" not in result.stderr
 
 
+@pytest.mark.long
 def test_the_servers_disk_fills_at_the_first_start_and_twice_in_a_batch(embedded, game, standin):
     with small_disk(embedded.folder / "home", 200) as home:
         free = fill(home, leaving=20 * 2**20)
