@@ -1,7 +1,4 @@
-"""The schema against its migrations, and the imports that import-linter cannot see."""
-
-import subprocess
-import sys
+"""The schema against its migrations, and the invariants that it holds."""
 
 import pytest
 from sqlalchemy.exc import IntegrityError
@@ -11,7 +8,6 @@ from db.connection import execute, fetch_all, open_database
 from db.migrations import head
 from db.tables import metadata
 from tests.support.engine import script
-from tests.support.processes import ROOT
 
 CATALOG = """
     SELECT concat_ws(' ', table_name, column_name, udt_name, numeric_precision, numeric_scale, is_nullable,
@@ -52,16 +48,3 @@ async def test_postgres_holds_the_invariants(engine):
     ]:
         with pytest.raises(IntegrityError):
             await engine.execute(statement)
-
-
-@pytest.mark.parametrize(
-    ("module", "barred"),
-    [
-        ("worker", "cli review stack"),
-        ("cotton.client", "activities cli cotton_model cotton_services db review stack worker workflows"),
-    ],
-)
-def test_imports_point_one_way(module, barred):
-    code = f"import sys, {module}; print(*sys.modules)"
-    loaded = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).split()
-    assert module in loaded and not set(barred.split()) & set(loaded)

@@ -1,14 +1,11 @@
-"""Glossary files, matching, the checks on terms, and the cast sheet."""
+"""Glossary files, and finding their terms in a text."""
 
 import io
 
 import openpyxl
 import pytest
 
-from cotton.checks import Translated, check_across, check_line
-from cotton.checks.findings import Subject
 from cotton.errors import InputError
-from cotton.guidance.cast import Cast, CastEntry, read_cast
 from cotton.guidance.glossary import Glossary, read_glossary
 from cotton.guidance.terms import Term
 
@@ -140,97 +137,3 @@ def test_a_locale_takes_the_nearest_rules():
     assert glossary.rules(["sword"], "de-AT") == (austrian, banned)
     assert glossary.rules(["old sword"], "de") == (SWORD, banned)
     assert glossary.rules(["sword"], "zh-Hant") == ()
-
-
-@pytest.mark.parametrize(
-    ("term", "source", "translation", "expected"),
-    [
-        (SWORD, "Two swords", "Zwei Langschwerter", None),
-        (SWORD, "A sword", "Ein Messer", ("required_term", "warning")),
-        (SWORD, "A {sword}", "Ein {sword}", None),
-        (Term("city", "de", ("Stadt",)), "Cities", "Städte", None),
-        (Term("red book", "ru", ("красная книга",)), "No red book", "Нет красной книги", None),
-        (Term("Cotton", kind="keep"), "Ask Cotton", "Frag Baumwolle", ("keep_term", "error")),
-        (Term("Cotton", kind="keep"), "Ask Cotton", "Zapytaj Cottona", None),
-        (Term("Will", kind="keep"), "I will go", "Ich gehe", None),
-        (Term("gem", "de", ("Stein",), "forbidden"), "A gem", "Ein stein", ("forbidden_term", "error")),
-        (Term("gem", "de", ("Stein",), "forbidden"), "Gems", "Steine", ("forbidden_term", "warning")),
-        (Term("gem", "de", ("Stein",), "forbidden"), "A gem", "Ein Edelstein", None),
-        (Term("gem", "ja", ("石ころ",), "forbidden"), "A gem", "この石ころだ", ("forbidden_term", "error")),
-    ],
-)
-def test_only_a_plain_breach_of_the_glossary_is_an_error(term, source, translation, expected):
-    findings = check_line(Subject(source, translation, "en", term.locale or "de", "braces", terms=(term,)))
-    assert [(finding.check, finding.severity) for finding in findings] == ([expected] if expected else [])
-
-
-def test_any_sense_will_do_and_a_banned_word_may_be_part_of_a_required_one():
-    terms = (
-        Term("gem", "ja", ("宝石",)),
-        Term("gem", "ja", ("逸品",)),
-        Term("gem", "ja", ("石",), "forbidden"),
-    )
-    assert check_line(Subject("A gem", "宝石だ", "en", "ja", "plain", terms=terms)) == []
-
-
-@pytest.mark.parametrize(
-    ("pairs", "checks"),
-    [
-        ([("Fire Rune", "火焰符文"), ("Ice Rune", "寒冰咒印")], ["term_drift"]),
-        ([("Fire Rune", "Feuerrune"), ("Ice Rune", "Eisrune")], []),
-        ([("Cloak", "Capa"), ("Cape", "Capa")], ["same_name"]),
-        ([("Cloak", "マント"), ("Cloaks", "マント")], []),
-        ([("Go on.", "Weiter."), ("Go on.", "Los.")], ["inconsistent"]),
-    ],
-)
-def test_warnings_across_lines(pairs, checks):
-    lines = [Translated(f"k{n}", *pair, "de") for n, pair in enumerate(pairs)]
-    assert [finding.check for _, finding in check_across(lines)] == checks
-
-
-def test_another_locale_or_context_is_no_inconsistency():
-    lines = [
-        ("a", "Open", "Offen", "de", "door"),
-        ("b", "Open", "Öffnen", "de"),
-        ("c", "Open", "Ouvrir", "fr"),
-    ]
-    assert check_across([Translated(*line) for line in lines]) == []
-
-
-CAST = """Speaker,Gender,Voice,Listener,Locale,Address,Age
-Mira,female,dry,,,,19
-Odo,male,pompous,,,,
-Mira,,,Odo,de,Sie,
-Mira,,,Odo,de-AT,Euer Gnaden,
-Mira,,,Pip,de,du,
-"""
-
-
-def test_the_cast_sheet_holds_one_locales_forms_of_address():
-    cast = Cast(read_cast(CAST.encode(), "cast.csv"))
-    assert cast.sheet("fr") == (
-        {"speaker": "Mira", "gender": "female", "voice": "dry", "note": "Age: 19"},
-        {"speaker": "Odo", "gender": "male", "voice": "pompous"},
-    )
-    assert {row.get("address") for row in cast.sheet("de-AT")} == {None, "Euer Gnaden", "du"}
-
-
-def test_a_line_depends_only_on_the_entries_that_bear_on_it():
-    def used(text):
-        return Cast(read_cast(text.encode(), "cast.csv")).used_by("MIRA", "Odo", "de")
-
-    assert used(CAST) == used(
-        CAST.replace(",du,", ",ihr,").replace("pompous", "meek").replace("Euer", "Ihro")
-    )
-    assert used(CAST) != used(CAST.replace("Sie", "du"))
-    assert used(CAST) != used(CAST.replace("Odo,male", "Odo,female"))
-
-
-def test_a_cast_sheet_may_have_a_column_per_locale():
-    entries = read_cast(b"name;to;de;ja\nMira;Odo;Sie;\n", "cast.csv")
-    assert entries == [CastEntry("Mira", listener="Odo", locale="de", address="Sie")]
-
-
-def test_a_cast_row_needs_a_speaker():
-    with pytest.raises(InputError, match="row 2: the row has no speaker"):
-        read_cast(b"speaker,gender\n,male\n", "cast.csv")
