@@ -19,7 +19,7 @@ __all__ = ["engine", "idle_engine"]
 
 _INHERITED = ("ANTHROPIC_", "TEMPORAL_", "COTTON_", "PG")
 _KEPT = ("COTTON_CACHE", "COTTON_PROGRAMS", "COTTON_TEST_")
-_SERVER_FIXTURES = {"postgres_url", "temporal_server", "embedded"}
+_SERVER_FIXTURES = {"postgres_url", "temporal_server", "embedded", "fakes"}
 
 
 @pytest.hookimpl(tryfirst=True)
