@@ -1,6 +1,6 @@
 """`TranslateSegment`: one run of one line."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from datetime import timedelta
 from functools import cached_property
@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 from temporalio import workflow
-from temporalio.common import RetryPolicy
+from temporalio.common import RawValue, RetryPolicy
 from temporalio.exceptions import ActivityError, ApplicationError, TimeoutError, TimeoutType
 
 from activities.commit_signals import CommitSignals
@@ -36,6 +36,7 @@ _ACTIVITIES: dict[Step, TurnActivity] = {Step.GENERATE: Generate.generate, Step.
 _INPUT = TypeAdapter(SegmentInput)
 _SHAPE = 'A batch starts this workflow, with an input like {"run_id": 7}. Start `TranslateBatch` instead.'
 _NO_INPUT = "The input of the last `resume` was ignored. Send a budget to the batch's workflow."
+_NO_SIGNAL = "The last signal was ignored. A line takes only `resume`; send others to the batch's workflow."
 
 
 class _Interrupted(Exception):
@@ -60,7 +61,7 @@ class TranslateSegment:
         self._status = SegmentStatus()
         self._failed_attempts = 0
         self._woken = False
-        self._complaint = ""
+        self._advice = self._complaint = ""
 
     @cached_property
     def _input(self) -> SegmentInput:
@@ -209,8 +210,12 @@ class TranslateSegment:
             workflow.upsert_search_attributes(
                 labels if parked else [STATE.value_unset(), REASON.value_unset()]
             )
-        workflow.set_current_details(f"{advice} {self._complaint}".strip())
+        self._advice = advice
+        self._tell()
         self._show(state=state, reason=reason)
+
+    def _tell(self) -> None:
+        workflow.set_current_details(f"{self._advice} {self._complaint}".strip())
 
     def _show(self, **facts: Any) -> None:
         self._status = self._status.model_copy(update=facts)
@@ -232,6 +237,11 @@ class TranslateSegment:
     def wake(self, *arguments: Any) -> None:
         if heard(arguments):
             self._woken = True
+
+    @workflow.signal(dynamic=True)
+    def unknown(self, name: str, _arguments: Sequence[RawValue]) -> None:
+        self._complaint = _NO_SIGNAL
+        self._tell()
 
     @workflow.query
     def status(self, *_ignored: Any) -> SegmentStatus:

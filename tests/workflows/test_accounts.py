@@ -3,6 +3,7 @@
 import threading
 
 import pytest
+from temporalio.api.sdk.v1 import WorkflowMetadata
 
 from cotton.engine.settings import Limits
 from tests.support.engine import QUICK, script
@@ -55,6 +56,9 @@ async def test_resume_on_a_line_resumes_that_line_alone(engine, standin):
     standin.fail_next("spend_cap")
     batch = await engine.run(script(3))
     line = engine.client.get_workflow_handle(await engine.value("SELECT max(workflow_id) FROM runs"))
+    await line.signal("set_budget", {"budget_usd": 5})
+    shown = await line.query("__temporal_workflow_metadata", result_type=WorkflowMetadata)
+    assert "A line takes only `resume`" in shown.current_details
 
     await line.signal("resume")
 
