@@ -81,7 +81,8 @@ class Engine:
 
     async def start(self, *args, **options):
         batch = await self.register(*args, **options)
-        assert await self.control.start(batch.id)
+        # On a busy machine Temporal may answer later than one start waits.
+        await eventually_async(lambda: self.control.start(batch.id))
         return batch
 
     async def run(self, *args, **options):

@@ -4,6 +4,7 @@ import asyncio
 import inspect
 import json
 import os
+import signal
 import subprocess
 import sys
 import tempfile
@@ -19,6 +20,10 @@ ROOT = Path(__file__).parents[2]
 _OWN_CODE = {"PYTHONPATH": str(ROOT)}
 DUMMY_KEY = "dummy-key-for-tests"
 COTTON = (sys.executable, "-P", "-c", "import sys; from cli.main import main; sys.argv[0] = 'cotton'; main()")
+
+# A shell's background job starts with Ctrl-C ignored, and the tests' processes would inherit that.
+if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def eventually(condition, *, timeout=60, interval=0.05):
