@@ -3,9 +3,11 @@
 import re
 import shlex
 import shutil
+import signal
+import subprocess
 
 from cotton.checkout.config import read_config
-from tests.support.processes import ROOT
+from tests.support.processes import ROOT, Cotton, eventually
 
 
 def blocks(page):
@@ -23,12 +25,44 @@ def patch(game, diff):
             game.replace(name, found, new)
 
 
+def serve_until_ctrl_c(game):
+    with Cotton(game.folder, {}) as cotton:
+        server = cotton.spawn("serve", "--port", 0)
+        eventually(lambda: "Ctrl-C" in server.stdout or server.process.poll() is not None)
+        server.send_signal(signal.SIGINT)
+        result = server.wait()
+    assert result.exit_code == 0, result.stderr
+    return result.stdout
+
+
 def run(game, transcript):
     for command, shown in re.findall(r"(?m)^\$ cotton (.*)\n((?:[^$].*\n)*)", transcript):
         status = re.search(r"# exits (\d)", command)
-        output = game(*shlex.split(command, comments=True), expect=int(status[1]) if status else 0).stdout
+        arguments = shlex.split(command, comments=True)
+        if arguments == ["serve"]:
+            output = serve_until_ctrl_c(game)
+        else:
+            result = game(*arguments, expect=int(status[1]) if status else 0)
+            output = result.stdout + result.stderr
         for line in shown.splitlines():
             assert re.search(f"(?m)^{pattern(line)}$", output), (command, output)
+
+
+def test_the_tutorial(live_game, standin, tmp_path):
+    checkout = tmp_path / "cotton"
+    shutil.copytree(ROOT / "examples", checkout / "examples")
+    (_, set_up), *without_claude, (_, with_claude) = blocks("tutorial.md")
+    subprocess.run(["sh", "-ec", set_up], cwd=checkout, check=True)
+
+    for kind, text in without_claude:
+        {"diff": patch, "console": run}[kind](live_game, text)
+    assert standin.requests == []
+
+    run(live_game, with_claude)
+    assert sum(len(request.lines) for request in standin.asked("translate")) == 28
+    shipped = live_game.table()
+    assert "drei Boote" in shipped["harbor_08"]["de"]
+    assert shipped["tower_wait"]["de"] == "Auf den Morgen warten"
 
 
 def test_the_three_weekly_patches(live_game, standin):
