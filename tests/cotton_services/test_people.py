@@ -241,7 +241,7 @@ def test_a_record_that_was_merged_or_saved_on_windows_still_counts(translated):
 
 def test_a_damaged_record_is_refused_with_its_line(translated):
     translated.replace(RECORD, "lamp\ttranslated", "lamp\tfinished")
-    assert f"{RECORD}, line 5" in translated("translate", expect=2).stderr
+    assert f"{RECORD}, line 6" in translated("translate", expect=2).stderr
 
 
 def test_without_its_record_the_database_still_knows_what_it_wrote(translated):

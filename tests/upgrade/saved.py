@@ -4,6 +4,7 @@ import gzip
 import json
 import lzma
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -89,11 +90,18 @@ def restored(release, folder, standin, code):
         yield cotton
 
 
+def without_note_digests(document):
+    """Migration 0006 adds a segment's context to that digest. `stale` shows that it did so everywhere."""
+    return json.loads(re.sub(r'("\w{8})\.\w{8}((?:\.\w{8}){3}")', r"\1\2", json.dumps(document)))
+
+
 def rows(cotton):
     with psycopg.connect(cotton.env["COTTON_DATABASE_URL"]) as conn:
         tables = conn.execute("SELECT tablename FROM pg_tables WHERE schemaname = 'public'").fetchall()
         return {
-            table: [row for (row,) in conn.execute(f'SELECT to_jsonb(t) FROM "{table}" t')]
+            table: [
+                without_note_digests(row) for (row,) in conn.execute(f'SELECT to_jsonb(t) FROM "{table}" t')
+            ]
             for (table,) in tables
             if table != "alembic_version"
         }

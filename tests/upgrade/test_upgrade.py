@@ -36,7 +36,8 @@ def test_an_installation_opens_whole_and_carries_on(tmp_path, standin):
             assert len(after[table]) == len(rows), table
             for row in rows:
                 assert min((differences(row, other, table) for other in after[table]), key=len) == []
-        assert differences(saved.read(RELEASE, "answers"), outputs) == []
+        answers = map(saved.without_note_digests, (saved.read(RELEASE, "answers"), outputs))
+        assert differences(*answers) == []
 
         week_after.carry_on(outputs, standin, RELEASE)
     released = surface.parse((RELEASE / "json_fields.tsv").read_text(encoding="utf-8"))
