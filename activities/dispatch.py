@@ -15,10 +15,13 @@ from activities.packs.settle import abandon_lapsed
 from activities.runtime.context import Activities, Context, beating
 from cotton.contracts import SEGMENT_WORKFLOW, BatchStatus
 from cotton.engine.advice import advise
-from cotton.engine.states import ACTOR, AccountState, BatchState, Reason
-from cotton.engine.window import MAX_READY, OpenRun, finishers, leaders, room_for_packs
+from cotton.engine.states import ACTOR, BatchState
+from cotton.engine.window import (
+    seconds_to_rest,
+    to_start,
+)
 from cotton.payloads import INVALID, MARK, WAKE, Dispatch, Dispatched, SegmentInput
-from cotton_services.batches import finish_or_wait
+from cotton_services.admission import conclude, fill_window
 from cotton_services.ownership import Holder, holder, own_id
 from cotton_services.pauses import hold_window, replaced_key
 from cotton_services.routing import LOCALE, PROJECT, model_queue, priority
@@ -46,11 +49,13 @@ class Dispatcher(Activities):
         async with context.database.begin() as conn:
             batch, account = await _lock(conn, dispatch)
             queue = await model_queue(conn, context.task_queue, batch)
-            open_runs = await _fill(conn, batch, account, worker_up=queue is not None)
-            starts = await window.mark_started(
-                conn, _to_start(batch, open_runs, queue is not None), batch.project
+            worker_up = queue is not None
+            open_runs = await fill_window(conn, batch, account, worker_up=worker_up)
+            due = to_start(
+                open_runs, batch.settings, batch.reason, may_spend=batch.may_spend, worker_up=worker_up
             )
-            batch = await _conclude(conn, batch, open_runs)
+            starts = await window.mark_started(conn, due, batch.project)
+            batch = await conclude(conn, batch, open_runs)
             quiet = batch.state is not BatchState.RUNNING and await window.is_quiet(conn, batch.id)
             # A line that was resumed by itself may be the last that a paused batch is waiting for.
             resting = quiet and not (batch.may_spend and any(not run.parked for run in open_runs))
@@ -65,7 +70,14 @@ class Dispatcher(Activities):
             locales=batch.locales,
             searchable=context.searchable,
             done=batch.ended and quiet and not submitted,
-            seconds=_interval(batch, worker_up=queue is not None, quiet=resting, idle=not open_runs),
+            seconds=seconds_to_rest(
+                batch.settings,
+                batch.reason,
+                urgent=batch.urgent,
+                worker_up=worker_up,
+                quiet=resting,
+                idle=not open_runs,
+            ),
             economy_queue=queue if submitted or batch.submitting else None,
             timing=batch.settings.timing,
             mark=mark,
@@ -116,56 +128,6 @@ async def _lock(conn: Connection, dispatch: Dispatch) -> tuple[Batch, Account | 
     account = await accounts.get(conn, fingerprint) if fingerprint else None
     await hold_window(conn, batch, account, actor=ACTOR)
     return await batches.get(conn, batch.id), account
-
-
-async def _fill(conn: Connection, batch: Batch, account: Account | None, *, worker_up: bool) -> list[OpenRun]:
-    settings = batch.settings
-    patience = 2 * settings.timing.lease
-    open_runs = await window.open_runs(conn, batch.id, patience)
-    if len(open_runs) < MAX_READY and await window.admit_ready(conn, batch.id, MAX_READY):
-        open_runs = await window.open_runs(conn, batch.id, patience)
-    if batch.state is not BatchState.RUNNING or settings.economy or not (worker_up or settings.pseudo):
-        return open_runs
-    calls = account.throttle.slots(settings.limits, account.now) if account else 0
-    if account and account.state is AccountState.PROBING:
-        calls = 1
-    room = room_for_packs(open_runs, calls, settings, batch.left_usd)
-    if room and await window.admit(conn, batch.id, room):
-        return await window.open_runs(conn, batch.id, patience)
-    return open_runs
-
-
-def _to_start(batch: Batch, open_runs: list[OpenRun], worker_up: bool) -> list[int]:
-    settings = batch.settings
-    if batch.reason is Reason.ERROR:
-        return []
-    if settings.pseudo:
-        return finishers(open_runs, everyone=batch.may_spend)
-    calling = batch.may_spend and worker_up and not settings.economy
-    return (leaders(open_runs) if calling else []) + finishers(open_runs)
-
-
-async def _conclude(conn: Connection, batch: Batch, open_runs: list[OpenRun]) -> Batch:
-    """Finishes or pauses a batch that has nothing left to do by itself."""
-    if batch.ended or any(not run.parked for run in open_runs) or await window.has_backlog(conn, batch.id):
-        return batch
-    if not open_runs:
-        await finish_or_wait(conn, batch)
-    elif batch.state is BatchState.RUNNING:
-        error = await window.last_error(conn, batch.id)
-        await batches.set_state(conn, batch.id, BatchState.PAUSED, Reason.ATTEMPTS_EXHAUSTED, error)
-    return await batches.get(conn, batch.id)
-
-
-def _interval(batch: Batch, *, worker_up: bool, quiet: bool, idle: bool) -> float:
-    timing = batch.settings.timing
-    if batch.settings.economy and (quiet or idle):
-        return timing.economy_poll
-    if quiet:
-        return timing.lease / 3 if batch.reason is Reason.WAITING else timing.parked_poll
-    if batch.reason is Reason.OUTAGE or not (worker_up or batch.settings.pseudo):
-        return 2 * timing.poll
-    return timing.poll / 4 if batch.urgent else timing.poll / 2
 
 
 async def start_segment(context: Context, batch: Batch, start: Start, mark: str = "") -> None:

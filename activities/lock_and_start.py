@@ -5,16 +5,16 @@ from functools import cached_property
 
 from temporalio import activity
 
-from activities.finalize import close_runs
 from activities.runtime.context import Activities
 from activities.runtime.grouping import Grouped
 from cotton.engine.advice import advise
-from cotton.engine.policy import MAX_ATTEMPTS, orphan_destination
+from cotton.engine.policy import MAX_ATTEMPTS
 from cotton.engine.states import ACTOR, LineState, Reason, Step
 from cotton.payloads import Attempt, Start
+from cotton_services.endings import exhaust
 from cotton_services.pauses import set_aside
 from db.connection import Connection
-from db.engine import batches, runs, turns
+from db.engine import batches, runs
 from db.engine.batches import Batch
 from db.engine.runs import Run
 
@@ -79,19 +79,3 @@ def _start(run: Run, batch: Batch, state: str, reason: str | None, attempt: int)
         line_budget_usd=batch.settings.line_budget_usd,
         timing=batch.settings.timing,
     )
-
-
-async def exhausted_state(conn: Connection, run: Run) -> LineState | None:
-    """Where the run goes if it has no attempt left."""
-    has_candidate = run.attempts >= MAX_ATTEMPTS and bool((await turns.candidates(conn, [run.id]))[run.id])
-    return orphan_destination(run.attempts, run.progress.step, has_candidate)
-
-
-async def exhaust(conn: Connection, run: Run, *, actor: str) -> LineState | None:
-    """Ends a locked run that has no attempt left, and returns its new state."""
-    state = await exhausted_state(conn, run)
-    if state is LineState.NEEDS_REVIEW:
-        await close_runs(conn, {run: Reason.ATTEMPTS_EXHAUSTED}, actor=actor)
-    elif state is LineState.NEEDS_CREDENTIAL:
-        await runs.move(conn, [run.id], state, Reason.ATTEMPTS_EXHAUSTED, actor=actor)
-    return state

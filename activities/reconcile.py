@@ -6,11 +6,11 @@ from collections import Counter
 from temporalio import activity
 
 from activities.dispatch import start_segment
-from activities.lock_and_start import exhaust, exhausted_state
 from activities.packs.settle import abandon_lapsed
 from activities.runtime.context import Activities, beating
 from cotton.contracts import SweepRequest, SweepResult
 from cotton.engine.states import LineState, Step
+from cotton_services.endings import exhaust, exhausted_state
 from cotton_services.ownership import with_free_id
 from cotton_services.pauses import set_aside
 from cotton_services.routing import is_running, start_workflow

@@ -1,4 +1,4 @@
-"""Which of a batch's runs get a workflow next.
+"""Which of a batch's runs get a workflow next, and when to look again.
 
 One run leads its pack: its calls carry the others along. Those start once their results are stored,
 so each finishes in a single workflow task instead of polling for its pack.
@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from cotton.engine.settings import BatchSettings
-from cotton.engine.states import LineState, Step
+from cotton.engine.states import LineState, Reason, Step
 
 # Workflows that only have results to collect, at one time.
 MAX_FINISHING = 100
@@ -77,3 +77,33 @@ def leaders(window: Sequence[OpenRun]) -> list[int]:
         if run.pack not in led and not run.started:
             first.setdefault(run.pack, run.id)
     return list(first.values())
+
+
+def to_start(
+    window: Sequence[OpenRun],
+    settings: BatchSettings,
+    reason: Reason | None,
+    *,
+    may_spend: bool,
+    worker_up: bool,
+) -> list[int]:
+    if reason is Reason.ERROR:
+        return []
+    if settings.pseudo:
+        return finishers(window, everyone=may_spend)
+    calling = may_spend and worker_up and not settings.economy
+    return (leaders(window) if calling else []) + finishers(window)
+
+
+def seconds_to_rest(
+    settings: BatchSettings, reason: Reason | None, *, urgent: bool, worker_up: bool, quiet: bool, idle: bool
+) -> float:
+    """Between two cycles. A quiet batch has stopped with nothing under way; an idle one's window is empty."""
+    timing = settings.timing
+    if settings.economy and (quiet or idle):
+        return timing.economy_poll
+    if quiet:
+        return timing.lease / 3 if reason is Reason.WAITING else timing.parked_poll
+    if reason is Reason.OUTAGE or not (worker_up or settings.pseudo):
+        return 2 * timing.poll
+    return timing.poll / 4 if urgent else timing.poll / 2

@@ -8,7 +8,7 @@ from temporalio.service import RPCError, RPCStatusCode
 from temporalio.testing import ActivityEnvironment
 
 from activities import dispatch, finalize, lock_and_start, service
-from activities.economy.exchange import exchange
+from activities.economy import exchange
 from activities.packs import call
 from activities.runtime.logs import RedactErrors
 from cotton.client import Cotton
@@ -35,7 +35,7 @@ async def shown_pause(engine, batch, activity):
 
 async def test_an_error_in_each_activity_pauses_the_batch_until_it_is_resumed(engine, standin, monkeypatch):
     steps = [
-        ("dispatch", dispatch, "_fill"),
+        ("dispatch", dispatch, "fill_window"),
         ("lock_and_start", lock_and_start, "_stop"),
         ("generate", call, "claim"),
         ("finalize", finalize, "close_runs"),

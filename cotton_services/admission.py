@@ -1,0 +1,40 @@
+"""Admitting a batch's packs to its window, until none is left."""
+
+from cotton.engine.states import AccountState, BatchState, Reason
+from cotton.engine.window import MAX_READY, OpenRun, room_for_packs
+from cotton_services.batches import finish_or_wait
+from db.connection import Connection
+from db.engine import batches, window
+from db.engine.accounts import Account
+from db.engine.batches import Batch
+
+
+async def fill_window(
+    conn: Connection, batch: Batch, account: Account | None, *, worker_up: bool
+) -> list[OpenRun]:
+    settings = batch.settings
+    patience = 2 * settings.timing.lease
+    open_runs = await window.open_runs(conn, batch.id, patience)
+    if len(open_runs) < MAX_READY and await window.admit_ready(conn, batch.id, MAX_READY):
+        open_runs = await window.open_runs(conn, batch.id, patience)
+    if batch.state is not BatchState.RUNNING or settings.economy or not (worker_up or settings.pseudo):
+        return open_runs
+    calls = account.throttle.slots(settings.limits, account.now) if account else 0
+    if account and account.state is AccountState.PROBING:
+        calls = 1
+    room = room_for_packs(open_runs, calls, settings, batch.left_usd)
+    if room and await window.admit(conn, batch.id, room):
+        return await window.open_runs(conn, batch.id, patience)
+    return open_runs
+
+
+async def conclude(conn: Connection, batch: Batch, open_runs: list[OpenRun]) -> Batch:
+    """Finishes or pauses a batch that has nothing left to do by itself."""
+    if batch.ended or any(not run.parked for run in open_runs) or await window.has_backlog(conn, batch.id):
+        return batch
+    if not open_runs:
+        await finish_or_wait(conn, batch)
+    elif batch.state is BatchState.RUNNING:
+        error = await window.last_error(conn, batch.id)
+        await batches.set_state(conn, batch.id, BatchState.PAUSED, Reason.ATTEMPTS_EXHAUSTED, error)
+    return await batches.get(conn, batch.id)
