@@ -12,8 +12,8 @@ from activities.judge import Judge
 from activities.lock_and_start import LockAndStart
 from activities.pause_on_error import PauseOnError
 from activities.reconcile import Sweep
+from activities.register_and_summarize import RegisterAndSummarize
 from activities.runtime.context import Context
-from activities.service import Service
 
 
 class Turns(Generate, Judge):
@@ -22,7 +22,7 @@ class Turns(Generate, Judge):
 
 def on_workflow_queue(context: Context) -> list[Callable[..., Any]]:
     turns, signals, errors = Turns(context), CommitSignals(context), PauseOnError(context)
-    requests = Service(context)
+    requests = RegisterAndSummarize(context)
     return [
         # TranslateSegment
         LockAndStart(context).lock_and_start,

@@ -16,7 +16,7 @@ from activities.commit_signals import CommitSignals
 from activities.dispatch import Dispatcher
 from activities.economy.exchange import Economy
 from activities.pause_on_error import PauseOnError
-from activities.service import SHAPE, Service
+from activities.register_and_summarize import SHAPE, RegisterAndSummarize
 from cotton.contracts import BATCH_WORKFLOW, MAX_PAYLOAD_BYTES, BatchResult, BatchStatus
 from cotton.engine.advice import BUDGET_EXAMPLE, advise
 from cotton.engine.settings import Timing
@@ -84,7 +84,7 @@ class TranslateBatch:
         self._show(dispatched)
         if dispatched.done:
             return await workflow.execute_local_activity_method(
-                Service.summarize, args=[input.batch_id, input.reply], **LOCAL
+                RegisterAndSummarize.summarize, args=[input.batch_id, input.reply], **LOCAL
             )
         # A service starts the workflow without knowing the database.
         if dispatched.mark and not workflow.memo_value(MARK, "") and workflow.patched("database-mark"):
@@ -127,7 +127,9 @@ class TranslateBatch:
         if len(to_json(payload)) > MAX_PAYLOAD_BYTES:
             raise ApplicationError("The request is over 1 MB. Send the segments in several.", type=INVALID)
         # A local activity, so that the text is not written to the history a second time.
-        batch_id = await workflow.execute_local_activity_method(Service.register_request, payload, **LOCAL)
+        batch_id = await workflow.execute_local_activity_method(
+            RegisterAndSummarize.register_request, payload, **LOCAL
+        )
         return BatchInput(batch_id, reply=True)
 
     async def _commit_signals(self, batch_id: int) -> None:

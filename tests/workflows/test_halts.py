@@ -7,7 +7,7 @@ from temporalio.exceptions import ApplicationError
 from temporalio.service import RPCError, RPCStatusCode
 from temporalio.testing import ActivityEnvironment
 
-from activities import dispatch, finalize, lock_and_start, service
+from activities import dispatch, finalize, lock_and_start, register_and_summarize
 from activities.economy import exchange
 from activities.packs import call
 from activities.runtime.logs import RedactErrors
@@ -39,7 +39,7 @@ async def test_an_error_in_each_activity_pauses_the_batch_until_it_is_resumed(en
         ("lock_and_start", lock_and_start, "_stop"),
         ("generate", call, "claim"),
         ("finalize", finalize, "close_runs"),
-        ("summarize", service.summary, "of_batch"),
+        ("summarize", register_and_summarize.summary, "of_batch"),
     ]
     mended = [getattr(module, name) for _, module, name in steps]
     for _, module, name in steps:

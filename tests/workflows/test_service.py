@@ -12,7 +12,7 @@ from temporalio.api.common.v1 import Payload
 from temporalio.client import WorkflowFailureError
 from temporalio.common import RawValue
 
-from activities import service
+from activities import register_and_summarize
 from tests.support.processes import ROOT, eventually_async
 
 
@@ -59,7 +59,9 @@ async def test_a_request_answers_for_its_own_lines_and_removes_no_others(engine,
     assert (result["state"], result["total"], result["counts"]["translated"]) == ("finished", 1, 1)
     assert [(line["key"], line["locale"]) for line in result["lines"]] == [("b", "pt-BR")]
     assert await engine.value("SELECT count(*) FROM segments WHERE removed_at IS NULL") == 2
-    monkeypatch.setattr(service, "MAX_PAYLOAD_BYTES", service.SUMMARY_BYTES + 10)
+    monkeypatch.setattr(
+        register_and_summarize, "MAX_PAYLOAD_BYTES", register_and_summarize.SUMMARY_BYTES + 10
+    )
     cut = await translate(engine, other)
     assert (cut["truncated"], cut["lines"], cut["total"]) == (True, [], 1)
 

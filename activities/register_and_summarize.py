@@ -1,4 +1,4 @@
-"""A batch that a service starts by name, with its text in the workflow's input."""
+"""The two ends of `TranslateBatch`: store a service's request, and make the batch's result."""
 
 from typing import Any
 
@@ -34,7 +34,7 @@ def _parse(payload: Any) -> BatchRequest:
         raise InputError("; ".join(problems), SHAPE) from None
 
 
-class Service(Activities):
+class RegisterAndSummarize(Activities):
     @activity.defn
     async def register_request(self, payload: Any) -> int:
         try:
