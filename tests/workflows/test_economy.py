@@ -7,8 +7,8 @@ from decimal import Decimal
 
 import pytest
 
-from activities.economy.collect import Collector
 from activities.economy import submit as economy_submit
+from activities.economy.collect import Collector
 from cotton_model.claude import Claude
 from tests.support.engine import QUICK, script
 from tests.support.processes import DUMMY_KEY, eventually_async
