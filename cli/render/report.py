@@ -87,9 +87,9 @@ def findings(plan: Plan) -> Iterator[str]:
     for outcome, sentence in _OUTCOMES.items():
         if number := plan.outcomes[outcome]:
             yield sentence.format(counted(number, "line"))
-    if outdated := release.outdated(plan):
-        yield f"{counted(len(outdated), 'line')} had an earlier export's text, which is not taken:"
-        yield from _listed(outdated)
+    if outdated := plan.outcomes[Outcome.OUTDATED]:
+        yield f"{counted(outdated, 'line')} had an earlier export's text, which is not taken."
+        yield from _listed(release.outdated(plan))
         yield "To go back to such a text, give it to `cotton approve KEY --locale L --text`."
     if paired := release.paired(plan):
         yield f"{counted(paired, 'line')} paired by source with a translation whose key was gone."
@@ -140,7 +140,9 @@ def _change_line(change: Change) -> str:
 
 def problem_line(problem: Problem) -> str:
     detail = f": {one_line(problem.detail, 300)}" if problem.detail else ""
-    return f"  {problem.file}  {one_line(problem.key)}  {problem.locale}  {problem.problem}{detail}"
+    # A problem of a source has no locale, and one of a whole file no key.
+    parts = (problem.file, one_line(problem.key), problem.locale, problem.problem + detail)
+    return "".join(f"  {part}" for part in parts if part)
 
 
 def problems(found: Sequence[Problem]) -> None:
