@@ -11,6 +11,7 @@ import typer
 from cli.render.output import note
 from cotton import space
 from cotton.errors import CottonError, InputError
+from cotton.text import is_storable
 
 # A command's module is imported only when it runs, so that `cotton check` starts fast.
 _COMMANDS = {
@@ -68,7 +69,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     # A large script makes millions of small objects, which the default would keep searching for cycles.
     gc.set_threshold(100_000)
     try:
-        if any("\ud800" <= character <= "\udfff" for character in "".join(arguments)):
+        if not is_storable("".join(arguments)):
             raise InputError("an argument is not valid UTF-8", "Check the terminal's encoding.")
         # Passing the arguments keeps Windows from expanding a --skip or --key pattern into file names.
         _application(arguments)(list(arguments), prog_name="cotton")

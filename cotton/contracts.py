@@ -6,17 +6,12 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstra
 
 from cotton.engine.settings import Budget, Frozen
 from cotton.engine.states import BatchState, LineState, Origin
+from cotton.text import require_storable
 
 BATCH_WORKFLOW = "TranslateBatch"
 SEGMENT_WORKFLOW = "TranslateSegment"
 SWEEP_WORKFLOW = "ReconcileDrafts"
 MAX_PAYLOAD_BYTES = 1_000_000
-
-
-def _storable(text: str) -> str:
-    if "\0" in text:
-        raise ValueError("a NUL character cannot be stored; remove it")
-    return text
 
 
 def _not_blank(text: str) -> str:
@@ -25,6 +20,7 @@ def _not_blank(text: str) -> str:
     return text
 
 
+_storable = require_storable("a NUL character cannot be stored; remove it")
 Text = Annotated[str, StringConstraints(max_length=20_000), AfterValidator(_storable)]
 Filled = Annotated[Text, AfterValidator(_not_blank)]
 Name = Annotated[str, StringConstraints(pattern=r"^[^\x00-\x1f]{1,200}$"), AfterValidator(_not_blank)]

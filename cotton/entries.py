@@ -1,7 +1,17 @@
 """What a game's file holds, whatever its format."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields
+from operator import attrgetter
+from typing import Any, NamedTuple
+
+
+def _text(*headers: str) -> Any:
+    return field(default="", metadata={"headers": headers})
+
+
+def _number(*headers: str) -> Any:
+    return field(default=None, metadata={"headers": headers})
 
 
 @dataclass(frozen=True, slots=True)
@@ -11,16 +21,35 @@ class Entry:
     key: str
     text: str
     row: int = 0
-    speaker: str = ""
-    listener: str = ""
-    scene: str = ""
-    note: str = ""
-    context: str = ""
-    max_length: int | None = None
-    max_lines: int | None = None
-    plural: str = ""
+    # The attributes. Each is a column of `segments`, and is read from a table's column with one of these
+    # headers: best first, in lower case and without spaces or punctuation. A new one goes last.
+    speaker: str = _text("speaker", "character")
+    listener: str = _text("listener")
+    scene: str = _text("scene")
+    note: str = _text("note", "notes", "comment", "comments", "sharedcomments", "description")
+    context: str = _text("context")
+    max_length: int | None = _number("maxlength", "maxlen", "maxchars", "charlimit", "characterlimit")
+    max_lines: int | None = _number("maxlines")
+    plural: str = _text()
     # A plural form may use the placeholders of either source form.
-    sibling: str = ""
+    sibling: str = _text()
+
+
+class Attribute(NamedTuple):
+    name: str
+    # Otherwise it is a whole number, or None.
+    is_text: bool
+    headers: tuple[str, ...]
+
+
+# In the order of Entry's fields.
+ATTRIBUTES = tuple(
+    Attribute(one.name, one.default == "", one.metadata["headers"]) for one in fields(Entry) if one.metadata
+)
+ATTRIBUTE_NAMES = tuple(one.name for one in ATTRIBUTES)
+strings_of: Callable[[Entry], tuple[str, ...]] = attrgetter(
+    "key", "text", *(one.name for one in ATTRIBUTES if one.is_text)
+)
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,6 +16,7 @@ from cotton.errors import InputError
 from cotton.formats.limits import MAX_TEXT
 from cotton.guidance.terms import Term
 from cotton.script.lines import FileReason
+from cotton.text import is_storable
 from cotton_services.redo import open_redo, reopen_run
 from db.connection import Connection, Database, Row
 from db.engine import pivots, runs
@@ -243,7 +244,7 @@ async def _approve(
 ) -> Decided:
     if text is None:
         raise InputError("The line has no translation yet", "Give the text to approve.")
-    if "\0" in text:
+    if not is_storable(text):
         raise InputError("The text holds a NUL character", "Remove it.")
     if len(text) > MAX_TEXT:
         raise InputError(f"The text is longer than {MAX_TEXT:,} characters", "Shorten it.")

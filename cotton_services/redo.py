@@ -1,7 +1,7 @@
 """The runs that a reviewer's decisions open: for a send-back, and for an undo that leaves a line waiting."""
 
 import asyncio
-from dataclasses import fields, replace
+from dataclasses import replace
 from decimal import Decimal
 
 from pydantic import TypeAdapter
@@ -9,7 +9,6 @@ from pydantic import TypeAdapter
 from cotton.engine.settings import DEFAULT_MODEL, BatchSettings
 from cotton.engine.specs import BatchSpec, RunSpec
 from cotton.engine.states import BatchState, LineState, Origin, Reason
-from cotton.entries import Entry
 from cotton.errors import InputError
 from cotton.guidance.brief import Brief, Guide
 from cotton.guidance.memory import Memory
@@ -19,6 +18,7 @@ from cotton.registration.fingerprints import Fingerprints
 from cotton.script.lines import FileReason, ScriptLine
 from cotton_model.prices import prices_for
 from cotton_services.batches import open_batch
+from db.attributes import entry_of
 from db.connection import Connection, Row
 from db.engine import batches, runs, workers
 from db.engine.batches import Batch
@@ -96,12 +96,11 @@ def _spec(
 
 
 def _run_spec(line: Row, brief: Brief, proposal: bool) -> RunSpec:
-    described = {field.name for field in fields(Entry)} & set(line._fields) - {"text"}
     return RunSpec(
         line_id=line.id,
         segment_id=line.segment_id,
         file=line.path,
-        entry=Entry(text=line.source, **{name: getattr(line, name) for name in described}),
+        entry=entry_of(line, line.source),
         locale=line.locale,
         inputs=line.inputs,
         brief=brief,

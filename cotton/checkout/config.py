@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import re
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -17,6 +18,7 @@ from cotton.engine.settings import BatchSettings, Budget, Frozen
 from cotton.entries import ReadOptions
 from cotton.errors import InputError
 from cotton.locales import normalize
+from cotton.text import decode
 
 CONFIG = "cotton.toml"
 
@@ -145,10 +147,13 @@ def default_project(root: Path) -> str:
 
 
 def read_config(path: Path) -> Config:
+    remedy = "Correct the file; it is TOML in UTF-8."
     try:
-        values = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except (tomllib.TOMLDecodeError, UnicodeDecodeError, OSError) as error:
-        raise InputError(str(error), "Correct the file; it is TOML in UTF-8.", file=str(path)) from None
+        text = decode(path.read_bytes(), str(path), remedy=remedy).text
+        # TOML itself takes no carriage return alone for the end of a line.
+        values = tomllib.loads(re.sub(r"\r\n?", "\n", text))
+    except (tomllib.TOMLDecodeError, OSError) as error:
+        raise InputError(str(error), remedy, file=str(path)) from None
     return validate(Config, _as_meant(values), file=str(path))
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from cotton.checkout.record import FOLDER
 from cotton.errors import InputError
 from cotton.formats.quotes import Quote
+from cotton.text import decode, is_storable
 
 ATTRIBUTES = b"*.jsonl merge=union\n"
 _CONFLICT_MARKS = ("<<<<<<<", "=======", ">>>>>>>", "|||||||")
@@ -28,13 +29,13 @@ def kept_path(folder: str, locale: str) -> str:
 
 def parse(data: bytes, name: str) -> list[Orphan]:
     orphans = []
-    for number, line in enumerate(data.split(b"\n"), 1):
+    remedy = "Correct or delete the line, or restore the file from version control."
+    for number, line in enumerate(decode(data, name, remedy=remedy).text.split("\n"), 1):
         try:
-            text = line.decode("utf-8-sig").strip()
+            text = line.removeprefix("\ufeff").strip()
             if text and not text.startswith(_CONFLICT_MARKS):
                 orphans.append(_orphan(**json.loads(text)))
         except (ValueError, TypeError, RecursionError):
-            remedy = "Correct or delete the line, or restore the file from version control."
             raise InputError(
                 "this is not a kept translation", remedy, file=name, place=f"line {number}"
             ) from None
@@ -43,7 +44,7 @@ def parse(data: bytes, name: str) -> list[Orphan]:
 
 def _orphan(file: str, key: str, translation: str, fuzzy: bool = False, **quoted: str) -> Orphan:
     # Whatever is not text, or is text that the database cannot store, raises.
-    if b"\0" in "".join((file, key, translation, *quoted.values())).encode() or not translation.strip():
+    if not is_storable("".join((file, key, translation, *quoted.values()))) or not translation.strip():
         raise ValueError(key)
     return Orphan(file, key, translation, bool(fuzzy), Quote(**quoted))
 

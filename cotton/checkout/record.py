@@ -13,6 +13,7 @@ from cotton.entries import Existing
 from cotton.errors import InputError
 from cotton.script.inputs import NOTHING, Inputs
 from cotton.script.record_row import Row
+from cotton.text import decode
 
 FOLDER = ".cotton"
 # Follows the digest of a text that its file marks as fuzzy.
@@ -40,15 +41,16 @@ class Record:
     @classmethod
     def parse(cls, data: bytes, name: str) -> "Record":
         record = cls()
+        remedy = "Restore the file from version control; without it, translations count as people's work."
+        lines = decode(data, name, remedy=remedy).text.split("\n")
         number = 0
         try:
-            for number, line in enumerate(data.decode("utf-8-sig").split("\n"), 1):  # noqa: B007
+            for number, line in enumerate(lines, 1):  # noqa: B007
                 if line.startswith(_WITH_CONTEXTS):
                     record.with_contexts.add(line.removeprefix(_WITH_CONTEXTS).rstrip("\r"))
                 elif line.strip() and not line.startswith(_IGNORED):
                     record._add(*line.rstrip("\r").split("\t"))
         except (ValueError, TypeError):
-            remedy = "Restore the file from version control; without it, translations count as people's work."
             raise InputError(
                 "this is not a row of Cotton's record", remedy, file=name, place=f"line {number}"
             ) from None

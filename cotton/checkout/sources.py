@@ -8,13 +8,14 @@ from dataclasses import dataclass, field
 from cotton import formats, markup
 from cotton.checkout.config import FileOptions
 from cotton.checks import check_source_script
-from cotton.entries import Entry
+from cotton.entries import Entry, strings_of
 from cotton.errors import InputError
 from cotton.formats.document import Document
 from cotton.formats.limits import MAX_TEXT
 from cotton.guidance.cast import CastEntry
 from cotton.guidance.terms import Term
 from cotton.locales import closest, normalize
+from cotton.text import is_storable
 
 DEFAULT_SOURCE_LOCALE = "en-US"
 
@@ -99,20 +100,11 @@ def _source(
 def _check_entries(entries: Sequence[Entry], path: str) -> None:
     keys: set[str] = set()
     for entry in entries:
-        fields = (
-            entry.key,
-            entry.text,
-            entry.speaker,
-            entry.listener,
-            entry.scene,
-            entry.note,
-            entry.context,
-        )
         if entry.key in keys:
             problem = f"the key {entry.key[:60]!r} is used twice", "Give each line a key of its own."
         elif len(entry.text) > MAX_TEXT:
             problem = f"the text is longer than {MAX_TEXT:,} characters", "Split it into several lines."
-        elif "\0" in "".join(fields):
+        elif not is_storable("".join(strings_of(entry))):
             problem = "the entry holds a NUL character", "Remove it."
         else:
             keys.add(entry.key)

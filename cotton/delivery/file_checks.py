@@ -1,6 +1,5 @@
 """Checks a whole translated file against its source."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -92,15 +91,8 @@ class FileChecker:
                 yield Located(key, old.row, warning("unknown_key", message, (0, 0)))
 
     def _short_arrays(self, file: TranslatedFile) -> Iterator[Located]:
-        source = self._source
-        if not (source.content and source.document and source.document.format == "json"):
-            return
-        from cotton.delivery.short_arrays import short_arrays
-        from cotton.formats.text import TextFile
-
-        encoding = source.options.encoding
-        both = TextFile(source.content, source.path, encoding), TextFile(file.data, file.name, encoding)
-        for key, row, length, needed in short_arrays(*both):
+        document = self._source.document
+        for key, row, length, needed in document.short_arrays(file.data, file.name) if document else ():
             if not self._is_skipped(key):
                 message = f"The array has {length} of the source's {needed} items. Add the rest."
                 yield Located(key, row, error("short_array", message, (0, 0)))
@@ -113,7 +105,8 @@ class FileChecker:
                 messages[_message(entry)].append(entry)
         if not messages:
             return
-        declared = self._declared_forms(file)
+        document = self._source.document
+        declared = document.declared_forms(file.locale, file.data, file.name) if document else None
         # A table's own rule, or i18next's older keys, may do with fewer forms than CLDR has.
         unused = {
             (_message(entry), entry.plural)
@@ -131,18 +124,6 @@ class FileChecker:
             elif declared and len(declared) < len(usual):
                 advice = f"In {file.locale} a plural has the forms {', '.join(usual)}. Correct Plural-Forms."
                 yield forms[0], warning("plurals", advice, (0, 0))
-
-    def _declared_forms(self, file: TranslatedFile) -> tuple[str, ...] | None:
-        """A PO file's own categories: empty if its header is unusable, and None for any other format."""
-        if not file.name.lower().endswith((".po", ".pot")):
-            return None
-        from cotton.formats import plural_forms, text
-        from cotton.formats.po import syntax
-
-        messages = syntax.read_messages(text.TextFile(file.data, file.name, self._source.options.encoding))
-        header = next((message.forms[0] for message in messages if not message.id), "")
-        rule = re.search(r"(?im)^Plural-Forms:(.*)", header)
-        return (rule and plural_forms.categories(rule[1].strip(), file.locale)) or ()
 
 
 def _message(entry: Entry) -> str:

@@ -16,9 +16,6 @@ from cotton.errors import InputError
 from cotton.formats.paths import locale_in_path
 from cotton.locales import closest
 
-# The formats in which one locale's file also has the source text.
-_BILINGUAL = ("po", "xliff", "renpy")
-
 
 @dataclass(frozen=True, slots=True)
 class Unchecked:
@@ -187,9 +184,9 @@ def _has_own_translations(source: Source) -> bool:
     document = document_of(source)
     if document.locales:
         return any(document.translations(locale) for locale in document.locales)
-    # Such a file may be in a language that it does not name, as Ren'Py's `tl/fanpatch` is.
-    unnamed = document.format in _BILINGUAL and not (document.format == "po" and document.source_locale)
-    return unnamed and bool(document.translations(source.source_locale, source.content, source.path))
+    return document.may_be_translated and bool(
+        document.translations(source.source_locale, source.content, source.path)
+    )
 
 
 def _known(locales: tuple[str, ...], name: str) -> tuple[str, ...]:

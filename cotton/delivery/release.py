@@ -90,7 +90,7 @@ def keeping_places(plan: Plan) -> list[str]:
     sources = {source.path: source for source in plan.request.sources}
     places = (
         "as #~ in the PO file"
-        if (document := sources[orphan.file].document) and document.format == "po"
+        if (document := sources[orphan.file].document) and document.keeps_obsolete
         else f"in {plan.request.files.kept_path(sources[orphan.file], locale)}"
         for locale, orphanage in plan.orphanages.items()
         for orphan in orphanage.left_out

@@ -59,7 +59,7 @@ def replaced_values(plan: Plan) -> list[Problem]:
     """
     found = []
     for source in plan.request.sources:
-        if not (source.document and source.document.format == "json"):
+        if not (source.document and source.document.holds_settings):
             continue
         values = source.document.structure(source.locales).values
         wanted = {place: value for place, value in values.items() if int not in map(type, place)}

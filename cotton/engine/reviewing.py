@@ -6,13 +6,9 @@ from typing import Annotated
 
 from pydantic import AfterValidator, StringConstraints
 
+from cotton.text import require_storable
 
-def _storable(text: str) -> str:
-    if "\0" in text:
-        raise ValueError("the text holds a NUL character; remove it")
-    return text
-
-
+_storable = require_storable("the text holds a NUL character; remove it")
 # What a person may type.
 Text = Annotated[str, StringConstraints(max_length=50_000), AfterValidator(_storable)]
 

@@ -2,17 +2,17 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from cotton.entries import Entry, Existing, ReadOptions
 from cotton.errors import InputError
-from cotton.formats.limits import is_storable
 from cotton.formats.paths import Place, locale_in_path, localized
 from cotton.formats.quotes import Quote, quote
 from cotton.formats.repeats import Repeat
 from cotton.formats.structure import Structure
 from cotton.formats.text import TextFile
 from cotton.locales import closest
+from cotton.text import is_storable
 
 # One locale's texts by key. None removes a translation; an absent key is left as the base has it.
 Changes = Mapping[str, str | None]
@@ -38,6 +38,8 @@ class Document(ABC):
     keyed_by_text: bool = False
     # Whether an export can hold translations whose source is gone, as gettext's does with `#~`.
     keeps_obsolete: bool = False
+    # Whether the values beside its texts are settings, which a locale's own file may have changed.
+    holds_settings: bool = False
     # What the file is, if its reader cannot tell its texts from its other strings.
     game_data: str = ""
 
@@ -53,6 +55,11 @@ class Document(ABC):
     def quotes_source(self) -> bool:
         """Whether a translated file shows the source that each translation was made from."""
         return self.multilingual or self.bilingual
+
+    @property
+    def may_be_translated(self) -> bool:
+        """Whether it may hold translations in a language that it does not name, as `tl/fanpatch` does."""
+        return self.bilingual
 
     def quotes(self, entries: Sequence[Entry], data: bytes, name: str) -> dict[str, Quote]:
         """What `data`, this file or a translation of it, says of the sources of its `entries`."""
@@ -92,6 +99,14 @@ class Document(ABC):
     def repeats(self, locale: str = "", data: bytes | None = None, name: str = "") -> list[Repeat]:
         """The repeated keys among this file's source texts or, given a locale, among its translations."""
         return []
+
+    def short_arrays(self, data: bytes, name: str) -> Iterable[tuple[str, int, int, int]]:
+        """For each array that a translated file cuts short: key, line, its length and the source's."""
+        return ()
+
+    def declared_forms(self, locale: str, data: bytes, name: str) -> tuple[str, ...] | None:
+        """A translated file's own plural categories: empty if unusable, None if the format has none."""
+        return None
 
     def obsolete_as_live(self, data: bytes, name: str) -> bytes | None:
         """A file of only the obsolete translations in `data`, made live. None if there are none."""

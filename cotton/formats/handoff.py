@@ -9,11 +9,12 @@ from pathlib import PurePosixPath
 
 from cotton.errors import InputError
 from cotton.formats import xml
-from cotton.formats.limits import MAX_TEXT, is_storable
+from cotton.formats.limits import MAX_TEXT
 from cotton.formats.tables.columns import fold
 from cotton.formats.tables.reading import read_rows
 from cotton.formats.text import TextFile
 from cotton.locales import normalize
+from cotton.text import is_storable
 
 # The workbook's columns and their widths.
 _COLUMNS = {

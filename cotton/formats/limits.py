@@ -1,10 +1,10 @@
 """The sizes past which a file is refused."""
 
 from collections.abc import Iterable
-from operator import attrgetter
 
-from cotton.entries import Entry
+from cotton.entries import Entry, strings_of
 from cotton.errors import InputError
+from cotton.text import is_storable
 
 MEGABYTE = 1024 * 1024
 MAX_FILE_BYTES = 100 * MEGABYTE
@@ -12,8 +12,6 @@ MAX_UNPACKED_BYTES = 300 * MEGABYTE
 MAX_TEXT = 20_000
 MAX_DEPTH = 64
 MAX_COLUMNS = 1_000
-
-_STRINGS = attrgetter("key", "text", "speaker", "listener", "scene", "note", "context")
 
 
 def check_size(data: bytes, name: str) -> None:
@@ -27,21 +25,13 @@ def check_entries(entries: Iterable[Entry], name: str) -> None:
         if len(entry.text) > MAX_TEXT:
             problem = f"the text of {entry.key[:60]!r} is too long: {len(entry.text):,} characters"
             remedy = f"Split it into lines of at most {MAX_TEXT:,}."
-        elif not is_storable("".join(_STRINGS(entry))):
+        elif not is_storable("".join(strings_of(entry))):
             problem = f"{entry.key[:60]!r} has an escape for NUL or for half a surrogate pair"
             remedy = "Remove it."
         else:
             continue
         unit = "row" if name.lower().endswith((".csv", ".tsv", ".xlsx")) else "line"
         raise InputError(problem, remedy, file=name, place=f"{unit} {entry.row}")
-
-
-def is_storable(text: str) -> bool:
-    """Whether UTF-8 and Postgres can hold the text."""
-    try:
-        return b"\0" not in text.encode()
-    except UnicodeEncodeError:
-        return False
 
 
 def length_limit(text: str) -> int | None:

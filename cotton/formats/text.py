@@ -1,6 +1,5 @@
 """A text file that is changed by splicing, so that all other bytes stay."""
 
-import codecs
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping
@@ -8,6 +7,7 @@ from functools import cached_property
 
 from cotton.errors import InputError
 from cotton.formats.limits import check_size
+from cotton.text import decode
 
 # Start, end and replacement.
 Edit = tuple[int, int, str]
@@ -19,20 +19,8 @@ class TextFile:
     def __init__(self, data: bytes, name: str, encoding: str) -> None:
         check_size(data, name)
         self.data, self.name = data, name
-        try:
-            codec = "utf-8" if data.startswith(codecs.BOM_UTF8) else codecs.lookup(encoding).name
-            self.encoding = codec.removesuffix("-sig")
-            text = data.decode(self.encoding)
-        except LookupError:
-            remedy = "Give --encoding a name such as utf-16, cp1252 or shift_jis."
-            raise InputError(f"unknown encoding {encoding!r}", remedy, file=name) from None
-        except UnicodeDecodeError as error:
-            line = data.count(b"\n", 0, error.start) + 1
-            problem = f"the text is not valid {self.encoding.upper()}"
-            remedy = "Save the file as UTF-8, or name its encoding with --encoding."
-            raise InputError(problem, remedy, file=name, place=f"line {line}") from None
-        self.bom = "\ufeff" if text.startswith("\ufeff") else ""
-        self.text = text[len(self.bom) :]
+        remedy = "Save the file as UTF-8, or name its encoding with --encoding."
+        self.text, self.encoding, self.bom = decode(data, name, encoding, remedy)
         first = _NEWLINE.search(self.text)
         self.newline = first[0] if first else "\n"
         if "\0" in self.text:

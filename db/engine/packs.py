@@ -10,6 +10,7 @@ from cotton.engine.policy import Progress
 from cotton.engine.states import Step
 from cotton.entries import Entry
 from cotton.guidance.brief import Brief
+from db.attributes import ATTRIBUTE_COLUMNS, entry_of
 from db.connection import Connection, Row, fetch_all
 from db.engine.runs import progress_of
 
@@ -39,11 +40,10 @@ class Member:
     critique: tuple[str, ...]
 
 
-_SELECT = """
+_SELECT = f"""
     SELECT r.id, r.segment_id, r.locale, r.inputs, r.step, r.turn, r.ending, r.bad_replies, r.failures,
            r.pack_limit, r.cost_usd, r.brief, r.pivot, r.source AS text,
-           s.file_id, s.position, s.key, s.speaker,
-           s.listener, s.scene, s.note, s.context, s.max_length, s.max_lines, s.plural, s.sibling,
+           s.file_id, s.position, s.key, {ATTRIBUTE_COLUMNS},
            coalesce(s.source_locale, b.source_locale, f.source_locale) AS source_locale,
            coalesce(s.markup, b.markup, f.markup) AS markup,
            f.patterns, l.waivers, c.text AS candidate, j.critique
@@ -56,19 +56,6 @@ _LOCK = "ORDER BY r.id FOR NO KEY UPDATE OF r"
 
 
 def _member(row: Row) -> Member:
-    entry = Entry(
-        key=row.key,
-        text=row.text,
-        speaker=row.speaker,
-        listener=row.listener,
-        scene=row.scene,
-        note=row.note,
-        context=row.context,
-        max_length=row.max_length,
-        max_lines=row.max_lines,
-        plural=row.plural,
-        sibling=row.sibling,
-    )
     return Member(
         run_id=row.id,
         segment_id=row.segment_id,
@@ -78,7 +65,7 @@ def _member(row: Row) -> Member:
         inputs=row.inputs,
         progress=progress_of(row),
         cost_usd=row.cost_usd,
-        entry=entry,
+        entry=entry_of(row, row.text),
         brief=_BRIEF.validate_python(row.brief),
         pivot=row.pivot,
         source_locale=row.source_locale,

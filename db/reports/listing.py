@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from cotton.engine.states import LineState, Origin
 from cotton.script.inputs import stale_causes
+from db.attributes import attributes_among
 from db.connection import Connection, Row, fetch_all, fetch_one
 from db.views import Amount, View
 
@@ -17,11 +18,6 @@ _OF_BATCHES = """
      SELECT s.id, unnest(b.locales) FROM batches b JOIN segments s ON s.id = ANY(b.segment_ids)
      WHERE b.id = ANY(:batch_ids) AND s.removed_at IS NULL) scope
     JOIN lines l USING (segment_id, locale)"""
-_COLUMNS = """
-    s.short_id AS id, f.path AS file, s.key, l.locale, s.text AS source, l.text AS translation,
-    l.origin, l.state, l.reason, l.score, l.turns, l.made_from, l.inputs, l.proposal, l.approved_by,
-    s.locked_text IS NOT NULL AS locked, coalesce(s.locked_text <> s.text, false) AS rerecord,
-    (SELECT coalesce(sum(r.cost_usd), 0) FROM runs r WHERE r.line_id = l.id) AS cost_usd"""
 _ORDER = "ORDER BY f.path, s.position, l.locale"
 
 
@@ -44,6 +40,14 @@ class ListedLine(View):
     approved_by: str | None
     locked: bool
     rerecord: bool
+
+
+_COLUMNS = f"""
+    {", ".join(["s.key", *attributes_among(ListedLine.model_fields)])},
+    s.short_id AS id, f.path AS file, l.locale, s.text AS source, l.text AS translation,
+    l.origin, l.state, l.reason, l.score, l.turns, l.made_from, l.inputs, l.proposal, l.approved_by,
+    s.locked_text IS NOT NULL AS locked, coalesce(s.locked_text <> s.text, false) AS rerecord,
+    (SELECT coalesce(sum(r.cost_usd), 0) FROM runs r WHERE r.line_id = l.id) AS cost_usd"""
 
 
 def _listed(row: Row) -> ListedLine:

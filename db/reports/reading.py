@@ -11,6 +11,7 @@ from cotton.checks.waivers import Waiver
 from cotton.engine.states import LineState, Origin
 from cotton.guidance.terms import Term
 from cotton.script.inputs import stale_causes
+from db.attributes import ATTRIBUTE_COLUMNS
 from db.connection import Connection, Row, fetch_all, fetch_optional
 from db.views import Amount, View
 
@@ -63,12 +64,12 @@ async def get_lines(conn: Connection, line_ids: Sequence[int]) -> list[Line]:
     """The lines in the order of their ids as given."""
     rows = await fetch_all(
         conn,
-        """SELECT l.id AS line_id, s.short_id AS id, f.path AS file, s.key, l.locale,
+        f"""SELECT l.id AS line_id, s.short_id AS id, f.path AS file, s.key, l.locale,
                   coalesce(s.source_locale, f.source_locale) AS source_locale,
                   s.text AS source, l.text AS translation, l.origin, l.state, l.reason, l.score, l.turns,
                   (SELECT coalesce(sum(r.cost_usd), 0) FROM runs r WHERE r.line_id = l.id) AS cost_usd,
                   l.made_from, l.made_from_source, l.proposal, l.findings, l.waivers, l.terms,
-                  s.speaker, s.listener, s.scene, s.note, s.context, s.plural, s.max_length, s.max_lines,
+                  {ATTRIBUTE_COLUMNS},
                   coalesce(s.markup, f.markup) AS markup, f.patterns,
                   l.pivot_locale, s.locked_text IS NOT NULL AS locked,
                   s.removed_at IS NOT NULL AS removed, l.approved_by, l.approved_at, l.version, l.inputs

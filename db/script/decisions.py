@@ -6,6 +6,7 @@ from typing import Literal
 from cotton.checks.findings import Finding
 from cotton.engine.reviewing import Action
 from cotton.engine.states import Origin
+from db.attributes import ATTRIBUTE_COLUMNS
 from db.connection import Connection, Row, as_json, execute, fetch_one, fetch_optional
 
 # The columns of a line that a decision may change and an undo puts back.
@@ -29,8 +30,8 @@ async def load_line(conn: Connection, line_id: int) -> Row:
     """A line with all that a decision needs to know about its segment and file."""
     return await fetch_one(
         conn,
-        """SELECT l.*, to_jsonb(l) AS snapshot, s.text AS source, s.key, s.speaker, s.listener, s.scene,
-                  s.note, s.context, s.max_length, s.max_lines, s.plural, s.sibling, s.removed_at, s.file_id,
+        f"""SELECT l.*, to_jsonb(l) AS snapshot, s.text AS source, s.key, {ATTRIBUTE_COLUMNS},
+                  s.removed_at, s.file_id,
                   s.locked_text IS NOT NULL AS locked, s.terms AS headwords, f.path, f.patterns,
                   coalesce(s.source_locale, f.source_locale) AS source_locale,
                   coalesce(s.markup, f.markup) AS markup

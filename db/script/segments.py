@@ -3,15 +3,25 @@
 from collections.abc import Mapping, Sequence
 from operator import attrgetter
 
-from cotton.entries import Entry
+from cotton.entries import ATTRIBUTE_NAMES, Entry
 from cotton.script.lines import ScriptSegment
+from db.attributes import ATTRIBUTE_COLUMNS
 from db.connection import Connection, allocate_ids, copy_rows, execute, fetch_all
 from db.staging import assignments, staged
 
-# Entry's fields after `key`, `text` and `row`, in its order.
-_DETAILS = ("speaker", "listener", "scene", "note", "context", "max_length", "max_lines", "plural", "sibling")
-_COLUMNS = ("id", "file_id", "short_id", "position", "terms", "skip", "locked_text", "key", "text", *_DETAILS)
-_of_entry = attrgetter("key", "text", *_DETAILS)
+_COLUMNS = (
+    "id",
+    "file_id",
+    "short_id",
+    "position",
+    "terms",
+    "skip",
+    "locked_text",
+    "key",
+    "text",
+    *ATTRIBUTE_NAMES,
+)
+_of_entry = attrgetter("key", "text", *ATTRIBUTE_NAMES)
 
 
 async def load(
@@ -21,7 +31,7 @@ async def load(
     rows = await fetch_all(
         conn,
         f"""SELECT f.path, s.position, s.id, s.short_id, s.terms, s.skip, s.locked_text,
-                   s.removed_at IS NOT NULL, s.key, s.text, {", ".join(_DETAILS)}
+                   s.removed_at IS NOT NULL, s.key, s.text, {ATTRIBUTE_COLUMNS}
             FROM files f JOIN segments s ON s.file_id = f.id
             WHERE f.project_id = :project_id AND (f.path = ANY(:paths) OR s.removed_at IS NOT NULL)
               AND (CAST(:keys AS text[]) IS NULL OR s.key IN (SELECT unnest(CAST(:keys AS text[]))))
@@ -32,9 +42,17 @@ async def load(
     )
     return [
         ScriptSegment(
-            path, Entry(key, text, 0, *details), position, id_, short_id, tuple(terms), skip, locked, removed
+            path,
+            Entry(key, text, 0, *attributes),
+            position,
+            id_,
+            short_id,
+            tuple(terms),
+            skip,
+            locked,
+            removed,
         )
-        for path, position, id_, short_id, terms, skip, locked, removed, key, text, *details in rows
+        for path, position, id_, short_id, terms, skip, locked, removed, key, text, *attributes in rows
     ]
 
 

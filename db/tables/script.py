@@ -4,6 +4,7 @@ import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import ARRAY
 
 from cotton.engine.states import LineState, Origin
+from cotton.entries import ATTRIBUTES
 from db.tables.base import (
     Moment,
     blank,
@@ -65,15 +66,7 @@ segments = sa.Table(
     required("key", sa.Text),
     required("position", sa.Integer),
     required("text", sa.Text),
-    blank("speaker"),
-    blank("listener"),
-    blank("scene"),
-    blank("note"),
-    blank("context"),
-    optional("max_length", sa.Integer),
-    optional("max_lines", sa.Integer),
-    blank("plural"),
-    blank("sibling"),
+    *(blank(one.name) if one.is_text else optional(one.name, sa.Integer) for one in ATTRIBUTES),
     required("terms", ARRAY(sa.Text), "'{}'"),
     flag("skip"),
     # The source text at the time of locking; once it differs, the line needs recording again.

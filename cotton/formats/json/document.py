@@ -1,7 +1,7 @@
 """JSON: flat or nested, with comments, i18next's plural keys, ARB, and messages with descriptions."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
 
@@ -11,6 +11,7 @@ from cotton.formats.document import Document, Texts
 from cotton.formats.json import numbered_plurals, structure, syntax
 from cotton.formats.json.game_data import game_data
 from cotton.formats.json.outline import Outline, Path, TextPlace
+from cotton.formats.json.short_arrays import short_arrays
 from cotton.formats.json.syntax import Node
 from cotton.formats.json.writer import Writer
 from cotton.formats.paths import Place, locale_in_path, localized
@@ -22,6 +23,7 @@ from cotton.locales import ordinal_categories, plural_categories, recognize
 
 class Json(Document):
     format = "json"
+    holds_settings = True
 
     def __init__(self, data: bytes, name: str, options: ReadOptions) -> None:
         super().__init__(name, options)
@@ -87,6 +89,9 @@ class Json(Document):
 
     def own_locale(self) -> str | None:
         return self._stated or super().own_locale()
+
+    def short_arrays(self, data: bytes, name: str) -> Iterable[tuple[str, int, int, int]]:
+        return short_arrays(self._file, self._open(data, name))
 
     def applies(self, entry: Entry, locale: str, base: bytes | None = None) -> bool:
         # i18next looks for `_zero` in every language.

@@ -110,12 +110,21 @@ class Po(Document):
         # Otherwise a msgid is only a key.
         return self.keyed_by_text or self._unreal
 
+    @property
+    def may_be_translated(self) -> bool:
+        return not self.source_locale
+
     def quotes(self, entries: Sequence[Entry], data: bytes, name: str) -> dict[str, Quote]:
         quotes = super().quotes(entries, data, name)
         if self._unreal:
             locations = source_locations(self._open(data, name))
             quotes |= {one.key: quotes[one.key]._replace(location=locations[one.row]) for one in entries}
         return quotes
+
+    def declared_forms(self, locale: str, data: bytes, name: str) -> tuple[str, ...] | None:
+        header = next((one.forms[0] for one in read_messages(self._open(data, name)) if not one.id), "")
+        rule = re.search(r"(?im)^Plural-Forms:(.*)", header)
+        return (rule and plural_forms.categories(rule[1].strip(), locale)) or ()
 
     def obsolete_as_live(self, data: bytes, name: str) -> bytes | None:
         return as_catalogue(self._open(data, name))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from cotton.entries import ReadOptions
+from cotton.entries import ATTRIBUTES, ReadOptions
 from cotton.errors import InputError
 from cotton.formats.paths import spell
 from cotton.formats.tables.table import Row
@@ -14,13 +14,7 @@ from cotton.locales import closest, from_label, language_name, normalize
 _ROLES = {
     "key": ("key", "keys", "id", "stringid", "lineid", "textid", "identifier"),
     "text": ("text", "source", "sourcetext"),
-    "speaker": ("speaker", "character"),
-    "listener": ("listener",),
-    "scene": ("scene",),
-    "note": ("note", "notes", "comment", "comments", "sharedcomments", "description"),
-    "context": ("context",),
-    "max_length": ("maxlength", "maxlen", "maxchars", "charlimit", "characterlimit"),
-    "max_lines": ("maxlines",),
+    **{one.name: one.headers for one in ATTRIBUTES if one.headers},
 }
 _UNITY_HEADER = re.compile(r".+\([\w-]+\)")
 _GODOT_HEADER = re.compile(r"[a-z]{2,3}([-_]\w+)*")

@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
+from typing import Any
 
-from cotton.entries import Entry, ReadOptions
+from cotton.entries import ATTRIBUTES, Entry, ReadOptions
 from cotton.errors import InputError
 from cotton.formats.document import Keys
 from cotton.formats.limits import length_limit
@@ -115,24 +116,18 @@ def other_sheets(table: Table, sheets: Sequence[Sheet]) -> Values:
 
 
 def read_entries(sheet: Sheet, name: str) -> Iterator[Entry]:
-    column = sheet.layout.roles.get
-    text, speaker, listener, scene = map(column, ("text", "speaker", "listener", "scene"))
-    note, context, max_length, max_lines = map(column, ("note", "context", "max_length", "max_lines"))
-    source_note = column("source_note")
+    roles = sheet.layout.roles
+    text, source_note = roles["text"], roles.get("source_note")
+    present = [(one, roles[one.name]) for one in ATTRIBUTES if one.headers and one.name in roles]
     for key, row in sheet.rows.items():
         if row.cell(text).strip():
-            yield Entry(
-                key,
-                row.cell(text),
-                row.number,
-                speaker=row.cell(speaker).strip(),
-                listener=row.cell(listener).strip(),
-                scene=row.cell(scene).strip() or row.sheet,
-                note=f"{row.cell(note)}\n{row.cell(source_note)}".strip(),
-                context=row.cell(context).strip(),
-                max_length=_limit(row, max_length, "max_length", name),
-                max_lines=_limit(row, max_lines, "max_lines", name),
-            )
+            stated: dict[str, Any] = {
+                one.name: row.cell(column).strip() if one.is_text else _limit(row, column, one.name, name)
+                for one, column in present
+            }
+            stated["scene"] = stated.get("scene") or row.sheet
+            stated["note"] = f"{row.cell(roles.get('note'))}\n{row.cell(source_note)}".strip()
+            yield Entry(key, row.cell(text), row.number, **stated)
 
 
 def _limit(row: Row, column: int | None, role: str, name: str) -> int | None:
