@@ -5,6 +5,8 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, StrictStr
 
+from cotton.text import require_storable
+
 Fields = dict[str, Any]
 
 STRING = {"type": "string"}
@@ -34,12 +36,5 @@ def reply_schema(**properties: object) -> Fields:
     return object_of(lines=array_of(**properties, id=STRING))
 
 
-def _storable(text: str) -> str:
-    """Postgres holds neither NUL nor a lone surrogate, which fails to encode."""
-    if b"\0" in text.encode():
-        raise ValueError("NUL")
-    return text
-
-
 # Text from the model that can be stored.
-Text = Annotated[StrictStr, AfterValidator(_storable)]
+Text = Annotated[StrictStr, AfterValidator(require_storable("NUL"))]
