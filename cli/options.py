@@ -5,8 +5,9 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import TypeAdapter, ValidationError
-from typer import BadParameter, Option
+from typer import Argument, BadParameter, Option
 
+from cotton.checkout.config import Checkout
 from cotton.engine.settings import Budget
 from cotton.engine.states import LineState
 from cotton.errors import InputError
@@ -54,6 +55,9 @@ States = Annotated[list[LineState] | None, Option("--state", help="Only lines in
 Locales = Annotated[list[str] | None, Option("--locale", metavar="LOCALE", help="Only these locales.")]
 Stale = Annotated[bool, Option("--stale", help="Only stale lines.")]
 
+Key = Annotated[str, Argument(help="A segment's key or id.")]
+OneLocale = Annotated[str | None, Option("--locale", metavar="LOCALE", help="Needed if there are several.")]
+
 
 def usd(text: str) -> Decimal:
     try:
@@ -83,6 +87,14 @@ def reading(
         skip=skip or None,
         text_fields=text_fields or None,
     )
+
+
+def writing(checkout: Checkout, out: str | None, in_place: bool) -> dict[str, Any]:
+    if out is not None and in_place:
+        raise InputError("--out and --in-place name two destinations", "Pass one of them.")
+    if out is None:
+        return {"in_place": True} if in_place else {}
+    return {"out": checkout.relative(out)}
 
 
 def _columns(text: str) -> dict[str, str]:

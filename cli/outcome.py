@@ -6,13 +6,15 @@ from typing import Any, NoReturn
 import typer
 
 from cli.render import report
-from cli.render.output import emit, note, say
+from cli.render.output import emit, note, say, shown
 from cli.render.summary import describe, next_steps
 from cli.session import Session
 from cotton.checkout.config import Checkout, find_checkout
 from cotton.engine.states import BatchState, LineState
-from cotton_services import checkout_files, summary, write_back
-from cotton_services.identify import actor, require_project
+from cotton.environment import actor
+from cotton_services import summary
+from cotton_services.checkout import write_back
+from cotton_services.lookup import require_project
 from cotton_services.summary import Summary
 from db.connection import snapshot
 from db.engine import batches
@@ -39,7 +41,7 @@ async def conclude(
             if not batch_ids:
                 finish(await summary.of_project(conn, found), [], as_json)
     written = await write_back.after_batches(session.database, checkout, batch_ids, actor=actor())
-    files = [checkout_files.shown(checkout.root, str(path)) for path in written.files]
+    files = [shown(checkout.root, str(path)) for path in written.files]
     known = (more or {}).get("conflicts", ())
     for line in report.conflicts([problem for problem in written.conflicts if problem not in known]):
         note(line)

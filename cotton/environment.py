@@ -1,5 +1,6 @@
 """What Cotton reads from environment variables."""
 
+import getpass
 import hashlib
 from pathlib import Path
 
@@ -32,3 +33,11 @@ class Environment(BaseSettings):
             return None
         secret = f"{self.base_url.rstrip('/')}\n{self.api_key.get_secret_value()}"
         return hashlib.sha256(secret.encode()).hexdigest()[:16]
+
+
+def actor() -> str:
+    """The name under which this user's commands are recorded."""
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # A container's user may have no name.
+        return "cli"

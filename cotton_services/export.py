@@ -13,9 +13,10 @@ from cotton.engine.states import LineState
 from cotton.errors import InputError
 from cotton.locales import closest, normalize
 from cotton.registration.plan import Plan, Request
-from cotton_services import register, write_back
-from cotton_services.checkout_files import Flags
-from cotton_services.reopen import Scope
+from cotton_services import register
+from cotton_services.checkout import write_back
+from cotton_services.checkout.reopen import Scope
+from cotton_services.checkout.source_files import Flags
 from db.connection import Connection, Database
 from db.script import segments, translations
 

@@ -11,7 +11,7 @@ from cotton.errors import InputError
 from cotton.formats.handoff import Returned, ReviewRow, write_queue
 from cotton.registration.plan import Request
 from cotton_services import decisions, register
-from cotton_services.reopen import Scope
+from cotton_services.checkout.reopen import Scope
 from db.connection import Connection, Database
 from db.reports import listing, reading
 from db.script.decisions import record_changes

@@ -8,7 +8,7 @@ from cotton.checkout.workspace import Workspace
 from cotton.delivery import release
 from cotton.registration.plan import Plan
 from cotton_services import register
-from cotton_services.reopen import Scope
+from cotton_services.checkout.reopen import Scope
 from db.connection import Database
 
 

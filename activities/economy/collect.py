@@ -13,6 +13,7 @@ from cotton_model.exchange import CONTROL, Failure, Fault
 from cotton_model.message_batches import Item
 from cotton_model.tasks import task_for
 from cotton_services.pauses import pause_account, pause_batch
+from cotton_services.recall import recall
 from db.connection import Connection, Database
 from db.engine import accounts, batches, calls, submissions
 from db.engine.batches import Batch
@@ -26,22 +27,8 @@ log = logging.getLogger(__name__)
 
 # How far the database's clock may be ahead of the provider's.
 _CLOCK_SKEW = timedelta(hours=1)
-_RECALL_SECONDS = 10
 _UNREAD = "the results of --economy cannot be read"
 _NO_RESULT = Failure(Fault.TRANSPORT, "the message batch has no result for the call", maybe_billed=True)
-
-
-async def recall(database: Database, claude: "Claude", batch_id: int) -> None:
-    """Has the provider drop what it has not yet answered for a paused or ended batch. That part is free."""
-    async with database.begin() as conn:
-        awaited = await submissions.awaited(conn, batch_id)
-    for submission in awaited:
-        if submission.unwanted and submission.provider_id:
-            held = await claude.look_up(submission.provider_id, _RECALL_SECONDS)
-            if isinstance(held, Failure):
-                log.warning("submission not recalled", extra={"batch": batch_id, "error": held.message})
-            elif held.processing_status == "in_progress":
-                await claude.cancel(held.id, _RECALL_SECONDS)
 
 
 @dataclass(frozen=True)

@@ -1,21 +1,16 @@
 """`cotton check`: the checks in code on anyone's translations, with no server or key."""
 
-from dataclasses import fields
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from cli import options
-from cli.render.output import counted, emit, note, one_line, say
+from cli.render import findings
 from cotton.checkout.config import find_checkout
-from cotton.checks.findings import Finding
-from cotton.delivery.check_report import Report, check_translations
+from cotton.delivery.check_report import check_translations
 from cotton.delivery.file_pairs import read_translations
 from cotton.locales import parse_list
-
-# `asdict` would take a fifth of the time on a file with many findings.
-_FIELDS = [field.name for field in fields(Finding)]
 
 
 def check(
@@ -41,42 +36,5 @@ def check(
     flags = options.reading(source_locale, markup, encoding, columns, skip, text_fields)
     reading = read_translations(checkout, source, translations or (), flags, parse_list(locale))
     report = check_translations(reading, checkout, checkout.relative(glossary) if glossary else None)
-    if reading.pairs and as_json:
-        emit(_as_json(report))
-    elif reading.pairs:
-        _print(report)
-    for one in report.unchecked:
-        note(f"Not checked: {one.message}")
+    findings.show(report, as_json, anything_read=bool(reading.pairs))
     raise typer.Exit(2 if report.unchecked else 3 if report.errors else 0)
-
-
-def _as_json(report: Report) -> dict[str, Any]:
-    return {
-        "segments": report.segments,
-        "checked": report.checked,
-        "left_out": report.left_out,
-        "markup": report.markup,
-        "findings": [
-            {
-                "file": file.name,
-                "key": found.key,
-                "locale": file.locale,
-                "row": found.row,
-                **{name: getattr(found.finding, name) for name in _FIELDS},
-            }
-            for file, found in report.findings
-        ],
-        "unchecked": report.unchecked,
-    }
-
-
-def _print(report: Report) -> None:
-    for file, found in report.findings:
-        place, finding = f"{file.name}:{found.row}" if found.row else file.name, found.finding
-        line = f"{one_line(found.key)} ({file.locale})"
-        say(f"{place}: {finding.severity} [{finding.check}] {line}: {finding.message}")
-    checked = f"{counted(report.checked, 'translation')} of {counted(report.segments, 'segment')}"
-    tally = f"{counted(report.errors, 'error')}, {counted(len(report.findings) - report.errors, 'warning')}"
-    say(f"Checked {checked} with markup {report.markup}: {tally}.")
-    if report.left_out:
-        say(f"Left out {counted(report.left_out, 'translation')} as fuzzy or skipped.")

@@ -10,7 +10,6 @@ from pydantic import ValidationError
 from temporalio.client import WorkflowFailureError
 
 import worker as workers
-from activities.economy.collect import recall
 from cli.follow import follow
 from cli.options import Json, Project
 from cli.outcome import conclude
@@ -20,16 +19,12 @@ from cli.session import Session, session
 from cotton import loop
 from cotton.contracts import SWEEP_WORKFLOW, BudgetChange, SweepRequest, SweepResult
 from cotton.engine.advice import advise
-from cotton.engine.states import Reason
-from cotton.environment import Environment
+from cotton.environment import Environment, actor
 from cotton.errors import CottonError, InputError
 from cotton.temporal import connect
-from cotton_services import summary
+from cotton_services import project_control, summary
 from cotton_services.control import Control
-from cotton_services.identify import actor, require_project
-from db.engine import batches, submissions
-from db.engine.batches import Batch
-from db.engine.workers import holders
+from cotton_services.lookup import require_project
 
 Budget = Annotated[str | None, typer.Option(metavar="USD", help="The batch's new total.")]
 
@@ -106,57 +101,28 @@ async def _control(s: Session) -> Control:
 async def _resume(project: str | None, budget_usd: Decimal | None, as_json: bool) -> None:
     async with session() as s:
         async with s.database.begin() as conn:
-            project_id = (await require_project(conn, project)).id
-            unfinished = await batches.unfinished(conn, project_id)
-            shown = unfinished or await batches.recent(conn, project_id, 1)
-            for batch in unfinished:
-                if batch.account and not s.env.account and not await holders(conn, batch.id):
-                    raise InputError(
-                        "ANTHROPIC_API_KEY is not set", "Set it, or start a worker that has a key."
-                    )
-        if not shown:
-            raise InputError("the project has no batch to resume", "Run `cotton translate`.")
-        if not unfinished:
+            found = await require_project(conn, project)
+        resumed = await project_control.resume(
+            await _control(s), found.id, actor=actor(), account=s.env.account, budget_usd=budget_usd
+        )
+        if not resumed.batch_ids:
             unused = "" if budget_usd is None else " So --budget was not used; give it to `cotton translate`."
             note(f"Nothing is paused or interrupted.{unused}")
-        # One total is for one batch: the latest that is out of money, or else the latest.
-        funded = max(shown, key=lambda batch: (batch.reason is Reason.BUDGET, batch.id))
-        control = await _control(s)
-        for batch in unfinished:
-            total = budget_usd if batch is funded else None
-            await control.resume(batch.id, actor=actor(), budget_usd=total, account=s.env.account)
-        await follow(s.env, s.servers, s.database, [batch.id for batch in unfinished])
-        await conclude(s, project, [batch.id for batch in shown], as_json)
+        await follow(s.env, s.servers, s.database, resumed.batch_ids)
+        await conclude(s, project, resumed.to_conclude, as_json)
 
 
 async def _stop(project: str | None, as_json: bool, *, cancelling: bool) -> None:
     async with session() as s:
         async with s.database.begin() as conn:
             found = await require_project(conn, project)
-            unfinished = await batches.unfinished(conn, found.id)
-        control = await _control(s)
-        for batch in unfinished:
-            await (control.cancel if cancelling else control.pause)(batch.id, actor=actor())
-        await _recall(s, unfinished)
+        stopped = await project_control.stop(
+            await _control(s), s.env, found.id, actor=actor(), cancelling=cancelling
+        )
         async with s.database.begin() as conn:
             result = await summary.of_project(conn, found)
     if as_json:
         emit(result.model_dump(mode="json"))
         return
     describe(result)
-    say(advise(result.state, result.reason, result.error) if unfinished else "No batch was running.")
-
-
-async def _recall(s: Session, stopped: list[Batch]) -> None:
-    """With no worker up, only this command can tell the provider to stop on --economy work."""
-    for batch in stopped:
-        async with s.database.begin() as conn:
-            submitted = await submissions.awaited(conn, batch.id)
-        if submitted and s.env.api_key:
-            from cotton_model.claude import Claude
-
-            claude = Claude(s.env.api_key.get_secret_value(), s.env.base_url, s.env.workspace_id)
-            try:
-                await recall(s.database, claude, batch.id)
-            finally:
-                await claude.close()
+    say(advise(result.state, result.reason, result.error) if stopped else "No batch was running.")

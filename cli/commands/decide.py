@@ -6,21 +6,20 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from cli import lookup, options
-from cli.render.output import emit, one_line, say
+from cli import options
+from cli.render import decided
+from cli.render.output import one_line
 from cli.session import session
+from cotton.environment import actor
 from cotton.errors import InputError
-from cotton_services import decisions
-from cotton_services.identify import actor
+from cotton_services import decisions, locking, lookup
 from db.connection import Database
-from db.locks import lock_project
 from db.reports import reading
-from db.script import segments
 
 
 def approve(
-    key: lookup.Key,
-    locale: lookup.Locale = None,
+    key: options.Key,
+    locale: options.OneLocale = None,
     text: Annotated[str | None, Option(help="Your own text, in place of the line's.")] = None,
     proposal: Annotated[bool, Option("--proposal", help="Take the text that is offered beside it.")] = False,
     waive: Annotated[
@@ -43,13 +42,15 @@ def approve(
         return decisions.approve(database, line_id, actor=who, text=text, waive=waivers, comment=comment)
 
     line = asyncio.run(_decide(decide, key, file, locale, project))
-    _report(line, f'Approved {one_line(line.key)} in {line.locale}: "{one_line(line.translation)}".', as_json)
+    decided.show(
+        line, f'Approved {one_line(line.key)} in {line.locale}: "{one_line(line.translation)}".', as_json
+    )
 
 
 def waive(
-    key: lookup.Key,
+    key: options.Key,
     checks: Annotated[list[str], Argument(metavar="CHECK...", help="The ids of checks.")],
-    locale: lookup.Locale = None,
+    locale: options.OneLocale = None,
     withdraw: Annotated[bool, Option("--withdraw", help="End the line's waivers of these checks.")] = False,
     comment: Annotated[str, Option(help="Why, for the line's history.")] = "",
     by: options.By = None,
@@ -68,7 +69,9 @@ def waive(
 
     line = asyncio.run(_decide(decide, key, file, locale, project))
     done = f"{'Withdrew the waiver of' if withdraw else 'Waived'} {', '.join(checks)}"
-    _report(line, f"{done} for {one_line(line.key)} in {line.locale}, which stays {line.state}.", as_json)
+    decided.show(
+        line, f"{done} for {one_line(line.key)} in {line.locale}, which stays {line.state}.", as_json
+    )
 
 
 async def _decide(
@@ -86,18 +89,8 @@ async def _decide(
             return await reading.get_line(conn, line_id)
 
 
-def _report(line: reading.Line, outcome: str, as_json: bool) -> None:
-    if as_json:
-        emit(line)
-        return
-    for finding in line.findings:
-        say(f"{finding.severity} {finding.check}: {finding.message}")
-    say(outcome)
-    say("`cotton export` writes the files.")
-
-
 def lock(
-    key: lookup.Key,
+    key: options.Key,
     file: options.Files = None,
     project: options.Project = None,
     as_json: options.Json = False,
@@ -107,7 +100,7 @@ def lock(
 
 
 def unlock(
-    key: lookup.Key,
+    key: options.Key,
     file: options.Files = None,
     project: options.Project = None,
     as_json: options.Json = False,
@@ -121,10 +114,5 @@ async def _set_locked(
 ) -> None:
     async with session(temporal=False) as opened, opened.database.begin() as conn:
         segment = await lookup.segment(conn, project, key, files)
-        await lock_project(conn, segment.project_id, shared=False)
-        await segments.set_locked(conn, segment.id, locked)
-    if as_json:
-        emit({"id": segment.short_id, "file": segment.file, "key": segment.key, "locked": locked})
-    else:
-        say(f"{'Locked' if locked else 'Unlocked'} {one_line(segment.key)}.")
-        say("`cotton export` puts that in the record, for other machines.")
+        await locking.set_locked(conn, segment, locked)
+    decided.show_lock(segment, locked, as_json)

@@ -13,12 +13,12 @@ from cli.render import exports
 from cli.session import session
 from cotton.checkout.config import find_checkout
 from cotton.engine.states import LineState
+from cotton.environment import actor
 from cotton.errors import InputError
 from cotton.locales import parse_list
-from cotton_services import checkout_files, handoff
+from cotton_services import handoff
+from cotton_services.checkout.reopen import Scope
 from cotton_services.export import Export, to_checkout
-from cotton_services.identify import actor
-from cotton_services.reopen import Scope
 
 
 def export(
@@ -47,7 +47,7 @@ def export(
         raise InputError(
             "--review and --state go together, and with no other kind of export", "Run two commands."
         )
-    elsewhere, locales = checkout_files.writing(checkout, out, in_place), parse_list(locale)
+    elsewhere, locales = options.writing(checkout, out, in_place), parse_list(locale)
     flags = options.reading(source_locale, markup, encoding, columns, skip, text_fields)
     patterns = [checkout.relative(path) for path in paths or ()]
     scope = Scope(checkout, actor(), patterns, flags, locales)

@@ -13,13 +13,14 @@ from cli.render import imports
 from cli.session import session
 from cotton.checkout import disk
 from cotton.checkout.config import Checkout, find_checkout
+from cotton.environment import actor
 from cotton.errors import InputError
 from cotton.formats.handoff import read_return
 from cotton.locales import parse_list
-from cotton_services import checkout_files, handoff
-from cotton_services.identify import actor
+from cotton_services import handoff
+from cotton_services.checkout.guidance_files import guidance_names
+from cotton_services.checkout.reopen import Scope
 from cotton_services.importing import Import, import_translations
-from cotton_services.reopen import Scope
 
 
 def import_(
@@ -51,7 +52,7 @@ def import_(
     flags = options.reading(source_locale, markup, encoding, columns, skip, text_fields) | options.given(
         copies=copies
     )
-    names, path = checkout_files.guidance_names(checkout, glossary, cast), checkout.relative(source)
+    names, path = guidance_names(checkout, glossary, cast), checkout.relative(source)
     disk.read(source, path)
     other = (
         (checkout.relative(translation), disk.read(translation, str(translation))) if translation else None

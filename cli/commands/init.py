@@ -14,7 +14,8 @@ from cotton.checkout.config import CONFIG, Checkout, Config, default_project, va
 from cotton.errors import InputError
 from cotton.locales import parse_list
 from cotton.registration.names import check_project_name
-from cotton_services import checkout_files
+from cotton_services.checkout import source_files
+from cotton_services.checkout.guidance_files import Guides, guidance_names
 
 _HEAD = (
     "# Cotton's settings for this game. Commit this file: the project's name ties a checkout to its work.\n"
@@ -53,20 +54,20 @@ def init(
         raise InputError("it exists already", "Edit it instead.", file=CONFIG)
     checkout = Checkout(root, project or default_project(root), Config())
     check_project_name(checkout.project)
-    names = checkout_files.guidance_names(checkout, glossary, cast)
+    names = guidance_names(checkout, glossary, cast)
     patterns = [checkout.relative(path) for path in paths or ()]
-    flags = options.reading(
-        source_locale, markup, encoding, columns, skip, text_fields
-    ) | checkout_files.writing(checkout, out, in_place)
+    flags = options.reading(source_locale, markup, encoding, columns, skip, text_fields) | options.writing(
+        checkout, out, in_place
+    )
     values = options.given(project=checkout.project, sources=patterns or None, to=parse_list(to) or None)
     values |= names | options.given(model=model, pivot=pivot) | flags
     config = validate(Config, values)
     found = [
-        checkout_files.read(checkout, path, flags, config.to)
-        for path in checkout_files.find_sources(checkout, patterns, flags, list(names.values()))
+        source_files.read(checkout, path, flags, config.to)
+        for path in source_files.find_sources(checkout, patterns, flags, list(names.values()))
     ]
     if found:
-        checkout_files.Guides.read(checkout, found[0], names)
+        Guides.read(checkout, found[0], names)
     hints = "".join(
         f"# {key} = {json.dumps(value)}\n" for key, value in _EXAMPLES.items() if key not in values
     )

@@ -16,9 +16,9 @@ from cli.options import Json
 from cli.render.output import emit, note, say
 from cli.session import Session, session
 from cotton.engine.reviewing import Grant, Role
+from cotton.environment import actor
 from cotton.loop import run
 from cotton_services.control import Control
-from cotton_services.identify import actor
 from review.app import create_app
 from review.server import address_of, listen, serving
 

@@ -13,7 +13,7 @@ from cotton.engine.reviewing import Grant, Role
 from cotton.errors import InputError
 from cotton.locales import parse_list
 from cotton.registration.names import check_project_name
-from cotton_services.identify import require_project
+from cotton_services.lookup import require_project
 from db import tokens
 from db.reports import overview
 

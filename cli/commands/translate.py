@@ -13,17 +13,17 @@ from typer import Argument, Option
 from cli import options, outcome
 from cli.asking import confirm
 from cli.render import preview, report
-from cli.render.output import usd
+from cli.render.output import shown, usd
 from cli.session import Session, session
 from cotton import loop
 from cotton.checkout.config import Config, find_checkout, validate
-from cotton.environment import Environment
+from cotton.environment import Environment, actor
 from cotton.errors import InputError
 from cotton.locales import parse_list
 from cotton.registration.plan import Selection
 from cotton_model.estimate import Estimate
-from cotton_services import api_keys, checkout_files, register, summary
-from cotton_services.identify import actor
+from cotton_services import api_keys, lookup, register, summary
+from cotton_services.checkout.guidance_files import guidance_names
 from cotton_services.starting import start
 from cotton_services.starting.checkout_job import CheckoutJob
 from db.connection import snapshot
@@ -83,22 +83,22 @@ def translate(
     register.priced(settings)
     given = checkout.config.given(Config) | options.given(budget_usd=budget, to=parse_list(to) or None)
     config = validate(Config, given)
-    selection = checkout_files.selection(checkout, file, key, state, locale, stale)
+    selection = lookup.selection(checkout, file, key, state, locale, stale)
     if selection != Selection() and not redo:
         raise InputError(
             "--file, --key, --state, --locale and --stale select lines for --redo",
             "Add --redo, or name target locales with --to.",
         )
-    flags = options.reading(
-        source_locale, markup, encoding, columns, skip, text_fields
-    ) | checkout_files.writing(checkout, out, in_place)
+    flags = options.reading(source_locale, markup, encoding, columns, skip, text_fields) | options.writing(
+        checkout, out, in_place
+    )
     flags |= options.given(copies=copies)
     patterns = [checkout.relative(path) for path in paths] if paths else list(config.sources)
     job = CheckoutJob.read(
         replace(checkout, config=config),
         patterns,
         flags,
-        checkout_files.guidance_names(checkout, glossary, cast),
+        guidance_names(checkout, glossary, cast),
         settings,
         actor=actor(),
         redo=selection if redo else None,
@@ -144,7 +144,7 @@ async def _translate(job: CheckoutJob, *, pseudo: bool, detach: bool, ask: bool,
 
 
 def _shown(job: CheckoutJob, paths: Iterable[str]) -> list[str]:
-    return [checkout_files.shown(job.checkout.root, path) for path in paths]
+    return [shown(job.checkout.root, path) for path in paths]
 
 
 def _confirm(estimate: Estimate) -> None:

@@ -3,14 +3,13 @@
 from pathlib import Path
 
 from cli.render import report
-from cli.render.output import counted, emit, say
-from cotton_services import checkout_files
+from cli.render.output import counted, emit, say, shown
 from cotton_services.export import Export
 
 
 def show(result: Export, as_json: bool) -> None:
     plan, blockers = result.plan, result.blockers
-    files = [checkout_files.shown(Path(), str(path)) for path in result.files]
+    files = [shown(Path(), str(path)) for path in result.files]
     if as_json:
         figures = {
             "total": result.total,

@@ -5,6 +5,7 @@ import re
 import sys
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
+from pathlib import Path
 from typing import TextIO
 
 # Control characters, and those that reorder the text around them.
@@ -62,3 +63,9 @@ def usd(amount: Decimal | float) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def shown(root: Path, path: str) -> str:
+    """A path as the user would type it here."""
+    whole, here = (root / path).resolve(), Path.cwd().resolve()
+    return (whole.relative_to(here) if whole.is_relative_to(here) else whole).as_posix()

@@ -9,7 +9,9 @@ from cotton.engine.settings import BatchSettings
 from cotton.errors import InputError
 from cotton.registration.plan import Plan, Request, Selection
 from cotton.registration.removals import refuse_emptying, removals
-from cotton_services import checkout_files, register, repeats, write_back
+from cotton_services import register
+from cotton_services.checkout import repeats, source_files, write_back
+from cotton_services.checkout.guidance_files import Guides
 from cotton_services.starting.start import Job, Started
 from db.connection import Connection, Database
 from db.engine import batches
@@ -23,7 +25,7 @@ class CheckoutJob(Job):
 
     checkout: Checkout
     asked: Request
-    guides: checkout_files.Guides
+    guides: Guides
     workspace: Workspace
     destinations: list[str]
 
@@ -32,7 +34,7 @@ class CheckoutJob(Job):
         cls,
         checkout: Checkout,
         patterns: Sequence[str],
-        flags: checkout_files.Flags,
+        flags: source_files.Flags,
         guidance_names: Mapping[str, str],
         settings: BatchSettings,
         *,
@@ -47,11 +49,11 @@ class CheckoutJob(Job):
             )
         if not config.to:
             raise InputError("no target locale was named", "Pass --to de,ja, or set `to` in cotton.toml.")
-        paths = checkout_files.find_sources(checkout, patterns, flags, list(guidance_names.values()))
-        sources = [checkout_files.read(checkout, path, flags, config.to) for path in paths]
+        paths = source_files.find_sources(checkout, patterns, flags, list(guidance_names.values()))
+        sources = [source_files.read(checkout, path, flags, config.to) for path in paths]
         if not (allow_empty or any(source.entries for source in sources)):
             raise _no_text(paths[0], " If it is meant to lose all its segments, pass --yes.")
-        guides = checkout_files.Guides.read(checkout, sources[0], guidance_names)
+        guides = Guides.read(checkout, sources[0], guidance_names)
         workspace = Workspace(checkout.root, sources, patterns)
         destinations = workspace.check(guidance_names.values(), pseudo=settings.pseudo)
         asked = Request(

@@ -11,7 +11,8 @@ from cotton.checkout.workspace import Workspace
 from cotton.delivery import exporting, release
 from cotton.engine.states import BatchState, Origin
 from cotton.registration.plan import Plan, Request
-from cotton_services import checkout_files, register, repeats
+from cotton_services import register
+from cotton_services.checkout import repeats, source_files
 from db.connection import Connection, Database
 from db.engine import batches
 from db.engine.batches import Batch
@@ -45,7 +46,7 @@ async def _after_batch(conn: Connection, checkout: Checkout, batch: Batch, actor
         return Written()
     known = await projects.files(conn, batch.project_id)
     files = [file for file in known if file.id in batch.file_ids and file.has_content]
-    root = checkout_files.home_of(checkout, project, [file.path for file in files]).root
+    root = source_files.home_of(checkout, project, [file.path for file in files]).root
     sources = [
         read_source(data, file.path, FileOptions(**file.options), batch.locales, stored=True)
         for file in files

@@ -7,10 +7,13 @@ from typing import Any
 from cotton.checkout.config import Checkout
 from cotton.checkout.sources import Source
 from cotton.checkout.workspace import Workspace
+from cotton.environment import actor
 from cotton.errors import InputError
 from cotton.registration.plan import Request
-from cotton_services import checkout_files, register
-from cotton_services.identify import actor, require_project
+from cotton_services import register
+from cotton_services.checkout import source_files
+from cotton_services.checkout.guidance_files import Guides, guidance_names
+from cotton_services.lookup import require_project
 from db.connection import Connection
 from db.reports import overview
 from db.script import projects
@@ -23,7 +26,7 @@ class Scope:
     checkout: Checkout
     actor: str
     patterns: Sequence[str] = ()
-    flags: checkout_files.Flags | None = None
+    flags: source_files.Flags | None = None
     locales: Sequence[str] = ()
     guidance_names: Mapping[str, str] | None = None
 
@@ -44,7 +47,7 @@ async def reopen(
 ) -> tuple[Request, Workspace]:
     """Without patterns or locales, those of cotton.toml and those that were registered."""
     config, flags = checkout.config, flags or {}
-    names = checkout_files.guidance_names(checkout, None, None) | dict(names or {})
+    names = guidance_names(checkout, None, None) | dict(names or {})
     if await overview.project_id(conn, checkout.project):
         # What is read from the project is written back, so no other registration may come in between.
         await register.lock(conn, checkout.project)
@@ -59,15 +62,15 @@ async def reopen(
         await projects.locales(conn, project.id, tried=not config.to) if project and not locales else {}
     )
     checkout = (
-        checkout_files.home_of(checkout, project, list(known))
+        source_files.home_of(checkout, project, list(known))
         if project and not (patterns or config.sources)
         else checkout
     )
-    paths = checkout_files.find_sources(checkout, patterns or config.sources, flags, list(names.values()))
+    paths = source_files.find_sources(checkout, patterns or config.sources, flags, list(names.values()))
     paths += [
         path for path in known if not patterns and path not in paths and (checkout.root / path).is_file()
     ]
-    sources = [checkout_files.read(checkout, path, flags, locales, known.get(path)) for path in paths]
+    sources = [source_files.read(checkout, path, flags, locales, known.get(path)) for path in paths]
     if project and not sources:
         sources = await register.stored_sources(conn, project.id, locales)
     if not sources:
@@ -78,7 +81,7 @@ async def reopen(
             _in(one, [*config.to, *registered.get(one.path, ()), *recorded.exported_locales(one)])
             for one in sources
         ]
-    guides = checkout_files.Guides.read(checkout, sources[0], names).completed(project)
+    guides = Guides.read(checkout, sources[0], names).completed(project)
     workspace = Workspace(checkout.root, sources, patterns or config.sources)
     request = Request(
         checkout.project,

@@ -1,0 +1,78 @@
+"""The glossary, cast and style guides of a checkout."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from cotton.checkout import disk
+from cotton.checkout.config import CONFIG, Checkout, StyleFile
+from cotton.checkout.sources import Guidance, Source
+from cotton.errors import InputError
+from cotton.guidance.cast import read_cast
+from cotton.guidance.glossary import read_glossary
+from cotton.registration.plan import Project
+
+
+def guidance_names(checkout: Checkout, glossary: Path | None, cast: Path | None) -> dict[str, str]:
+    names = {
+        "glossary": checkout.relative(glossary) if glossary else checkout.config.glossary,
+        "cast": checkout.relative(cast) if cast else checkout.config.cast,
+    }
+    return {kind: name for kind, name in names.items() if name is not None}
+
+
+@dataclass(frozen=True, slots=True)
+class Guides:
+    """The glossary, cast and style guides that a command names."""
+
+    checkout: Checkout
+    source: Source
+    names: Mapping[str, str]
+    guidance: Guidance
+
+    @classmethod
+    def read(cls, checkout: Checkout, source: Source, names: Mapping[str, str]) -> "Guides":
+        styles = {locale: _style(checkout, style) for locale, style in checkout.config.styles.items()}
+        return cls(checkout, source, {}, Guidance(styles=styles))._with(names)
+
+    def completed(self, project: Project | None) -> "Guides":
+        """What is not named stays as it was, so that leaving out a flag makes no line stale."""
+        if project is None:
+            return self
+        stored, own = project.guidance, self.guidance
+        kept = Guidance(
+            own.terms if "glossary" in self.names else stored.terms,
+            own.cast if "cast" in self.names else stored.cast,
+            own.styles if (self.checkout.root / CONFIG).exists() else stored.styles,
+        )
+        names = {kind: project.checkout.get(kind) for kind in ("glossary", "cast") if kind not in self.names}
+        present = {
+            kind: name for kind, name in names.items() if name and (self.checkout.root / name).is_file()
+        }
+        return replace(self, guidance=kept)._with(present)
+
+    @property
+    def remembered(self) -> dict[str, str]:
+        return {"root": str(self.checkout.root), **self.names}
+
+    def _with(self, names: Mapping[str, str]) -> "Guides":
+        guidance, encoding = self.guidance, self.source.options.encoding
+        if name := names.get("glossary"):
+            data = disk.read(self.checkout.root / name, name)
+            guidance = replace(
+                guidance, terms=tuple(read_glossary(data, name, self.source.source_locale, encoding))
+            )
+        if name := names.get("cast"):
+            guidance = replace(
+                guidance, cast=tuple(read_cast(disk.read(self.checkout.root / name, name), name, encoding))
+            )
+        return replace(self, names={**self.names, **names}, guidance=guidance)
+
+
+def _style(checkout: Checkout, style: str | StyleFile) -> str:
+    if isinstance(style, str):
+        return style
+    try:
+        return disk.read(checkout.root / style.file, style.file).decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise InputError("the style guide is not UTF-8 text", "Save it as UTF-8.", file=style.file) from None
