@@ -35,7 +35,7 @@ from cotton.errors import CottonError, InputError
 from cotton.loop import run
 from cotton.temporal import SEARCH_ATTRIBUTES, connect
 from cotton_services.ownership import claim_queue, record_claim
-from cotton_services.routing import model_queues
+from cotton_services.task_queues import model_queues
 from db.connection import UNREACHABLE, Database, open_database, pool
 from db.engine import workers
 from db.engine.identity import database_mark

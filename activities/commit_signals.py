@@ -9,7 +9,7 @@ from cotton.engine.advice import BUDGET_EXAMPLE
 from cotton.engine.states import Reason
 from cotton.payloads import Command
 from cotton_services import pauses
-from cotton_services.routing import start_workflow
+from cotton_services.control import start_workflow
 from db.engine import batches, runs
 from db.engine.identity import database_mark
 

@@ -21,10 +21,11 @@ from cotton.engine.window import (
     to_start,
 )
 from cotton.payloads import INVALID, MARK, WAKE, Dispatch, Dispatched, SegmentInput
+from cotton.temporal import LOCALE, PROJECT
 from cotton_services.admission import conclude, fill_window
 from cotton_services.ownership import Holder, holder, own_id
 from cotton_services.pauses import hold_window, replaced_key
-from cotton_services.routing import LOCALE, PROJECT, model_queue, priority
+from cotton_services.task_queues import model_queue, priority
 from db.connection import Connection
 from db.engine import accounts, batches, submissions, window
 from db.engine.accounts import Account

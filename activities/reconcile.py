@@ -10,10 +10,10 @@ from activities.packs.settle import abandon_lapsed
 from activities.runtime.context import Activities, beating
 from cotton.contracts import SweepRequest, SweepResult
 from cotton.engine.states import LineState, Step
+from cotton_services.control import start_workflow
 from cotton_services.endings import exhaust, exhausted_state
-from cotton_services.ownership import with_free_id
+from cotton_services.ownership import is_running, with_free_id
 from cotton_services.pauses import set_aside
-from cotton_services.routing import is_running, start_workflow
 from db.connection import Connection
 from db.engine import batches, sweeps, window
 from db.engine.batches import Batch

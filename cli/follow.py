@@ -22,7 +22,8 @@ from cotton.engine.states import BatchState
 from cotton.environment import Environment
 from cotton.errors import CottonError
 from cotton_services.control import Control
-from cotton_services.routing import has_worker, is_running
+from cotton_services.ownership import is_running
+from cotton_services.task_queues import has_worker
 from db.connection import Connection, Database, on_disk_full
 from db.engine import accounts, batches, submissions, window
 from db.engine.batches import Batch

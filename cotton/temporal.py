@@ -6,6 +6,7 @@ from typing import Any
 
 from temporalio.api.common.v1 import Payload
 from temporalio.client import Client
+from temporalio.common import SearchAttributeKey
 from temporalio.contrib.pydantic import PydanticPayloadConverter
 from temporalio.converter import CompositePayloadConverter, DataConverter
 from temporalio.envconfig import ClientConfig
@@ -15,6 +16,7 @@ from cotton.errors import CottonError
 
 # Keyword attributes by which an operator finds work in the Temporal UI.
 SEARCH_ATTRIBUTES = ("CottonProject", "CottonLocale", "CottonState", "CottonReason")
+PROJECT, LOCALE, STATE, REASON = map(SearchAttributeKey.for_keyword, SEARCH_ATTRIBUTES)
 
 _ENCODINGS = PydanticPayloadConverter().converters.values()
 

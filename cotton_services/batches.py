@@ -10,7 +10,7 @@ from cotton.engine.specs import BatchSpec, RunSpec
 from cotton.engine.states import BatchState, LineState, Reason
 from cotton.engine.window import URGENT_LINES
 from cotton_services.pauses import keeps_account
-from cotton_services.routing import has_worker
+from cotton_services.task_queues import has_worker
 from db.connection import Connection
 from db.engine import accounts, batches, runs, window
 from db.engine.batches import Batch

@@ -8,10 +8,12 @@ from decimal import Decimal
 from temporalio.client import Client
 from temporalio.service import RPCError
 
+from cotton.contracts import BATCH_WORKFLOW
 from cotton.engine.states import BatchState, Reason
+from cotton.payloads import MARK, WAKE, BatchInput
 from cotton_services import pauses
 from cotton_services.ownership import PROBE_SECONDS, claim_queue, with_free_id
-from cotton_services.routing import start_workflow
+from cotton_services.task_queues import priority
 from db.connection import Database
 from db.engine import batches
 from db.engine.batches import Batch
@@ -71,3 +73,17 @@ class Control:
         async with self.database.begin() as conn:
             await pauses.cancel_batch(conn, batch_id, actor=actor)
         return await self.start(batch_id)
+
+
+async def start_workflow(client: Client, task_queue: str, batch: Batch, mark: str = "") -> None:
+    """Starts the batch's workflow, or wakes it."""
+    await client.start_workflow(
+        BATCH_WORKFLOW,
+        BatchInput(batch.id, reply=batch.from_service),
+        id=batch.workflow_id,
+        task_queue=task_queue,
+        start_signal=WAKE,
+        memo={MARK: mark},
+        static_summary=f"Batch {batch.id}, into {', '.join(batch.locales)}"[:200],
+        priority=priority(batch),
+    )

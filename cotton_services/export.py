@@ -1,4 +1,4 @@
-"""Exports: into a checkout, or as bytes from the copy of a file that the database keeps."""
+"""Exports: into a checkout, with its release gate, or as bytes from the database's copy of a file."""
 
 import asyncio
 from collections import Counter

@@ -156,3 +156,8 @@ async def _is_served(client: Client, task_queue: str) -> bool:
         if event.HasField("workflow_task_started_event_attributes"):
             return True
     return False
+
+
+async def is_running(client: Client, workflow_id: str | None, mark: str = "") -> bool:
+    """Given a database's mark, another database's workflow does not count."""
+    return await holder(client, workflow_id, mark) is Holder.WE

@@ -2,15 +2,12 @@
 
 import asyncio
 from collections.abc import Iterable, Sequence
-from functools import cache
-from itertools import chain
 
 from cotton.checkout.config import FileOptions
 from cotton.checkout.sources import Source, read_source
 from cotton.engine.efforts import require_efforts
 from cotton.engine.settings import BatchSettings
 from cotton.engine.specs import BatchSpec
-from cotton.engine.states import LineState
 from cotton.errors import InputError
 from cotton.guidance.brief import Guide
 from cotton.guidance.memory import Memory
@@ -18,24 +15,23 @@ from cotton.registration import due, names
 from cotton.registration.briefing import Briefing
 from cotton.registration.plan import Known, Plan, Project, Request
 from cotton.registration.planner import Planner
-from cotton.registration.removals import refuse_emptying
-from cotton.script.lines import ScriptLine, ScriptSegment
 from cotton_model import estimate as estimates
 from cotton_model.prices import prices_for
 from cotton_services import returns
 from cotton_services.batches import open_batch
-from db.connection import Connection, as_json
-from db.engine import pivots, runs
+from cotton_services.saving import live_segments, save_plan
+from db.connection import Connection
 from db.engine.batches import Batch
 from db.locks import lock_project
 from db.reports import overview
-from db.script import decisions, projects, segments, translations
+from db.script import projects, segments, translations
 
 # The most approved lines of other files that are searched for translation memory.
 _MEMORY = 100_000
 
 
 async def register(conn: Connection, request: Request) -> tuple[Plan, Batch]:
+    """In the caller's transaction, and with none of the refusals that `start_batch` adds."""
     await lock(conn, request.project)
     planned = await plan(conn, request)
     return planned, await commit_plan(conn, planned)
@@ -45,7 +41,7 @@ async def synchronize(conn: Connection, request: Request) -> Plan:
     """Takes in what has changed in the files, and asks for no translation."""
     await lock(conn, request.project)
     planned = await _compare(conn, request, await projects.find(conn, request.project))
-    await _apply(conn, planned)
+    await save_plan(conn, planned)
     return planned
 
 
@@ -91,7 +87,7 @@ def estimate(planned: Plan) -> estimates.Estimate:
 async def commit_plan(conn: Connection, planned: Plan) -> Batch:
     """Applies a plan that was made under `lock`, and opens its batch."""
     request = planned.request
-    await _apply(conn, planned)
+    await save_plan(conn, planned)
     # Pseudo-localization is never chosen for a later batch that names no model.
     if request.settings and not request.settings.pseudo:
         await projects.save_settings(conn, planned.project_id, request.settings)
@@ -103,7 +99,7 @@ async def commit_plan(conn: Connection, planned: Plan) -> Batch:
         settings=planned.settings,
         account=None if planned.settings.pseudo else request.account,
         actor=request.actor,
-        segment_ids=tuple(segment.id for segment in _live(planned)) if bare else None,
+        segment_ids=tuple(segment.id for segment in live_segments(planned)) if bare else None,
         guides=_guides(planned),
         budget_usd=request.budget_usd,
         idempotency_key=request.idempotency_key,
@@ -128,10 +124,6 @@ async def stored_sources(
 
 def _guides(planned: Plan) -> dict[str, Guide]:
     return Briefing(planned.fingerprints, planned.settings.pivot).guides(planned.locales)
-
-
-def _live(planned: Plan) -> list[ScriptSegment]:
-    return list(chain.from_iterable(planned.segments.values()))
 
 
 async def _compare(conn: Connection, request: Request, project: Project | None) -> Plan:
@@ -165,69 +157,3 @@ async def _load(conn: Connection, request: Request, project: Project) -> Known:
     found = await segments.load(conn, project.id, paths, keys if bare else None)
     await translations.load(conn, found)
     return Known(project, found, await segments.short_ids(conn, project.id), {f.path: f.end for f in files})
-
-
-async def _apply(conn: Connection, planned: Plan) -> None:
-    refuse_emptying(planned)
-    request = planned.request
-    project_id = planned.project_id = await projects.ensure(conn, request.project)
-    if request.guidance:
-        await projects.save_guidance(conn, project_id, request.guidance)
-    if request.checkout:
-        await projects.save_checkout(conn, project_id, request.checkout)
-    planned.file_ids = {one.path: await projects.save_file(conn, project_id, one) for one in request.sources}
-    live = _live(planned)
-    await segments.save(conn, live, planned.removed, planned.file_ids)
-    await _label_segments(conn, planned)
-    await _save_lines(
-        conn, planned, [(one, line) for one in (*live, *planned.removed) for line in one.lines.values()]
-    )
-
-
-async def _label_segments(conn: Connection, planned: Plan) -> None:
-    """A file speaks for all its segments, and a request only for those that it sends."""
-    whole = [planned.file_ids[source.path] for source in planned.request.sources if source.document]
-    await segments.unlabel(conn, whole)
-    for source in planned.request.sources:
-        if source.document is None:
-            ids = [segment.id for segment in planned.segments[source.path]]
-            await segments.label(conn, ids, source.source_locale, source.markup)
-
-
-async def _save_lines(
-    conn: Connection, planned: Plan, lines: Sequence[tuple[ScriptSegment, ScriptLine]]
-) -> None:
-    @cache
-    def terms(headwords: tuple[str, ...], locale: str) -> str:
-        return as_json(planned.fingerprints.rules(headwords, locale))
-
-    actor = planned.request.actor
-    refreshed = [(one, line) for one, line in lines if line.id and line.earlier_inputs]
-    rewritten = [(one, line) for one, line in lines if line.rewritten]
-    for reason, outdated in (
-        ("removed", [line for segment in planned.removed for line in segment.lines.values()]),
-        ("edited", [line for _, line in rewritten if line.id]),
-        ("stale", [line for _, line in refreshed]),
-    ):
-        if outdated:
-            await runs.supersede(conn, [line.id for line in outdated], reason=reason, actor=actor)
-    await _record_decisions(conn, [line for _, line in rewritten if line.id], actor)
-    await translations.insert(conn, planned.project_id, [pair for pair in lines if not pair[1].id], terms)
-    await translations.refresh(conn, refreshed, terms)
-    await translations.rewrite(conn, rewritten, actor)
-    await translations.save_last_seen(conn, [line for _, line in lines if line.filed])
-    approved = [(one, line) for one, line in rewritten if line.decisions and line.state == LineState.APPROVED]
-    if approved:
-        await pivots.text_changed(conn, [(one.id, line.locale, line.text or "") for one, line in approved])
-
-
-async def _record_decisions(conn: Connection, lines: Sequence[ScriptLine], actor: str) -> None:
-    for kind in ("import", "file_edit", "conflict"):
-        changes = [
-            (line.id, text or "", state)
-            for line in lines
-            for action, text, state in line.decisions
-            if action == kind
-        ]
-        if changes:
-            await decisions.record_changes(conn, kind, changes, actor=actor)

@@ -22,7 +22,7 @@ from cotton.engine.advice import BUDGET_EXAMPLE, advise
 from cotton.engine.settings import Timing
 from cotton.engine.states import BatchState, Reason
 from cotton.payloads import INVALID, MARK, UNEXPECTED, WAKE, BatchInput, Command, Dispatch, Dispatched
-from cotton_services.routing import LOCALE, PROJECT, REASON, STATE
+from cotton.temporal import LOCALE, PROJECT, REASON, STATE
 from workflows.arguments import budget_in, given, heard, one_object
 from workflows.waiting import LOCAL, UNTIL_DONE, sleep_unless, unexpected
 

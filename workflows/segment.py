@@ -25,8 +25,8 @@ from cotton.engine.settings import Timing
 from cotton.engine.states import LineState, Reason, Step
 from cotton.engine.turn import Ceilings, Decided, Ended, NewCandidate, Outcome, next_step
 from cotton.payloads import INVALID, WAKE, Answer, Attempt, Finish, SegmentInput, Start, Turn
+from cotton.temporal import REASON, STATE
 from cotton_model.exchange import MOST_OUTPUT_TOKENS, timeout_for
-from cotton_services.routing import REASON, STATE
 from workflows.arguments import given, heard, one_object
 from workflows.waiting import LOCAL, sleep_unless, unexpected
 

@@ -18,7 +18,7 @@ from activities.runtime.context import Activities, beating
 from activities.runtime.grouping import Grouped
 from cotton.engine.states import LineState, Step
 from cotton.payloads import Answer, Turn
-from cotton_services.routing import model_queue
+from cotton_services.task_queues import model_queue
 from db.connection import UNREACHABLE, Connection
 from db.engine import batches, packs, runs
 from db.engine.batches import Batch
