@@ -1,33 +1,18 @@
 """`cotton init`."""
 
-import json
 from pathlib import Path
 from typing import Annotated
 
-import tomli_w
 from typer import Argument, Option
 
 from cli import options
 from cli.render.output import emit, say
-from cotton.checkout import disk
-from cotton.checkout.config import CONFIG, Checkout, Config, default_project, validate
+from cotton.checkout.config import CONFIG, Checkout, Config, default_project
 from cotton.errors import InputError
 from cotton.locales import parse_list
 from cotton.registration.names import check_project_name
-from cotton_services.checkout import source_files
-from cotton_services.checkout.guidance_files import Guides, guidance_names
-
-_HEAD = (
-    "# Cotton's settings for this game. Commit this file: the project's name ties a checkout to its work.\n"
-)
-_EXAMPLES = {
-    "sources": ["script.csv"],
-    "to": ["de", "ja"],
-    "glossary": "glossary.csv",
-    "cast": "cast.csv",
-    "out": "translations",
-    "budget_usd": 20,
-}
+from cotton_services.checkout import new_config
+from cotton_services.checkout.guidance_files import guidance_names
 
 
 def init(
@@ -61,18 +46,7 @@ def init(
     )
     values = options.given(project=checkout.project, sources=patterns or None, to=parse_list(to) or None)
     values |= names | options.given(model=model, pivot=pivot) | flags
-    config = validate(Config, values)
-    found = [
-        source_files.read(checkout, path, flags, config.to)
-        for path in source_files.find_sources(checkout, patterns, flags, list(names.values()))
-    ]
-    if found:
-        Guides.read(checkout, found[0], names)
-    hints = "".join(
-        f"# {key} = {json.dumps(value)}\n" for key, value in _EXAMPLES.items() if key not in values
-    )
-    keys = {"from" if key == "source_locale" else key: value for key, value in values.items()}
-    disk.write(root / CONFIG, (_HEAD + hints + "\n" + tomli_w.dumps(keys)).encode())
+    config = new_config.create(checkout, values, patterns, flags, names)
     if as_json:
         emit({"project": checkout.project, "files": [CONFIG]})
     else:

@@ -12,12 +12,7 @@ from cotton.checkout.config import find_checkout
 from cotton.engine.reviewing import Grant, Role
 from cotton.errors import InputError
 from cotton.locales import parse_list
-from cotton.registration.names import check_project_name
-from cotton_services.lookup import require_project
-from db import tokens
-from db.reports import overview
-
-MAX_NAME = 100
+from cotton_services import tokens
 
 Name = Annotated[str, Argument(help="Who holds the token. Decisions are recorded under this name.")]
 
@@ -35,7 +30,7 @@ def create(
     as_json: Json = False,
 ) -> None:
     """Create a token for the review app and its API. It is shown only this once."""
-    _require_name(name)
+    tokens.require_name(name)
     locales = parse_list(locale)
     if locales and role is not Role.REVIEWER:
         raise InputError(f"--locale does not limit the role {role}", "Leave it out, or use --role reviewer.")
@@ -45,13 +40,7 @@ def create(
 
     async def run() -> tuple[Grant, str]:
         async with session(temporal=False) as s, s.database.begin() as conn:
-            if project is not None and not await overview.project_id(conn, project):
-                check_project_name(project)
-            unnamed = role is Role.REVIEWER and project is None
-            grant = Grant(
-                name, role, (await require_project(conn, None)).name if unnamed else project, locales
-            )
-            return grant, await tokens.create(conn, grant)
+            return await tokens.issue(conn, Grant(name, role, project, locales))
 
     grant, token = asyncio.run(run())
     if as_json:
@@ -68,7 +57,7 @@ def revoke(
     as_json: Json = False,
 ) -> None:
     """Revoke a token. It stops working at once, also in browsers that signed in with it."""
-    _require_name(name)
+    tokens.require_name(name)
 
     async def run() -> None:
         async with session(temporal=False) as s, s.database.begin() as conn:
@@ -79,8 +68,3 @@ def revoke(
         emit({"revoked": name})
     else:
         say(f"Revoked {name}.")
-
-
-def _require_name(name: str) -> None:
-    if not (name.strip() and name.isprintable() and len(name) <= MAX_NAME):
-        raise InputError("that is not a token's name", f"Use 1 to {MAX_NAME} printable characters.")

@@ -96,5 +96,5 @@ async def read_upload(
     """It is read as the project's file of that path was, except where `options` say otherwise."""
     async with database.connect() as conn:
         known = await projects.files(conn, await overview.project_id(conn, project) or 0)
-    remembered = next((file.options for file in known if file.path == path), {})
+    remembered: Mapping[str, Any] = next((file.options for file in known if file.path == path), {})
     return await asyncio.to_thread(read_source, data, path, FileOptions(**{**remembered, **options}), locales)
