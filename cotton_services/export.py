@@ -78,8 +78,11 @@ async def _synchronize(conn: Connection, request: Request, workspace: Workspace,
     plan = await register.synchronize(conn, request)
     if workspace is not usual:
         # On a fresh machine, all that is known of the translations lies in the usual place.
-        outcomes, plan = plan.outcomes, await register.synchronize(conn, replace(request, files=workspace))
-        plan.outcomes += outcomes
+        first, plan = plan, await register.synchronize(conn, replace(request, files=workspace))
+        # The first pass has applied the patch, so the second would report none.
+        plan.patch, plan.removed = first.patch, first.removed
+        plan.outcomes += first.outcomes
+        plan.outdated += first.outdated
     # A release gate must not pass for want of anything to check.
     if not any(source.locales for source in request.sources):
         raise InputError("there is no locale to export", "Pass --locale, or set `to` in cotton.toml.")

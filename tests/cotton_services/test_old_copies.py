@@ -127,3 +127,15 @@ def test_a_file_is_emptied_only_when_confirmed(game, lost):
     game("translate", "--yes")
     game("export")
     assert (list(game.lines()), game.table()) == (["start"], {})
+
+
+def test_an_export_to_another_folder_says_what_the_usual_one_held(translated):
+    game, old = translated, translated.read(EXPORT)
+    game("approve", "gate", "--text", "Das Tor steht offen.")
+    game("export")
+    game.write(EXPORT, old)
+    game.script(gate="The gate is open.")
+    result = game.json("export", "--out", "build")
+    assert [one["key"] for one in result["outdated"]] == ["gate"]
+    assert result["removals"] == [{"file": "script.csv", "removed": 2, "total": 3, "emptied": False}]
+    assert result["patch"]["removed"] == 2
