@@ -26,7 +26,7 @@ def patch(game, diff):
 
 
 def serve_until_ctrl_c(game):
-    with Cotton(game.folder, {}) as cotton:
+    with Cotton(game.folder, {}, forks=True) as cotton:
         server = cotton.spawn("serve", "--port", 0)
         eventually(lambda: "Ctrl-C" in server.stdout or server.process.poll() is not None)
         server.send_signal(signal.SIGINT)
