@@ -19,6 +19,8 @@ def importable(
     document, name = document_of(source), other[0] if other else source.path
     if other:
         locales = source.locales if named else _locales_of(source, *other)
+        for locale in locales:
+            workspace.load_legend(source, locale)
         found = {locale: document.translations(locale, other[1], name) for locale in locales}
     else:
         own = () if named else [closest(one, source.locales) or one for one in document.locales]

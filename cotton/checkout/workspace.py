@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from cotton import formats
-from cotton.checkout import destinations, disk, keeping, orphans, record
+from cotton.checkout import copies, destinations, disk, keeping, legends, orphans, record
 from cotton.checkout.config import FileOptions
 from cotton.checkout.existing import ExistingTranslations, Files
 from cotton.checkout.keeping import Keeping
@@ -18,6 +18,7 @@ from cotton.checkout.sources import Source
 from cotton.entries import Existing
 from cotton.errors import CottonError, InputError
 from cotton.formats.document import Document
+from cotton.formats.legend import DocumentWithLegend, Legend
 from cotton.formats.quotes import Quote
 from cotton.formats.quoting import read_quotes, source_quotes
 from cotton.locales import closest
@@ -34,6 +35,8 @@ class Output:
     rows: Mapping[str, dict[str, list[Row]]] = field(default_factory=dict)
     # For each locale, the changes to the translations that are kept beside the record.
     kept: Mapping[str, Keeping] = field(default_factory=dict)
+    # For each locale, the legend of a format that needs one.
+    legends: Mapping[str, bytes] = field(default_factory=dict)
 
 
 class Workspace(Files):
@@ -98,7 +101,7 @@ class Workspace(Files):
 
     def existing_translations(self, source: Source, locale: str) -> ExistingTranslations:
         path, own = self.destination(source, locale), self.beside(source, locale)
-        known = self._record_of(source, locale)
+        known, legend = self._record_of(source, locale), self.load_legend(source, locale)
         held = ExistingTranslations(rows=known.rows.get(source.path, {}), base=self.content(path))
         held.without_contexts = bool(held.rows) and source.path not in known.with_contexts
         if held.base:
@@ -106,7 +109,9 @@ class Workspace(Files):
             held.found["destination"] = self._translations(source, locale, path)
             if held.found["destination"] and not held.rows:
                 self._check_spelling(source, locale, path, held.found["destination"])
-            if document_of(source).keyed_by_text:
+            if legend:
+                held.quoted_sources = legend.sources
+            elif document_of(source).keyed_by_text:
                 held.quoted_sources = partial(_quoted_sources, held.base, path, source.options)
         if own == source.path:
             held.in_source = "destination" if own == path else "source"
@@ -126,6 +131,19 @@ class Workspace(Files):
         held.obsolete = list(keeping.obsolete(document_of(source), locale, held.base, path).values())
         return held
 
+    def load_legend(self, source: Source, locale: str) -> Legend | None:
+        """Gives a document that needs one the legend of its exports."""
+        if not isinstance(document := source.document, DocumentWithLegend):
+            return None
+        document.legends[locale] = self._legend(
+            destinations.folder(self.options(source)), locale, source.path
+        )
+        return document.legends[locale]
+
+    def _legend(self, folder: str, locale: str, file: str) -> Legend:
+        path = legends.path(folder, locale, file)
+        return Legend.parse(self.content(path) or b"", path)
+
     def kept(self, locale: str) -> list[Orphan]:
         paths = (orphans.kept_path(folder, locale) for folder in self._folders())
         return [one for path in paths for one in orphans.parse(self.content(path) or b"", path)]
@@ -141,7 +159,11 @@ class Workspace(Files):
                 reader = next((one for one in self._sources if _suffix(one.path) == _suffix(file)), None)
                 if reader and self.is_gone(file):
                     path = posixpath.normpath(posixpath.join(folder, name))
-                    texts = self._translations(reader, locale, path) if self.content(path) else {}
+                    texts: Mapping[str, Existing] = {}
+                    if (data := self.content(path)) and isinstance(reader.document, DocumentWithLegend):
+                        texts = reader.document.left_behind(data, path, self._legend(folder, locale, file))
+                    elif data:
+                        texts = self._translations(reader, locale, path)
                     found[file] = ExistingTranslations({"destination": texts}, known.rows.get(file, {}))
                     found[file].without_contexts = file not in known.with_contexts
         return found
@@ -168,13 +190,31 @@ class Workspace(Files):
         for path, (before, after) in records.items():
             if changed and before != after:
                 self._put(path, record.render(before | after))
+        for output in outputs:
+            self._put_legends(output)
         for output in changed:
             self._put(output.path, output.data)
+        for output in outputs:
+            self._complete_folder(output)
         for path, (_, after) in records.items():
             self._put(path, record.render(after))
             self._put(posixpath.join(posixpath.dirname(path), ".gitattributes"), record.ATTRIBUTES)
         for path, (_, has) in kept.items():
             self._put(path, orphans.render(has))
+
+    def _put_legends(self, output: Output) -> None:
+        folder = destinations.folder(self.options(output.source))
+        for locale, legend in output.legends.items():
+            if legend:
+                self._put(legends.path(folder, locale, output.source.path), legend)
+                self._put(f"{legends.folder(folder)}/.gitattributes", legends.ATTRIBUTES)
+
+    def _complete_folder(self, output: Output) -> None:
+        source = output.source
+        if isinstance(source.document, DocumentWithLegend) and source.document.brings_folder:
+            folder, own = destinations.folder(self.options(source)), {one.path for one in self._sources}
+            for path, data in copies.complete(self.root, folder, source.path, output.path, own, self.content):
+                self._put(path, data)
 
     def _update_kept(self, outputs: Sequence[Output]) -> dict[str, tuple[set[Orphan], set[Orphan]]]:
         """For each file of kept translations that changes, those before and after."""

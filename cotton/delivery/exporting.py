@@ -12,6 +12,7 @@ from cotton.digests import digest
 from cotton.engine.pseudo import pseudo
 from cotton.engine.states import LineState, Origin
 from cotton.entries import Existing
+from cotton.formats.legend import DocumentWithLegend
 from cotton.registration.plan import Plan
 from cotton.script.lines import FileReason, ScriptLine, ScriptSegment
 from cotton.script.record_row import Row
@@ -77,7 +78,8 @@ def real_outputs(
                 for one in held
             }
             rows = {one: _rows(segments, one, written[one]) for one in held}
-            yield Output(path, data, source, rows, kept)
+            known = document.legends if isinstance(document, DocumentWithLegend) else {}
+            yield Output(path, data, source, rows, kept, {one: known[one].render() for one in held if known})
 
 
 def _keeping(plan: Plan, source: Source, locale: str, wanted: Texts) -> keeping.Keeping:

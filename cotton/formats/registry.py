@@ -18,6 +18,7 @@ _PACKAGES = (
     "properties",
     "fluent",
     "renpy",
+    "rpgmaker",
 )
 FORMATS: tuple[Format, ...] = tuple(import_module(f"cotton.formats.{name}").FORMAT for name in _PACKAGES)
 SUFFIXES = tuple(dict.fromkeys(suffix for one in FORMATS for suffix in one.suffixes))

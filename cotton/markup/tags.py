@@ -159,7 +159,8 @@ RPGMAKER = Syntax(
     "rpgmaker",
     "\\%",
     (
-        Rule(r"\\[VvNnPp]\[(?:\d++|\\[Vv]\[\d++\])\]|\\G(?![a-z\[])", "placeholder", str.upper),
+        Rule(r"\\\\", "escape", "\\"),
+        Rule(r"\\[VvNnPp]\[(?:\d++|\\[Vv]\[\d++\])\]|\\[Gg](?![a-z\[])", "placeholder", str.upper),
         Rule(r"\\[A-Za-z]{1,12}\[(?:[^\[\]]|\[\d++\])*+\]|\\[{}$^]", "code", str.upper),
         Rule(r"\\[.|!<>]", "code"),
         Rule(r"\\[A-Za-z]{1,3}(?=<)", "code"),

@@ -36,8 +36,8 @@ def test_strict_compares_the_written_file_with_its_source(game, monkeypatch):
 
 
 def test_game_data_costs_nothing_until_its_text_fields_are_named(game):
-    game.configure(sources=["Map001.json"])
-    game.write("Map001.json", json.dumps(MAP))
+    game.configure(sources=["harbor.json"])
+    game.write("harbor.json", json.dumps(MAP))
     assert "RPG Maker data" in game("translate", expect=2).stderr
     assert not game.paid
 
@@ -45,21 +45,21 @@ def test_game_data_costs_nothing_until_its_text_fields_are_named(game):
     assert game.asked == ["displayName"]
     expected = MAP | {"displayName": game.last[0].text}
     assert "Fit to ship" in game("export", "--strict").stdout
-    assert json.loads(game.read("translations/de/Map001.json")) == stored(game, "Map001.json") == expected
+    assert json.loads(game.read("translations/de/harbor.json")) == stored(game, "harbor.json") == expected
 
-    game.configure(sources=["Map001.json"], text_fields=["displayName", "*.note"])
+    game.configure(sources=["harbor.json"], text_fields=["displayName", "*.note"])
     game("translate")
     assert game.asked == ["events.1.note"]
 
 
 def test_game_data_that_is_already_stored_opens_but_is_not_fit_to_ship(game, monkeypatch):
     game.configure(sources=[])
-    game.write("Map001.json", json.dumps(MAP))
+    game.write("harbor.json", json.dumps(MAP))
     with monkeypatch.context() as lenient:
         lenient.setattr("cotton.formats.json.document.game_data", lambda *_: "")
-        game("translate", "Map001.json")
-    (game.folder / "Map001.json").unlink()
-    assert stored(game, "Map001.json")["tilesetId"] == 1
+        game("translate", "harbor.json")
+    (game.folder / "harbor.json").unlink()
+    assert stored(game, "harbor.json")["tilesetId"] == 1
     assert [one["problem"] for one in game.json("export", "--strict", expect=3)["problems"]] == ["game_data"]
 
 

@@ -1,0 +1,95 @@
+"""An RPG Maker game, through exports, people's edits and patches."""
+
+import json
+
+import pytest
+
+from tests.support.rpgmaker import ITEMS, SYSTEM, command, map_of, message, windows
+
+EXPORT = "translations/de/data/Map001.json"
+FERRY = message(
+    "The ferry leaves at dawn, and whoever is not", "on board by then stays here for the winter.", face="A"
+)
+LATE, BYE = message("Do not be late, stranger."), message("Farewell.")
+
+
+@pytest.fixture
+def game(game):
+    game.configure(sources=["data/Map*.json", "data/System.json", "data/Items.json"])
+    game.write("data/Map001.json", map_of(FERRY, LATE, BYE))
+    game.write("data/System.json", json.dumps(SYSTEM))
+    game.write("data/Items.json", json.dumps(ITEMS))
+    game.write("data/Quests.json", '{"first": "Find the ferry"}')
+    game("translate")
+    return game
+
+
+def rewrite(game, window, text, into=EXPORT):
+    [row] = windows(game.read(EXPORT))[window]
+    game.write(into, game.read(EXPORT).replace(json.dumps(row, ensure_ascii=False), json.dumps(text)))
+
+
+def by_source(game):
+    return {line["source"]: line for line in game.lines().values()}
+
+
+def test_the_export_is_a_whole_folder_and_wrapping_is_no_edit(game):
+    assert len(windows(game.read(EXPORT))[0]) > 2
+    assert game.read("translations/de/data/Quests.json") == game.read("data/Quests.json")
+    files, lines = game.files(), by_source(game)
+    assert "Fit to ship" in game("export", "--strict").stdout
+    game.lose_database()
+    game("translate")
+    assert not game.asked
+    assert game.files() == files
+    assert {(one["state"], one["translation"]) for one in game.lines().values()} == {
+        ("translated", one["translation"]) for one in lines.values()
+    }
+
+
+def test_a_copy_follows_its_source_until_a_person_changes_it(game):
+    game.write("data/Quests.json", "[1]")
+    game("translate")
+    assert game.read("translations/de/data/Quests.json") == "[1]"
+    game.write("translations/de/data/Quests.json", "[2]")
+    game.write("data/Quests.json", "[3]")
+    game("export")
+    assert game.read("translations/de/data/Quests.json") == "[2]"
+
+
+@pytest.mark.parametrize("fresh", [False, True])
+def test_an_edit_and_a_patch_in_the_same_week(game, fresh):
+    rewrite(game, 1, "Komm nicht zu spät.")
+    game.write("data/Map001.json", map_of(FERRY, command(230, 9), message("Listen."), LATE))
+    if fresh:
+        game.lose_database()
+    game("translate")
+    assert [run.source for run in game.last] == ["Listen."]
+    assert windows(game.read(EXPORT))[2] == ["Komm nicht zu spät."]
+
+    game.write("data/Map001.json", map_of(message("Do not be late, strangers."), FERRY))
+    if fresh:
+        game.lose_database()
+    game("translate", expect=None)
+    line = by_source(game)["Do not be late, strangers."]
+    assert (line["translation"], line["stale"]) == ("Komm nicht zu spät.", True)
+    assert windows(game.read(EXPORT))[0] == ["Komm nicht zu spät."]
+
+
+def test_a_copy_of_last_weeks_export_is_imported_by_its_own_lines(game):
+    rewrite(game, 2, "Leb wohl.", into="back/de/Map001.json")
+    game.write("data/Map001.json", map_of(message("Listen."), FERRY, LATE, BYE))
+    game("translate")
+    game("import", "data/Map001.json", "back/de/Map001.json")
+    approved = {
+        source: one["translation"] for source, one in by_source(game).items() if one["state"] == "approved"
+    }
+    assert approved == {"Farewell.": "Leb wohl."}
+
+
+def test_an_event_takes_its_translations_to_another_map(game):
+    rewrite(game, 2, "Leb wohl.")
+    (game.folder / "data/Map001.json").rename(game.folder / "data/Map002.json")
+    game("translate")
+    assert not game.asked
+    assert windows(game.read(EXPORT.replace("001", "002")))[2] == ["Leb wohl."]
