@@ -10,9 +10,6 @@ from pydantic import BaseModel, Field, ValidationError
 
 from cotton_model.exchange import Failure, Fault, Reply, Task, Usage
 from cotton_model.tasks import TASKS
-from cotton_model.tasks.judge import Severity
-
-__all__ = ["SCHEMAS", "Severity", "read_message"]
 
 T = TypeVar("T")
 

@@ -5,12 +5,9 @@ from itertools import islice
 from cotton.checks import waivers
 from cotton.checks.case import Case, error
 from cotton.checks.findings import Finding, Subject
-from cotton.checks.registry import CHECKS, LineRule, rules_for
+from cotton.checks.registry import rules_for
 from cotton.errors import InputError
 
-__all__ = ["CHECKS", "Check", "check_line"]
-
-Check = LineRule
 # More findings than this from one rule would only bury the rest.
 _MOST = 10
 

@@ -7,10 +7,10 @@ from pathlib import Path
 from cotton.checkout import disk
 from cotton.checkout.config import CONFIG, Checkout, StyleFile
 from cotton.checkout.sources import Guidance, Source
-from cotton.errors import InputError
 from cotton.guidance.cast import read_cast
 from cotton.guidance.glossary import read_glossary
 from cotton.registration.plan import Project
+from cotton.text import decode
 
 
 def guidance_names(checkout: Checkout, glossary: Path | None, cast: Path | None) -> dict[str, str]:
@@ -72,7 +72,4 @@ class Guides:
 def _style(checkout: Checkout, style: str | StyleFile) -> str:
     if isinstance(style, str):
         return style
-    try:
-        return disk.read(checkout.root / style.file, style.file).decode("utf-8-sig")
-    except UnicodeDecodeError:
-        raise InputError("the style guide is not UTF-8 text", "Save it as UTF-8.", file=style.file) from None
+    return decode(disk.read(checkout.root / style.file, style.file), style.file).text
