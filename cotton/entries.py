@@ -1,7 +1,7 @@
 """What a game's file holds, whatever its format."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -33,6 +33,23 @@ class Entry:
     plural: str = _text()
     # A plural form may use the placeholders of either source form.
     sibling: str = _text()
+    # What the attributes that `derive` changed were before it. It is not stored.
+    stated: tuple[tuple[str, str], ...] = field(default=(), compare=False, repr=False)
+
+    def derive(self, **attributes: str) -> "Entry":
+        """With a speaker, note or the like that a reader worked out. A blank one changes nothing.
+
+        It is stored, shown and told to the model, but is no part of a line's inputs. So a reader that learns
+        to work out more makes no line stale.
+        """
+        new: dict[str, Any] = {name: value for name, value in attributes.items() if value}
+        stated = {name: getattr(self, name) for name in new} | dict(self.stated)
+        return replace(self, **new, stated=tuple(stated.items()))
+
+    def as_stated(self) -> "Entry":
+        """Without what was derived."""
+        before: dict[str, Any] = dict(self.stated)
+        return replace(self, **before, stated=()) if before else self
 
 
 class Attribute(NamedTuple):

@@ -42,6 +42,8 @@ def context_of(entry: Entry) -> str:
 
 
 def quote(entries: Sequence[Entry], markup: str | None) -> dict[str, Quote]:
+    # A translated file cannot show what was derived from the files beside its source.
+    entries = [one.as_stated() for one in entries]
     quotes = {
         one.key: Quote(identity(one), one.text, context_of(one), one.speaker, one.scene, one.note)
         for one in entries

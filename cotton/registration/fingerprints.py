@@ -15,11 +15,13 @@ from cotton.script.lines import ScriptLine, ScriptSegment
 
 
 def of_entry(entry: Entry) -> str:
-    """The parts that all of a segment's lines share. A key, a scene or a position is no input."""
+    """The parts that all of a segment's lines share. A key, scene, position or derived value is no input."""
+    entry = entry.as_stated()
     return f"{identity(entry)}.{of_note(entry, context_of(entry))}"
 
 
 def of_note(entry: Entry, context: str) -> str:
+    entry = entry.as_stated()
     told = (entry.note, entry.speaker, entry.listener, entry.max_length, entry.max_lines)
     if context:
         return digest(*told, context)
@@ -36,7 +38,8 @@ class Fingerprints:
         self._of_cast = cache(self._digest_cast)
 
     def of_line(self, shared: str, segment: ScriptSegment, locale: str, pivot: str) -> str:
-        cast = self._of_cast(segment.entry.speaker, segment.entry.listener, locale)
+        entry = segment.entry.as_stated()
+        cast = self._of_cast(entry.speaker, entry.listener, locale)
         return f"{shared}.{self._of_terms(segment.terms, locale)}.{cast}.{pivot}"
 
     def guide(self, locale: str) -> Guide:

@@ -104,7 +104,8 @@ def _without_guesses(
 
     @cache
     def given(file: str) -> dict[str, Quote]:
-        return quote(sources[file].entries, dialects.get(file))
+        # With what was derived, as the stored segments have it.
+        return quote([replace(one, stated=()) for one in sources[file].entries], dialects.get(file))
 
     def persons_texts(before: int) -> tuple[tuple[str, str | None], ...]:
         lines = live[before].lines.values()
