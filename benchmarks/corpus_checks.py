@@ -15,7 +15,7 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
 from itertools import cycle, islice, product
 from pathlib import Path
@@ -43,18 +43,22 @@ class Line:
     subject: Subject
 
     @property
+    def game(self) -> str:
+        return self.file.split("/")[0]
+
+    @property
     def id(self) -> str:
         texts = "\0".join((self.file, self.key, self.subject.translation))
         return hashlib.sha256(texts.encode()).hexdigest()[:10]
 
 
 def corpus_lines(
-    corpus: Path, glossary: Glossary | None = None, game: str = "", only: str = ""
+    corpus: Path, glossary: Glossary | None = None, games: Collection[str] = (), only: str = ""
 ) -> Iterator[Line]:
     for item in json.loads((corpus / "manifest.json").read_text()):
-        if item["role"] == "glossary" or item.get("malformed"):
+        if not _has_translations(item):
             continue
-        if game and (item["game"], item["locale"]) != (game, only):
+        if (games and item["game"] not in games) or (only and item["locale"] != only):
             continue
         name, path = item["file"], item["source_file"] or item["file"]
         options = FileOptions(source_locale=item["source_locale"], columns=_columns(item))
@@ -68,6 +72,12 @@ def corpus_lines(
                 yield from (Line(name, e.key, checker.subject(e, file)) for e in checker.entries(file))
         except InputError as error:
             print(f"left out: {error}", file=sys.stderr)
+
+
+def _has_translations(item: dict) -> bool:
+    return (
+        item["role"] in ("source", "translation") and bool(item.get("translated")) and "malformed" not in item
+    )
 
 
 def _columns(item: dict) -> dict[str, str]:
@@ -89,6 +99,12 @@ def error_rates(lines: list[Line], show: bool) -> list[Line]:
     print(f"translations: {len(lines):,}")
     print(f"with an error: {len(flagged)} ({len(flagged) / len(lines):.2%})")
     print(f"without the model-labelled real faults: {len(others)} ({len(others) / len(lines):.2%})")
+    errors = Counter(line.game for line in flagged.values())
+    false = Counter(flagged[name].game for name in others)
+    for game, count in Counter(line.game for line in lines).items():
+        print(
+            f"  {game}: {errors[game]} of {count:,} ({errors[game] / count:.2%}), {false[game]} not labelled"
+        )
     for line in flagged.values() if show else ():
         print(line.id, line.id in real, line.file, repr(line.key[:40]), check_line(line.subject)[0].message)
     return [line for line in lines if line.id not in flagged]
@@ -237,7 +253,7 @@ def glossary_doubts(corpus: Path) -> None:
         if item["role"] != "glossary" or not item["file"].endswith(".po"):
             continue
         terms = read_glossary((corpus / item["file"]).read_bytes(), item["file"], item["source_locale"])
-        lines = corpus_lines(corpus, Glossary(terms), item["game"], item["locale"])
+        lines = corpus_lines(corpus, Glossary(terms), [item["game"]], item["locale"])
         subjects = [line.subject for line in lines]
         uses = sum(len({term.term for term in subject.terms}) for subject in subjects)
         doubts = sum(f.check == "required_term" for subject in subjects for f in check_line(subject))
@@ -251,9 +267,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--show", action="store_true", help="list the errors and the missed faults")
+    parser.add_argument("--games", nargs="+", help="give only the rates, and only for these games")
     arguments = parser.parse_args()
-    lines = list(corpus_lines(arguments.corpus))
+    lines = list(corpus_lines(arguments.corpus, games=arguments.games or ()))
     seeded_faults(error_rates(lines, arguments.show), arguments.show)
+    if arguments.games:
+        return
     glossary_doubts(arguments.corpus)
     speed(lines)
     linearity()
