@@ -87,3 +87,5 @@ class ReadOptions:
     locale_names: Mapping[str, str] = field(default_factory=dict)
     # Patterns of the keys that hold text, in a JSON file that holds other strings too.
     text_fields: tuple[str, ...] = ()
+    # The half-width characters in a row of RPG Maker's message window, without and with a face.
+    message_columns: tuple[int, int] | None = None

@@ -2,10 +2,12 @@
 
 import asyncio
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from cotton.checkout.existing import Files
+from cotton.checkout.sources import Source, read_source
 from cotton.checkout.workspace import Workspace, document_of
 from cotton.delivery import exporting, release, soundness
 from cotton.delivery.release import Problem
@@ -13,6 +15,7 @@ from cotton.engine.states import LineState
 from cotton.errors import InputError
 from cotton.locales import closest, normalize
 from cotton.registration.plan import Plan, Request
+from cotton.script.lines import ScriptSegment
 from cotton_services import register
 from cotton_services.checkout import write_back
 from cotton_services.checkout.reopen import Scope
@@ -89,6 +92,10 @@ async def _synchronize(conn: Connection, request: Request, workspace: Workspace,
     return plan
 
 
+def _has_other_keys(source: Source, live: Sequence[ScriptSegment]) -> bool:
+    return not {one.entry.key for one in live} <= {entry.key for entry in source.entries}
+
+
 async def stored(
     conn: Connection, project_id: int, path: str, locale: str, approved_only: bool = False
 ) -> tuple[str, bytes]:
@@ -97,6 +104,10 @@ async def stored(
     [source] = await register.stored_sources(conn, project_id, [locale], [path])
     live = [segment for segment in await segments.load(conn, project_id, [path]) if not segment.removed]
     await translations.load(conn, live)
+    if document_of(source).format == "rpgmaker" and _has_other_keys(source, live):
+        # It was registered as plain JSON, and its lines are known by their paths.
+        options = source.options.model_copy(update={"text_fields": ("*",)})
+        source = await asyncio.to_thread(read_source, source.content or b"", path, options, [locale])
     document = document_of(source)
 
     def render() -> bytes:

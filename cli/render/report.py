@@ -46,6 +46,7 @@ def _as_json(request: Request, patch: Patch, outcomes: Counter[Outcome], paired:
         "markup": {source.path: source.markup for source in request.sources},
         "patch": patch.counts(),
         "repeated_keys": soundness.repeated_keys(request.sources),
+        "text_left": _text_left(request),
         "found": {str(outcome): outcomes[outcome] for outcome in Outcome},
         "paired": paired,
     }
@@ -76,9 +77,16 @@ def sources(request: Request, patch: Patch) -> Iterator[str]:
         yield f"Read {name}: {format_}, {locale}, markup {markup}{how}."
     counts = ", ".join(f"{number:,} {kind}" for kind, number in patch.counts().items() if number)
     yield f"Segments: {counts or 'none'}."
+    if left := _text_left(request):
+        kinds_left = ", ".join(f"{kind} ({number:,})" for kind, number in left.items())
+        yield f"Left untranslated, though they seem to hold text: {kinds_left}."
     if repeated := soundness.repeated_keys(request.sources):
         yield f"{counted(len(repeated), 'key')} repeated, which `export --strict` stops at:"
         yield from _listed(repeated)
+
+
+def _text_left(request: Request) -> Counter[str]:
+    return sum((Counter(one.document.text_left) for one in request.sources if one.document), Counter[str]())
 
 
 def findings(plan: Plan) -> Iterator[str]:

@@ -11,7 +11,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import AfterValidator, BaseModel, Field, StringConstraints, ValidationError
+from pydantic import AfterValidator, BaseModel, Field, NonNegativeInt, StringConstraints, ValidationError
 
 from cotton.digests import digest
 from cotton.engine.settings import BatchSettings, Budget, Frozen
@@ -60,11 +60,18 @@ class FileOptions(Frozen):
     locale_names: dict[Locale, str] = Field(default_factory=dict)
     out: str = "translations"
     in_place: bool = False
+    # RPG Maker's message window, without and with a face. At 0, messages are not wrapped.
+    message_columns: tuple[NonNegativeInt, NonNegativeInt] | None = None
 
     @property
     def read_options(self) -> ReadOptions:
         return ReadOptions(
-            self.source_locale, self.encoding, self.columns, self.locale_names, self.text_fields
+            self.source_locale,
+            self.encoding,
+            self.columns,
+            self.locale_names,
+            self.text_fields,
+            message_columns=self.message_columns,
         )
 
 

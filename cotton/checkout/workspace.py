@@ -211,7 +211,7 @@ class Workspace(Files):
 
     def _complete_folder(self, output: Output) -> None:
         source = output.source
-        if isinstance(source.document, DocumentWithLegend) and source.document.brings_folder:
+        if document_of(source).brings_folder:
             folder, own = destinations.folder(self.options(source)), {one.path for one in self._sources}
             for path, data in copies.complete(self.root, folder, source.path, output.path, own, self.content):
                 self._put(path, data)

@@ -9,6 +9,7 @@ from typing import Any
 from cotton import formats
 from cotton.checkout import disk
 from cotton.checkout.config import CONFIG, Checkout
+from cotton.checkout.destinations import destination
 from cotton.checkout.sources import DEFAULT_SOURCE_LOCALE, Source, read_source
 from cotton.checkout.workspace import document_of
 from cotton.delivery.file_checks import TranslatedFile
@@ -104,11 +105,11 @@ class _Reader:
                 del left[name]
                 with self._naming(name):
                     source = self.source(name)
-                    beside = dict.fromkeys(document_of(source).beside(locale) for locale in locales)
-                    found = [one for one in beside if one in left]
+                    found = [one for one in _places(source, locales) if one in left]
                     for one in found:
                         del left[one]
-                    self.read_against(source, found)
+                    if source.entries or not document_of(source).may_be_empty:
+                        self.read_against(source, found)
         for name in left:
             with self._naming(name):
                 self._add_own(self.source(name), self._asked)
@@ -178,6 +179,16 @@ class _Reader:
         except InputError as error:
             named = error if error.file else InputError(error.problem, error.remedy, file=name)
             self.reading.unchecked.append(Unchecked(name, str(named)))
+
+
+def _places(source: Source, locales: Sequence[str]) -> list[str]:
+    """Where the source's translations may lie: beside it, or in the output folder."""
+    document = document_of(source)
+    beside = [document.beside(locale) for locale in locales]
+    exports = (
+        [] if document.quotes_source else [destination(document, one, source.options) for one in locales]
+    )
+    return list(dict.fromkeys([*beside, *exports]))
 
 
 def _has_own_translations(source: Source) -> bool:

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from types import MappingProxyType
 
 from cotton.entries import Entry, Existing, ReadOptions
 from cotton.errors import InputError
@@ -42,6 +43,12 @@ class Document(ABC):
     holds_settings: bool = False
     # What the file is, if its reader cannot tell its texts from its other strings.
     game_data: str = ""
+    # Whether the engine loads this file's folder as a whole, so that an export needs its other files too.
+    brings_folder: bool = False
+    # Whether the engine has this file though it may hold no text, so that having none is no mistake.
+    may_be_empty: bool = False
+    # How many places of each kind, such as "plugin commands", seem to hold text that is not translated.
+    text_left: Mapping[str, int] = MappingProxyType({})
 
     def __init__(self, name: str, options: ReadOptions) -> None:
         self.name, self.options = name, options

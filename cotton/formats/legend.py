@@ -91,9 +91,6 @@ class Legend:
 class DocumentWithLegend(Document):
     """Rendering adds to a locale's legend, and reading consults it. A checkout keeps it beside the record."""
 
-    # Whether the engine loads its folder as a whole, so that an export needs the files beside it too.
-    brings_folder = False
-
     def __init__(self, name: str, options: ReadOptions) -> None:
         super().__init__(name, options)
         self.legends: dict[str, Legend] = {}

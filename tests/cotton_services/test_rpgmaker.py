@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from cotton.formats import registry
+from tests.cotton_services.test_sound_files import stored
 from tests.support.rpgmaker import ITEMS, SYSTEM, command, map_of, message, windows
 
 EXPORT = "translations/de/data/Map001.json"
@@ -93,3 +95,35 @@ def test_an_event_takes_its_translations_to_another_map(game):
     game("translate")
     assert not game.asked
     assert windows(game.read(EXPORT.replace("001", "002")))[2] == ["Leb wohl."]
+
+
+def test_plugin_text_is_counted(game):
+    assert game.json("translate")["text_left"] == {"note tags": 1}
+    assert "note tags (1)" in game("translate").stdout
+
+
+def test_the_window_can_be_widened_at_no_cost(game):
+    game.configure(sources=["data/Map001.json"], message_columns=[90, 80])
+    game("translate")
+    assert not game.asked
+    assert len(windows(game.read(EXPORT))[0]) == 2
+
+
+def test_the_exported_folder_is_checked_against_the_source_folder(game):
+    (game.folder / "data/Quests.json").unlink()
+    (game.folder / "translations/de/data/Quests.json").unlink()
+    game.write("data/Troops.json", "[null]")
+    report = game.json("check", "data", "translations/de/data")
+    assert (report["checked"], report["unchecked"]) == (9, [])
+
+
+def test_a_map_that_was_stored_as_plain_json_keeps_its_translations(game, monkeypatch):
+    game.write("old/Map009.json", map_of(message("Ahoy.")))
+    with monkeypatch.context() as earlier:
+        earlier.setattr(
+            registry.format_of, "__defaults__", ([one for one in registry.FORMATS if not one.recognizes],)
+        )
+        earlier.setattr("cotton.formats.json.document.game_data", lambda *_: "")
+        game("translate", "old/Map009.json")
+    [text] = [run.text for run in game.last if run.source == "Ahoy."]
+    assert windows(json.dumps(stored(game, "old/Map009.json"))) == [[text]]

@@ -9,6 +9,7 @@ from cotton.checkout.engines.folder import GameFolder
 # first to find sources names the engine, and a file that two claim belongs to the earlier.
 _MODULES: tuple[str, ...] = (
     # Engines whose scripts are the game.
+    "rpgmaker",
     # Dialogue tools that run inside another engine.
     # General engines.
 )

@@ -35,6 +35,7 @@ _ROOM |= {"description": 2, "profile": 2}
 class RpgMaker(DocumentWithLegend):
     format = "rpgmaker"
     markup = "rpgmaker"
+    may_be_empty = True
 
     def __init__(self, data: bytes, name: str, options: ReadOptions) -> None:
         super().__init__(name, options)
@@ -46,7 +47,7 @@ class RpgMaker(DocumentWithLegend):
         self.brings_folder = self._kind == "System" and PurePosixPath(name).parent.name.lower() == "data"
         self.source_locale = locale_in_path(name, options.locale_names)
         self.entries = [entry for entry in self._entries() if entry.text.strip()]
-        self.left_out = plugins.count_left(source.root, source.pages) if self._kind else {"backup files": 1}
+        self.text_left = plugins.count_left(source.root, source.pages) if self._kind else {"backup files": 1}
 
     def _entries(self) -> Iterator[Entry]:
         line = self._source.file.line
@@ -107,7 +108,7 @@ class RpgMaker(DocumentWithLegend):
 
     def _fill(self, page: Page, changes: Changes, edits: list[Edit]) -> Iterator[Spot]:
         """Adds the page's edits, and yields what each place then holds."""
-        plain, beside_face = DEFAULT_COLUMNS
+        plain, beside_face = self.options.message_columns or DEFAULT_COLUMNS
         for slot, spot in zip(page.slots, self._spots[page.key], strict=True):
             text = changes.get(spot.key) if spot.source.strip() else None
             written = text or spot.source

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 import regex
+from wcwidth import wcswidth
 
 from cotton.formats.rpgmaker.events import NAME_BOX
-from cotton.markup.line import width
 
 # MV's window in half-width characters, without and with a face. MZ's is a little wider.
 DEFAULT_COLUMNS = (55, 43)
@@ -85,12 +85,17 @@ def _visible(text: str) -> str:
     return "".join(unit for unit in _units(text) if not _is_code(unit))
 
 
+def _width(text: str) -> int:
+    # wcswidth gives up on a text with a control character.
+    return len(text) if text.isascii() or (columns := wcswidth(text)) < 0 else columns
+
+
 def _measure(text: str, size: float) -> tuple[float, float]:
     """The columns that the text takes, and the font's relative size after it."""
     if "\\" not in text:
-        return width(text) * size, size
+        return _width(text) * size, size
     columns = 0.0
     for unit in _units(text):
-        columns += size * (_CODE_COLUMNS.get(unit[:3].upper(), 0) if _is_code(unit) else width(unit))
+        columns += size * (_CODE_COLUMNS.get(unit[:3].upper(), 0) if _is_code(unit) else _width(unit))
         size = max(size + _SIZE_STEPS.get(unit, 0), 0.5)
     return columns, size

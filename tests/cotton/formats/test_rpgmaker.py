@@ -53,7 +53,7 @@ def test_only_what_a_player_reads_is_text():
         ("Captain", ""),
     ]
     assert {entry.scene for entry in document.entries} == {"Map001 1 Keeper, page 1"}
-    assert document.left_out == {"script lines": 1, "plugin commands": 2}
+    assert document.text_left == {"script lines": 1, "plugin commands": 2}
     assert document.destination("de") == "de/data/Map001.json"
 
 
