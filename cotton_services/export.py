@@ -9,7 +9,7 @@ from pathlib import Path
 from cotton.checkout.existing import Files
 from cotton.checkout.sources import Source, read_source
 from cotton.checkout.workspace import Workspace, document_of
-from cotton.delivery import exporting, release, soundness
+from cotton.delivery import compared_names, exporting, release, soundness
 from cotton.delivery.release import Problem
 from cotton.engine.states import LineState
 from cotton.errors import InputError
@@ -73,7 +73,11 @@ async def to_checkout(
 
 def release_gate(plan: Plan, workspace: Workspace, approved_only: bool) -> list[Problem]:
     """What is unfit to ship, in the lines and in the exports as they stand in the workspace."""
-    return [*release.blockers(plan, approved_only), *soundness.blockers(plan.request.sources, workspace)]
+    return [
+        *release.blockers(plan, approved_only),
+        *compared_names.blockers(plan),
+        *soundness.blockers(plan.request.sources, workspace),
+    ]
 
 
 async def _synchronize(conn: Connection, request: Request, workspace: Workspace, usual: Workspace) -> Plan:

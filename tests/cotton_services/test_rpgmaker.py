@@ -127,3 +127,16 @@ def test_a_map_that_was_stored_as_plain_json_keeps_its_translations(game, monkey
         game("translate", "old/Map009.json")
     [text] = [run.text for run in game.last if run.source == "Ahoy."]
     assert windows(json.dumps(stored(game, "old/Map009.json"))) == [[text]]
+
+
+def test_a_compared_name_must_be_translated_as_the_name(game):
+    game.write("data/Map002.json", map_of(command(320, 1, "Captain"), command(111, 4, 1, 1, "Captain")))
+    game("translate")
+    game.write(
+        "translations/de/data/Map002.json", map_of(command(320, 1, "Kapitän"), command(111, 4, 1, 1, "Chef"))
+    )
+    assert [one["problem"] for one in game.json("export", "--strict", expect=3)["problems"]] == [
+        "compared_name"
+    ]
+    game.replace("translations/de/data/Map002.json", "Chef", "Kapitän")
+    game("export", "--strict")

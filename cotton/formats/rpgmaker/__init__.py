@@ -24,6 +24,15 @@ def kind_of(name: str) -> str:
     return "Map" if re.fullmatch(r"map\d{3,}", stem) else _KINDS.get(stem, "")
 
 
+def is_actor_name(name: str, key: str) -> bool:
+    return ".rename." in key or (kind_of(name) == "Actors" and key.endswith(".name"))
+
+
+def is_compared(key: str) -> bool:
+    """Whether the line is a text that a conditional branch compares an actor's name with."""
+    return ".compared." in key
+
+
 def _recognizes(data: bytes, name: str, options: ReadOptions) -> bool:
     # A backup is read as a file without text, since the game never loads it.
     kind = kind_of(_BACKUP.sub("", name))

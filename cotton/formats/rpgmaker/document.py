@@ -28,8 +28,7 @@ _NOTES = {
     "compared": "The game compares a character's name with this. Translate it exactly as that name.",
 }
 # The rows that the engine has room for. It pages messages and scrolls scrolling text.
-_ROOM = dict.fromkeys(("speaker", "choice", "rename", "compared", "name", "nickname", "displayName"), 1)
-_ROOM |= {"description": 2, "profile": 2}
+_ROOM = {"speaker": 1, "choice": 1, "rename": 1, "nickname": 1, "compared": 1, "profile": 2}
 
 
 class RpgMaker(DocumentWithLegend):
@@ -52,9 +51,7 @@ class RpgMaker(DocumentWithLegend):
     def _entries(self) -> Iterator[Entry]:
         line = self._source.file.line
         for key, string, scene, note in self._source.fields:
-            text = string.text or ""
-            room = _room(key.rpartition(".")[2], text)
-            yield Entry(key, text, line(string.start), scene=scene, note=note, max_lines=room)
+            yield Entry(key, string.text or "", line(string.start), scene=scene).derive(note=note)
         for page in self._source.pages:
             for slot, spot in zip(page.slots, self._spots[page.key], strict=True):
                 if slot.strings:
@@ -64,9 +61,8 @@ class RpgMaker(DocumentWithLegend):
                         line(slot.strings[0].start),
                         speaker=slot.speaker,
                         scene=page.scene,
-                        note=_NOTES.get(slot.kind, ""),
                         max_lines=_room(slot.kind, spot.source),
-                    )
+                    ).derive(note=_NOTES.get(slot.kind, ""))
 
     def structure(self, locales: Sequence[str], data: bytes | None = None, name: str = "") -> Structure:
         return (self._source if data is None else self._parse(data, name)).structure

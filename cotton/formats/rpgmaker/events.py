@@ -107,7 +107,7 @@ def _window(code: int, indent: int, values: Node, rows: list[Node]) -> Iterator[
         yield Slot("scroll", indent, strings, rows)
         return
     sheet, name = at(values, 0).text, at(values, 4)
-    message = Slot("message", indent, strings, rows, face=f"{sheet}:{at(values, 1).spelled}" if sheet else "")
+    message = Slot("message", indent, strings, rows, face=f"{sheet}:{number(values, 1)}" if sheet else "")
     box = NAME_BOX.search(message.text)
     message.speaker = (name.text or "").strip() or (box[1] if box else message.face)
     if (name.text or "").strip():

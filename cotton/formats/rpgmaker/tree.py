@@ -29,7 +29,7 @@ def at(node: Node, *path: str | int) -> Node:
 
 
 def number(node: Node, *path: str | int) -> int | None:
-    spelled = at(node, *path).spelled
+    spelled = at(node, *path).spelled.removesuffix(".0")
     return int(spelled) if spelled.isdigit() and len(spelled) < 10 else None
 
 

@@ -150,3 +150,7 @@ def test_wrapping_loses_nothing_and_always_fits():
         rows = wrap(text, 12)
         assert "".join("".join(rows).split()) == "".join(text.split())
         assert all(width(row.strip()) <= 12 for row in rows)
+
+
+def test_whole_numbers_may_have_a_point():
+    assert read(json.loads(MAP, parse_int=float)).entries == read(MAP).entries
