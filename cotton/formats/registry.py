@@ -17,6 +17,7 @@ _PACKAGES = (
     "json",
     "properties",
     "fluent",
+    "resx",
     "renpy",
     "rpgmaker",
 )

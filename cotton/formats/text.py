@@ -57,14 +57,17 @@ class TextFile:
         return _NEWLINE.sub(self.newline, text)
 
     def edit_lines(self, edits: Iterable[Edit]) -> bytes:
-        """The file with edits that add and remove whole lines, though its last line may have no ending."""
+        return self.encode(self.spliced_lines(edits))
+
+    def spliced_lines(self, edits: Iterable[Edit]) -> str:
+        """The text with edits that add and remove whole lines, though its last line may have no ending."""
         edits = sorted(edits, key=lambda edit: edit[:2])
         end = len(self.text)
         appended = "".join(text for start, _, text in edits if start == end)
         text = splice(self.text, (edit for edit in edits if edit[0] < end))
         if appended and text and not text.endswith(("\n", "\r")):
             text += self.newline
-        return self.encode(text + appended)
+        return text + appended
 
 
 def insertions(
