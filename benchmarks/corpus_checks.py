@@ -24,12 +24,14 @@ from cotton.checkout.config import FileOptions
 from cotton.checkout.sources import read_source
 from cotton.checks import check_line
 from cotton.checks.findings import Subject
+from cotton.delivery.check_report import learned_sources
 from cotton.delivery.file_checks import FileChecker, TranslatedFile
+from cotton.delivery.file_pairs import Pair
 from cotton.errors import InputError
 from cotton.guidance.glossary import Glossary, read_glossary
 from cotton.guidance.terms import Term
 from cotton.markup import parse
-from cotton.markup.profiles import SYNTAXES
+from cotton.markup.profiles import SYNTAXES, split_patterns
 
 # Lines whose error is a real fault, by a digest of their texts. The labels are model-labelled.
 REAL_FAULTS = Path(__file__).with_name("corpus_faults.txt")
@@ -55,23 +57,28 @@ class Line:
 def corpus_lines(
     corpus: Path, glossary: Glossary | None = None, games: Collection[str] = (), only: str = ""
 ) -> Iterator[Line]:
-    for item in json.loads((corpus / "manifest.json").read_text()):
-        if not _has_translations(item):
-            continue
-        if (games and item["game"] not in games) or (only and item["locale"] != only):
-            continue
-        name, path = item["file"], item["source_file"] or item["file"]
-        options = FileOptions(source_locale=item["source_locale"], columns=_columns(item))
-        try:
-            source = read_source((corpus / path).read_bytes(), path, options, ())
-            assert source.document
-            checker, data = FileChecker(source, glossary or Glossary(())), (corpus / name).read_bytes()
-            for locale in [item["locale"]] if item["role"] == "translation" else source.document.locales:
-                texts = source.document.translations(locale, data if item["source_file"] else None, name)
-                file = TranslatedFile(name, data, locale, texts)
-                yield from (Line(name, e.key, checker.subject(e, file)) for e in checker.entries(file))
-        except InputError as error:
-            print(f"left out: {error}", file=sys.stderr)
+    by_game: dict[str, list[Pair]] = {}
+    for item in filter(_has_translations, json.loads((corpus / "manifest.json").read_text())):
+        if (not games or item["game"] in games) and (not only or item["locale"] == only):
+            try:
+                by_game.setdefault(item["game"], []).extend(_pairs(corpus, item))
+            except InputError as error:
+                print(f"left out: {error}", file=sys.stderr)
+    for pairs in by_game.values():
+        checkers = {one.path: FileChecker(one, glossary or Glossary(())) for one in learned_sources(pairs)}
+        for pair in pairs:
+            checker, file = checkers[pair.source.path], pair.file
+            yield from (Line(file.name, e.key, checker.subject(e, file)) for e in checker.entries(file))
+
+
+def _pairs(corpus: Path, item: dict) -> Iterator[Pair]:
+    name, path = item["file"], item["source_file"] or item["file"]
+    options = FileOptions(source_locale=item["source_locale"], columns=_columns(item))
+    source, data = read_source((corpus / path).read_bytes(), path, options, ()), (corpus / name).read_bytes()
+    assert source.document
+    for locale in [item["locale"]] if item["role"] == "translation" else source.document.locales:
+        texts = source.document.translations(locale, data if item["source_file"] else None, name)
+        yield Pair(source, TranslatedFile(name, data, locale, texts))
 
 
 def _has_translations(item: dict) -> bool:
@@ -108,6 +115,19 @@ def error_rates(lines: list[Line], show: bool) -> list[Line]:
     for line in flagged.values() if show else ():
         print(line.id, line.id in real, line.file, repr(line.key[:40]), check_line(line.subject)[0].message)
     return [line for line in lines if line.id not in flagged]
+
+
+def own_markup(lines: list[Line]) -> None:
+    """What learning costs: the lines that it warns of, which they would not be without it."""
+    having = [line for line in lines if split_patterns(line.subject.patterns)[1]]
+    warned = [
+        one for one in having if check_line(one.subject) != check_line(replace(one.subject, patterns=()))
+    ]
+    print(f"with a warning about learned markup: {len(warned)} ({len(warned) / len(lines):.2%})")
+    for game in dict.fromkeys(line.game for line in having):
+        patterns = {one for line in having if line.game == game for one in line.subject.patterns}
+        count = sum(line.game == game for line in warned)
+        print(f"  {game}: {count}, for {'  '.join(split_patterns(sorted(patterns))[1])}")
 
 
 # Faults are placed with these patterns and not with Cotton's tokenizer, so that its blind spots count.
@@ -271,6 +291,7 @@ def main() -> None:
     arguments = parser.parse_args()
     lines = list(corpus_lines(arguments.corpus, games=arguments.games or ()))
     seeded_faults(error_rates(lines, arguments.show), arguments.show)
+    own_markup(lines)
     if arguments.games:
         return
     glossary_doubts(arguments.corpus)

@@ -7,6 +7,7 @@ from typing import Any
 from cotton.engine.efforts import efforts_of
 from cotton.engine.settings import Effort
 from cotton.markup import describe
+from cotton.markup.profiles import split_patterns
 from cotton_model.exchange import MOST_OUTPUT_TOKENS, Prompt, Request
 from cotton_model.question import question
 from cotton_model.tasks import TASKS
@@ -61,9 +62,12 @@ def _compact(value: object) -> str:
 
 
 def _system(prompt: Prompt) -> str:
+    own, learned = split_patterns(prompt.patterns)
     sections = {
         "Markup": describe(prompt.markup),
-        "Text that matches these patterns is markup too, and stays as it is": "\n".join(prompt.patterns),
+        "Text that matches these patterns is markup too, and stays as it is": "\n".join(own),
+        "Text that matches these patterns looks like the game's own markup. Keep it unless it is plainly "
+        "prose": "\n".join(learned),
         "The game's style guide": prompt.guide.style.strip(),
         "The cast": "\n".join(map(_compact, prompt.guide.cast)),
     }

@@ -2,8 +2,10 @@
 
 import asyncio
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from cotton.checkout.config import FileOptions
+from cotton.checkout.own_markup import peoples_translations, with_own_markup
 from cotton.checkout.sources import Source, read_source
 from cotton.engine.efforts import require_efforts
 from cotton.engine.settings import BatchSettings
@@ -132,6 +134,8 @@ async def _compare(conn: Connection, request: Request, project: Project | None) 
     settings = request.settings or (project.settings.inherited() if project else BatchSettings())
     if all(source.source_locale == settings.pivot for source in request.sources):
         settings = settings.model_copy(update={"pivot": None})
+    sources = await asyncio.to_thread(with_own_markup, request.sources, peoples_translations(request.files))
+    request = replace(request, sources=sources)
     planner = await asyncio.to_thread(Planner, request, known, settings)
     return await asyncio.to_thread(planner.finish, await returns.history(conn, project, planner.doubts))
 

@@ -3,6 +3,7 @@
 from dataclasses import fields
 from typing import Any
 
+from cli.render import own_markup
 from cli.render.output import counted, emit, note, one_line, say
 from cotton.checks.findings import Finding
 from cotton.delivery.check_report import Report
@@ -26,6 +27,7 @@ def _as_json(report: Report) -> dict[str, Any]:
         "checked": report.checked,
         "left_out": report.left_out,
         "markup": report.markup,
+        **own_markup.as_json(report.sources),
         "findings": [
             {
                 "file": file.name,
@@ -45,6 +47,8 @@ def _print(report: Report) -> None:
         place, finding = f"{file.name}:{found.row}" if found.row else file.name, found.finding
         line = f"{one_line(found.key)} ({file.locale})"
         say(f"{place}: {finding.severity} [{finding.check}] {line}: {finding.message}")
+    for line in own_markup.lines(report.sources):
+        say(line)
     checked = f"{counted(report.checked, 'translation')} of {counted(report.segments, 'segment')}"
     tally = f"{counted(report.errors, 'error')}, {counted(len(report.findings) - report.errors, 'warning')}"
     say(f"Checked {checked} with markup {report.markup}: {tally}.")

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
+from cli.render import own_markup
 from cli.render.output import counted, note, one_line, say
 from cotton.checkout.merge import Outcome
 from cotton.checkout.workspace import document_of
@@ -75,6 +76,7 @@ def sources(request: Request, patch: Patch) -> Iterator[str]:
         name = request.sources[0].path if len(request.sources) == 1 else counted(number, "file")
         how = "" if chosen else " (inferred; --markup sets it)"
         yield f"Read {name}: {format_}, {locale}, markup {markup}{how}."
+    yield from own_markup.lines(request.sources)
     counts = ", ".join(f"{number:,} {kind}" for kind, number in patch.counts().items() if number)
     yield f"Segments: {counts or 'none'}."
     if left := _text_left(request):

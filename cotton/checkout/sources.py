@@ -15,6 +15,8 @@ from cotton.formats.limits import MAX_TEXT
 from cotton.guidance.cast import CastEntry
 from cotton.guidance.terms import Term
 from cotton.locales import closest, normalize
+from cotton.markup.learning import Shape
+from cotton.markup.profiles import as_learned
 from cotton.text import is_storable
 
 DEFAULT_SOURCE_LOCALE = "en-US"
@@ -40,6 +42,13 @@ class Source:
     # A service's entries have no file.
     document: Document | None = None
     content: bytes | None = None
+    # The game's own markup, once `own_markup` has looked for it.
+    learned: tuple[Shape, ...] = ()
+
+    @property
+    def patterns(self) -> tuple[str, ...]:
+        """The user's and the learned ones, as a profile takes them."""
+        return (*self.options.patterns, *(as_learned(shape.pattern) for shape in self.learned))
 
     def applies(self, entry: Entry, locale: str, base: bytes | None) -> bool:
         return not entry.plural or self.document is None or self.document.applies(entry, locale, base)

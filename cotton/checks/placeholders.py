@@ -13,6 +13,7 @@ from cotton.checks.findings import Finding
 from cotton.checks.plurals import needs_number
 from cotton.markup import Token
 from cotton.markup.line import MarkedText
+from cotton.markup.scanner import LEARNED
 from cotton.markup.tags import tag_name
 from cotton.markup.tokens import Select, Span
 
@@ -47,7 +48,9 @@ def counts(case: Case) -> Iterator[Finding]:
         yield _lost(case, token, needed[key], used[key])
     for key, token in _first(case.translation.tokens[::-1], used - allowed, ignored).items():
         # Where the source has prose in brackets, a bracketed word may be its translation.
-        if token.kind != "doubtful" and not (token.family == "brackets" and "[" in case.source.prose):
+        if token.family == LEARNED:
+            yield replace(_added(case, token, allowed[key], used[key]), severity="warning")
+        elif token.kind != "doubtful" and not (token.family == "brackets" and "[" in case.source.prose):
             finding = _added(case, token, allowed[key], used[key])
             yield replace(finding, severity="warning") if not lost and _is_harmless(case, token) else finding
 
@@ -182,6 +185,9 @@ def _lost(case: Case, token: Token, needed: int, used: int) -> Finding:
     own = token in case.source.tokens
     text = quote(case.source.text if own else case.subject.sibling, token)
     place = token if own else (0, len(case.source.text))
+    if token.family == LEARNED:
+        message = f"{text} is missing. It looks like the game's own markup, so copy it unchanged."
+        return warning("tags", _miscounted(text, needed, used) if used else message, place, "source")
     if token.kind == "doubtful":
         return warning("tags", f"{text} is missing. If it is markup, copy it unchanged.", place, "source")
     where = ", at least from one branch" if case.translation.selects else ""

@@ -1,10 +1,12 @@
 """The checks in code on a set of files, with no server or key."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from cotton.checkout import disk
 from cotton.checkout.config import Checkout
+from cotton.checkout.own_markup import with_own_markup
 from cotton.checkout.sources import Source
 from cotton.checkout.workspace import document_of
 from cotton.checks.case import error
@@ -24,6 +26,7 @@ class Report:
     # Translations that are fuzzy, or whose keys are skipped.
     left_out: int = 0
     findings: list[tuple[TranslatedFile, Located]] = field(default_factory=list)
+    sources: Sequence[Source] = ()
 
     @property
     def errors(self) -> int:
@@ -32,7 +35,7 @@ class Report:
 
 def check_translations(reading: Reading, checkout: Checkout, glossary: str | None = None) -> Report:
     """`glossary` is a name in the checkout, in place of the one in cotton.toml."""
-    sources = {pair.source.path: pair.source for pair in reading.pairs}
+    sources = {one.path: one for one in learned_sources(reading.pairs)}
     name = glossary or checkout.config.glossary
     checkers = {path: FileChecker(one, _glossary(checkout, name, one)) for path, one in sources.items()}
     # de.po and fr.po have the same segments.
@@ -41,6 +44,7 @@ def check_translations(reading: Reading, checkout: Checkout, glossary: str | Non
         reading.unchecked,
         markup=", ".join(dict.fromkeys(one.markup for one in sources.values())),
         segments=sum(document_of(one).count for one in scripts.values()),
+        sources=list(sources.values()),
     )
     report.findings += _repeated_keys(reading.pairs)
     for pair in reading.pairs:
@@ -50,6 +54,15 @@ def check_translations(reading: Reading, checkout: Checkout, glossary: str | Non
         report.left_out += sum(entry.key in file.texts for entry in pair.source.entries) - checked
         report.findings += [(file, found) for found in checker.check(file)]
     return report
+
+
+def learned_sources(pairs: Sequence[Pair]) -> list[Source]:
+    """Each once, with the game's own markup."""
+    translated = defaultdict(list)
+    for pair in pairs:
+        translated[pair.source.path].append((pair.file.locale, pair.file.texts))
+    sources = {pair.source.path: pair.source for pair in pairs}
+    return with_own_markup(list(sources.values()), lambda source: translated[source.path])
 
 
 def _repeated_keys(pairs: Sequence[Pair]) -> Iterator[tuple[TranslatedFile, Located]]:

@@ -110,7 +110,7 @@ def _pseudo_texts(plan: Plan, source: Source, locale: str) -> Texts:
         if line.origin == Origin.PSEUDO:
             return line.text if line.done else None
         terms = plan.fingerprints.rules(segment.terms, locale)
-        return pseudo(segment.entry.text, source.markup, source.options.patterns, terms)
+        return pseudo(segment.entry.text, source.markup, source.patterns, terms)
 
     segments = plan.segments[source.path]
     return {one.entry.key: text(one, one.lines[locale]) for one in segments if locale in one.lines}

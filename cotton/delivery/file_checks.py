@@ -58,7 +58,7 @@ class FileChecker:
             self._source.source_locale,
             file.locale,
             self._source.markup,
-            self._source.options.patterns,
+            self._source.patterns,
             self._glossary.rules(self._headwords[entry.text], file.locale),
             entry.max_length,
             entry.max_lines,

@@ -1,6 +1,6 @@
 """The profiles by name."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -39,6 +39,8 @@ SYNTAXES = {
     )
 }
 _ALIASES = {"html": "unity", "none": "plain", "godot": "bbcode", "arb": "icu"}
+# Learned patterns are stored and passed on with the user's, inside a group of this name.
+_LEARNED = "(?P<cotton_learned>"
 _IMPLIED = {"wesnoth": "pango"}
 
 
@@ -65,17 +67,31 @@ def describe(markup: str) -> str:
     return "\n".join(syntax.advice for syntax in syntaxes(markup))
 
 
+def as_learned(pattern: str) -> str:
+    return f"{_LEARNED}{pattern})"
+
+
+def split_patterns(patterns: Sequence[str]) -> tuple[list[str], list[str]]:
+    """The user's own, and the learned ones."""
+    own = [one for one in patterns if not one.startswith(_LEARNED)]
+    return own, [one[len(_LEARNED) : -1] for one in patterns if one.startswith(_LEARNED)]
+
+
 @lru_cache(maxsize=256)
 def _profile(markup: str, patterns: tuple[str, ...]) -> Profile:
-    return Profile(syntaxes(markup), [_compile(pattern) for pattern in patterns])
+    own, learned = split_patterns(patterns)
+    # Of `#N` and `#NAME#`, the longer is meant.
+    either = _compile("|".join(learned), longest=True) if learned else None
+    return Profile(syntaxes(markup), [_compile(pattern) for pattern in own], either)
 
 
-def _compile(pattern: str) -> Any:
+def _compile(pattern: str, *, longest: bool = False) -> Any:
     """RE2 never backtracks, so no pattern can hang a worker."""
     import re2  # type: ignore[import-untyped]
 
     options = re2.Options()
     options.log_errors = False
+    options.longest_match = longest
     try:
         return re2.compile(pattern, options)
     except re2.error as error:

@@ -12,6 +12,8 @@ from cotton.markup.tokens import Form, Kind, Select, Span, Token
 MAX_DEPTH = 8
 # In a name, stands for the position of an argument that is taken in order, such as %s.
 NEXT = "\0"
+# The family of tokens whose shape was learned from the game's text.
+LEARNED = "learned"
 
 
 class Malformed(Exception):
@@ -63,11 +65,14 @@ class Syntax:
 
 
 class Profile:
-    """Several syntaxes and the user's patterns. Where two rules match, a sure one wins, then the first."""
+    """Several syntaxes and the user's patterns. Where two rules match, a sure one wins, then the first.
 
-    def __init__(self, syntaxes: Sequence[Syntax], patterns: Sequence[Any] = ()) -> None:
+    What the `learned` pattern matches is doubtful, and never takes the place of a sure token.
+    """
+
+    def __init__(self, syntaxes: Sequence[Syntax], patterns: Sequence[Any] = (), learned: Any = None) -> None:
         self.names = frozenset(syntax.name for syntax in syntaxes)
-        self.patterns = patterns
+        self.patterns, self.learned = patterns, learned
         self.rules = [(syntax, rule) for syntax in syntaxes for rule in syntax.rules]
         self.rules.sort(key=lambda pair: pair[1].kind in ("doubtful", "stray", "broken"))
         starts = "".join(syntax.starts + syntax.own_value[:1] for syntax in syntaxes)
@@ -79,7 +84,15 @@ class Profile:
         return re.compile("|".join(f"(?P<r{n}>{rule.pattern})" for n, (_, rule) in enumerate(self.rules)))
 
     def parse(self, text: str) -> Span:
-        scanner = _Scanner(text, self)
+        line = self._scan(text)
+        if self.learned and (spans := [match.span() for match in self.learned.finditer(text)]):
+            sure = [token for token in line.tokens() if token.kind not in ("stray", "doubtful")]
+            taken = {at for token in sure for at in range(token.start, token.end)}
+            return self._scan(text, [span for span in spans if taken.isdisjoint(range(*span))])
+        return line
+
+    def _scan(self, text: str, learned: Sequence[tuple[int, int]] = ()) -> Span:
+        scanner = _Scanner(text, self, learned)
         for prefix in self.prefixes:
             if hint := prefix.match(text):
                 rest = scanner.span(hint.end(), len(text))
@@ -95,10 +108,10 @@ class _Value(NamedTuple):
 
 
 class _Scanner:
-    def __init__(self, text: str, profile: Profile) -> None:
-        self.text, self.profile = text, profile
+    def __init__(self, text: str, profile: Profile, learned: Sequence[tuple[int, int]] = ()) -> None:
+        self.text, self.profile, self.learned = text, profile, dict(learned)
         found = (match.span() for pattern in profile.patterns for match in pattern.finditer(text))
-        self.own: dict[int, int] = dict(sorted(span for span in found if span[1] > span[0]))
+        self.own: dict[int, int] = dict(sorted(span for span in (*found, *learned) if span[1] > span[0]))
         self.own_starts = list(self.own)
         self.arguments = 0
 
@@ -126,7 +139,10 @@ class _Scanner:
 
     def _item(self, at: int, end: int, depth: int, value: _Value | None) -> Token | Select | None:
         if self.own.get(at, end + 1) <= end:
-            return Token("placeholder", at, self.own[at], self.text[at : self.own[at]], "pattern")
+            name = self.text[at : self.own[at]]
+            if at in self.learned:
+                return Token("doubtful", at, self.own[at], name, LEARNED)
+            return Token("placeholder", at, self.own[at], name, "pattern")
         if value and self.text.startswith(value.mark, at, end):
             return Token("placeholder", at, at + len(value.mark), value.variable, "value")
         match = self.profile.master.match(self.text, at, end)

@@ -7,7 +7,7 @@ from cotton.markup.scanner import NEXT, Rule, Syntax
 
 # Between brackets, these words are variables and those are stage directions.
 COMMON_NAMES = "(?:name|player|playername|count|amount|number|item|value|target|user|hero|level|key)"
-_DIRECTIONS = (
+DIRECTIONS = (
     "(?i:(?:sigh|laugh|chuckle|cough|gasp|groan|grunt|whisper|shout|scream|sob|sniff|yawn|nod|shrug|smile|grin)"
     "(?:s|ing)|sigh|silence|laughter|beat|aside)"
 )
@@ -175,6 +175,6 @@ DOLLAR = Syntax(
 BRACKETS = Syntax(
     "brackets",
     "[",
-    (Rule(rf"\[(?!{_DIRECTIONS}\])[A-Za-z0-9_][A-Za-z0-9_.:!]*+\]", "placeholder"),),
+    (Rule(rf"\[(?!{DIRECTIONS}\])[A-Za-z0-9_][A-Za-z0-9_.:!]*+\]", "placeholder"),),
     "Keep [name] unchanged, including the name inside.",
 )

@@ -54,7 +54,7 @@ class Fingerprints:
             source_locale=source.source_locale,
             locale=line.locale,
             markup=source.markup,
-            patterns=source.options.patterns,
+            patterns=source.patterns,
             terms=self.rules(segment.terms, line.locale),
             max_length=entry.max_length,
             max_lines=entry.max_lines,

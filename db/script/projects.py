@@ -133,6 +133,21 @@ async def content(conn: Connection, file_id: int) -> bytes:
     return bytes((await fetch_one(conn, "SELECT content FROM files WHERE id = :id", id=file_id)).content)
 
 
+async def _add_patterns(conn: Connection, project_id: int, source: Source) -> None:
+    """A service sends a script piece by piece, so what is learned from the pieces adds up."""
+    await execute(
+        conn,
+        """UPDATE files
+           SET patterns = (SELECT jsonb_agg(DISTINCT one ORDER BY one)
+                           FROM jsonb_array_elements(patterns || CAST(:patterns AS jsonb)) AS one)
+           WHERE project_id = :project_id AND path = :path AND content IS NULL
+             AND NOT patterns @> CAST(:patterns AS jsonb)""",
+        project_id=project_id,
+        path=source.path,
+        patterns=as_json(source.patterns),
+    )
+
+
 async def save_file(conn: Connection, project_id: int, source: Source) -> int:
     """A service's entries leave the row of a file that already exists as it is."""
     await execute(
@@ -146,16 +161,19 @@ async def save_file(conn: Connection, project_id: int, source: Source) -> int:
                (excluded.format, excluded.source_locale, excluded.markup, excluded.patterns,
                 excluded.options, excluded.content)
            WHERE excluded.content IS NOT NULL
-             AND (f.source_locale, f.markup, f.options, f.content) IS DISTINCT FROM
-                 (excluded.source_locale, excluded.markup, excluded.options, excluded.content)""",
+             AND (f.source_locale, f.markup, f.patterns, f.options, f.content) IS DISTINCT FROM
+                 (excluded.source_locale, excluded.markup, excluded.patterns, excluded.options,
+                  excluded.content)""",
         project_id=project_id,
         path=source.path,
         format=source.document.format if source.document else "service",
         source_locale=source.source_locale,
         markup=source.markup,
-        patterns=as_json(source.options.patterns),
+        patterns=as_json(source.patterns),
         options=as_json(source.options),
         content=source.content,
     )
+    if source.document is None and source.learned:
+        await _add_patterns(conn, project_id, source)
     statement = "SELECT id FROM files WHERE project_id = :project_id AND path = :path"
     return int((await fetch_one(conn, statement, project_id=project_id, path=source.path)).id)
