@@ -41,6 +41,8 @@ class ExistingTranslations:
     obsolete: Sequence[Orphan] = ()
     # Whether the rows date from before a context was an input.
     without_contexts: bool = False
+    # Whether a translation whose key is gone may belong to a line that was reworded.
+    leaves_orphans: bool = False
 
 
 class Files:

@@ -7,15 +7,13 @@ from functools import cache
 from cotton.checkout.existing import ExistingTranslations, LineInFile, Locator
 from cotton.checkout.orphans import Orphan
 from cotton.checkout.record import FUZZY, label, text_digest
+from cotton.checkout.successors import Home, pair_successors
 from cotton.engine.pseudo import looks_pseudo
 from cotton.engine.states import LineState, Origin
 from cotton.entries import Existing
 from cotton.formats.quotes import Quote, grouped, tell_apart
 from cotton.script.inputs import Inputs
 from cotton.script.lines import Place, ScriptLine, ScriptSegment
-
-# A source file and a key.
-Home = tuple[str, str]
 
 
 @dataclass(slots=True)
@@ -72,7 +70,7 @@ class Rehoming:
             self.orphanage.returning.setdefault(orphan, []).append(home)
             if not self._file_lines[home].line.real:
                 self._by_source.add(home)
-                yield self._file_lines[home], Existing(orphan.text, orphan.fuzzy)
+                yield self._file_lines[home], self._offered(orphan, home)
 
     def conclude(self, outdated: Collection[str]) -> Orphanage:
         """`outdated` has the texts that turned out to be an earlier export's."""
@@ -109,7 +107,7 @@ class Rehoming:
             line = self._file_lines[home].line
             # A person's text from elsewhere is not put in doubt by one that merely has its source.
             if not line.protected or (place != "destination" and getattr(line, place)):
-                found[home] = Existing(orphan.text, orphan.fuzzy)
+                found[home] = self._offered(orphan, home)
                 self._by_source.add(home)
         for orphan, taken in homes.items():
             # The file beside the source is not written, and matters only until there is an export.
@@ -117,6 +115,11 @@ class Rehoming:
                 self._orphans[orphan] = taken
             if place == "destination":
                 self.orphanage.leaving[orphan] = taken
+
+    def _offered(self, orphan: Orphan, home: Home) -> Existing:
+        """A translation of another wording is for a person to look at."""
+        own = self._existing[home[0]].own_quotes()[home[1]]
+        return Existing(orphan.text, orphan.fuzzy or orphan.quote.identity not in ("", own.identity))
 
     def _lacks(self, found: Mapping[Home, Existing], home: Home) -> bool:
         """Ren'Py and others fill a new entry with its source."""
@@ -161,7 +164,16 @@ class Rehoming:
         waiting = (home for home in blank if home not in pairs and quotes[home].identity in by_source)
         for source, homes in grouped(waiting, lambda home: quotes[home].identity).items():
             pairs |= _pair_namesakes(by_source[source], {home: quotes[home] for home in homes})
-        return pairs
+        taken = set(pairs.values())
+        left = (one for one in orphans if one not in taken)
+        reworded = {
+            home: quotes[home]
+            for home in blank
+            if self._existing[home[0]].leaves_orphans
+            and home not in pairs
+            and not self._file_lines[home].line.real
+        }
+        return pairs | pair_successors(left, reworded)
 
 
 def orphan_of(

@@ -14,6 +14,7 @@ from cotton.checkout.existing import ExistingTranslations, Files
 from cotton.checkout.keeping import Keeping
 from cotton.checkout.orphans import Orphan
 from cotton.checkout.record import Record
+from cotton.checkout.renpy_scripts import check_no_pair_repeats
 from cotton.checkout.sources import Source
 from cotton.entries import Existing
 from cotton.errors import CottonError, InputError
@@ -85,6 +86,7 @@ class Workspace(Files):
             for locale in source.locales
         ]
         destinations.check_apart(targets, [*(source.path for source in self._sources), *other_inputs])
+        check_no_pair_repeats(self.root, ((source, path) for source, _, path, _ in targets))
         paths = list(dict.fromkeys(path for _, _, path, _ in targets))
         for path in paths:
             disk.check_writable(self.root / path, path)
@@ -104,6 +106,7 @@ class Workspace(Files):
         known, legend = self._record_of(source, locale), self.load_legend(source, locale)
         held = ExistingTranslations(rows=known.rows.get(source.path, {}), base=self.content(path))
         held.without_contexts = bool(held.rows) and source.path not in known.with_contexts
+        held.leaves_orphans = document_of(source).leaves_orphans
         if held.base:
             self._check_owner(source, locale, path)
             held.found["destination"] = self._translations(source, locale, path)

@@ -25,6 +25,16 @@ def repeated_keys(sources: Iterable[Source]) -> list[Problem]:
     return [_repeated(one.path, "", repeat) for one in sources if one.document for repeat in repeats(one)]
 
 
+def notices(sources: Iterable[Source], *, blocking: bool = False) -> list[Problem]:
+    """What was noticed in the scripts around the sources, or only what keeps them out of a release."""
+    found = dict.fromkeys(one for source in sources if source.document for one in source.document.notices)
+    return [
+        Problem("", one.file, one.place, "", one.kind, one.message)
+        for one in found
+        if one.blocks_release or not blocking
+    ]
+
+
 def export_problems(source: Source, locales: Sequence[str], data: bytes, name: str) -> list[Problem]:
     """What keeps one export out of a release. `data` is the file `name`, which holds the locales."""
     document, label = document_of(source), ",".join(locales)
@@ -43,6 +53,7 @@ def export_problems(source: Source, locales: Sequence[str], data: bytes, name: s
 def blockers(sources: Sequence[Source], workspace: Workspace) -> Iterator[Problem]:
     """Of the sources, and of their exports as they stand in the workspace."""
     yield from repeated_keys(sources)
+    yield from notices(sources, blocking=True)
     for source in sources:
         locales_by_path: dict[str, list[str]] = {}
         for locale in source.locales:

@@ -7,6 +7,7 @@ from types import MappingProxyType
 
 from cotton.entries import Entry, Existing, ReadOptions
 from cotton.errors import InputError
+from cotton.formats.notices import Notice
 from cotton.formats.paths import Place, locale_in_path, localized
 from cotton.formats.quotes import Quote, quote
 from cotton.formats.repeats import Repeat
@@ -49,6 +50,11 @@ class Document(ABC):
     may_be_empty: bool = False
     # How many places of each kind, such as "plugin commands", seem to hold text that is not translated.
     text_left: Mapping[str, int] = MappingProxyType({})
+    # Whether the engine, when it generates the file again, leaves a reworded line's translation behind.
+    leaves_orphans: bool = False
+    # Whether its entries depend on the game's scripts as well as on the file, and what was noticed in those.
+    reads_scripts: bool = False
+    notices: Sequence[Notice] = ()
 
     def __init__(self, name: str, options: ReadOptions) -> None:
         self.name, self.options = name, options

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import asdict, astuple, dataclass, replace
 from pathlib import PurePath
 
+from cotton.entries import Entry
 from cotton.errors import InputError
 from cotton.formats.tables.table import Row
 from cotton.guidance.glossary.matching import locale_chain
@@ -41,6 +42,7 @@ class Cast:
     def __init__(self, entries: Iterable[CastEntry]) -> None:
         # Sorted, so that moving a row neither makes a line stale nor misses the prompt cache.
         self._entries = sorted(set(entries), key=astuple)
+        self._names = {_name(name) for one in self._entries for name in (one.speaker, one.listener) if name}
         self._by_locale: dict[str, dict[str, list[CastEntry]]] = {}
 
     def sheet(self, locale: str) -> tuple[dict[str, str], ...]:
@@ -50,6 +52,14 @@ class Cast:
             for entries in self._speakers(locale).values()
             for entry in entries
         )
+
+    def naming(self, entry: Entry) -> Entry:
+        """The entry with its speaker as the sheet has it, where that is not the name that was derived."""
+        if entry.stated and self._names:
+            stated = entry.as_stated().speaker
+            if _name(stated) in self._names and _name(entry.speaker) not in self._names:
+                return entry.derive(speaker=stated)
+        return entry
 
     def used_by(self, speaker: str, listener: str, locale: str) -> tuple[CastEntry, ...]:
         """The entries that bear on a line. With no listener known, any of the speaker's may."""

@@ -8,9 +8,10 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import count
 
-from cotton.checkout.sources import Source
+from cotton.checkout.sources import Guidance, Source
 from cotton.entries import Entry
 from cotton.formats.quotes import Quote, identity, quote, without_guesses
+from cotton.guidance.cast import Cast
 from cotton.registration.plan import Known, Request
 from cotton.script.lines import ScriptSegment
 from cotton.script.patch import Change, Item, Patch, describe, pair, pair_reworded
@@ -26,7 +27,9 @@ class Matched:
 def match(request: Request, known: Known) -> Matched:
     """Updates the known segments to the entries that continue them, and makes the others."""
     live = [segment for segment in known.segments if not segment.removed]
-    entries = [(source, entry) for source in request.sources for entry in source.entries]
+    guidance = request.guidance or (known.project.guidance if known.project else Guidance())
+    cast = Cast(guidance.cast)
+    entries = [(source, cast.naming(entry)) for source in request.sources for entry in source.entries]
     new = [_item(source.path, entry) for source, entry in entries]
     live, pairs = _pair(request, live, new)
     revivable = _by_key([segment for segment in known.segments if segment.removed])

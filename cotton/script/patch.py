@@ -11,7 +11,7 @@ Kind = Literal["added", "changed", "moved", "removed"]
 KINDS: tuple[Kind, ...] = ("added", "changed", "moved", "removed")
 
 # How alike, out of 100, two texts must be to count as one reworded: nearby, and in the very same place.
-_ALIKE, _ALIKE_IN_PLACE = 85, 60
+ALIKE, ALIKE_IN_PLACE = 85, 60
 _NEARBY = 30
 
 
@@ -115,7 +115,7 @@ def _likely_pairs(
             continue
         nearby = range(expected - _NEARBY, expected + _NEARBY + 1)
         for before in free if len(free) <= len(nearby) else free.intersection(nearby):
-            needed = _ALIKE_IN_PLACE if before == expected else _ALIKE
+            needed = ALIKE_IN_PLACE if before == expected else ALIKE
             if old[before].form == item.form and (
                 score := fuzz.ratio(old[before].text, item.text, score_cutoff=needed)
             ):

@@ -5,6 +5,7 @@ request, every file that it read or wrote, and the project's rows. While the dig
 """
 
 import hashlib
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib.metadata import version
@@ -12,6 +13,7 @@ from importlib.metadata import version
 from cotton.checkout.workspace import Workspace
 from cotton.delivery import release
 from cotton.engine.states import Reason
+from cotton.entries import strings_of
 from cotton.registration import due
 from cotton.registration.plan import Plan, Request
 from db.connection import Connection, as_json
@@ -88,6 +90,9 @@ async def _digest(
     )
     stamp = await projects.stamp(conn, project_id, repeat.batch_id if repeat.files is None else None)
     digest = hashlib.blake2b(as_json((version("cotton-l10n"), sources, stamp)).encode())
+    for source in sorted(request.sources, key=lambda one: one.path):
+        if source.document and source.document.reads_scripts:
+            digest.update(json.dumps(list(map(strings_of, source.entries))).encode())
     for path in read:
         digest.update(hashlib.blake2b(workspace.content(path) or b"").digest())
     return digest.hexdigest()

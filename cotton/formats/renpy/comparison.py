@@ -86,7 +86,7 @@ class _Comparer:
         self._explain_choices()
         self._place_strings()
         # Until a changed script is generated again, its old blocks wait for the lines that succeed them.
-        waiting = {_translation_path(one.script) for one in self._result.missing}
+        waiting = {translation_path(one.script) for one in self._result.missing}
         orphans = (*self._orphaned_blocks(), *self._orphaned_pairs())
         self._result.orphans = {home for home in orphans if home[0] not in waiting}
         return self._result
@@ -95,7 +95,11 @@ class _Comparer:
         own = {word for script in self._scripts.values() for word in script.own_statements}
         for path, script in self._scripts.items():
             for line in script.lines:
-                if line.text.strip() if isinstance(line, Choice) else line.wording.text and line.speaker not in own:
+                if (
+                    line.text.strip()
+                    if isinstance(line, Choice)
+                    else line.wording.text and line.speaker not in own
+                ):
                     yield path, line
 
     def _place_say(self, path: str, say: Say, order: int) -> None:
@@ -116,7 +120,7 @@ class _Comparer:
         if choice.text in self._pairs:
             self._choices[choice.text].append(choice)
             home = self._pairs[choice.text][0]
-            if home[0] == _translation_path(path):
+            if home[0] == translation_path(path):
                 self._result.cues.setdefault(home, Cue(scene=choice.label, order=order))
         else:
             self._result.missing.append(Mention(path, choice.row, choice.text))
@@ -146,7 +150,9 @@ class _Comparer:
         names: dict[str, Mention] = {}
         for path, script in self._scripts.items():
             marked = (Mention(path, row, text) for text, row in script.marked.items())
-            self._result.missing += (one for one in marked if one.text and one.text not in self._pairs)
+            self._result.missing += (
+                one for one in marked if one.text.strip() and one.text not in self._pairs
+            )
             quoted = ((one.row, _quoted_name(one.speaker)) for one in script.lines if isinstance(one, Say))
             for row, name in (*((one.row, one.name) for one in script.characters), *quoted):
                 names.setdefault(name, Mention(path, row, name))
@@ -159,11 +165,13 @@ class _Comparer:
     def _orphaned_blocks(self) -> Iterator[Home]:
         """Only where it is certain: the block's script was read, and has its text in no unknown form."""
         labels = {name.replace(".", "_") for script in self._scripts.values() for name in script.labels}
-        paths = set(map(_translation_path, self._scripts))
+        paths = set(map(translation_path, self._scripts))
         said = {one.wording.text for _, one in self._lines() if isinstance(one, Say)}
         hashes: dict[Hashable, set[str]] = defaultdict(set)
         for home in self._blocks.keys() & self._result.cues.keys():
-            hashes[_label_of(self._blocks[home]), _wording_of(self._blocks[home])].add(_hash_of(self._blocks[home]))
+            hashes[_label_of(self._blocks[home]), _wording_of(self._blocks[home])].add(
+                _hash_of(self._blocks[home])
+            )
         for home, unit in self._blocks.items():
             if home in self._result.cues or not (home[0] in paths or _label_of(unit) in labels):
                 continue
@@ -207,7 +215,7 @@ def _wording_of(unit: Unit) -> Wording | None:
     return None
 
 
-def _translation_path(script: str) -> str:
+def translation_path(script: str) -> str:
     return script.removesuffix("m")
 
 

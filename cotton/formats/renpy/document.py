@@ -1,14 +1,19 @@
 """Ren'Py's translation files (game/tl/LANGUAGE/*.rpy), which quote each source line above its translation."""
 
+import copy
+import math
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from operator import itemgetter
 from pathlib import PurePosixPath
 
 from cotton.entries import Entry, Existing, ReadOptions
 from cotton.errors import InputError
 from cotton.formats.document import Changes, Document, Texts
+from cotton.formats.notices import Notice
 from cotton.formats.paths import Place, spell
 from cotton.formats.renpy.blocks import TranslationFile, Unit
+from cotton.formats.renpy.comparison import Cue
 from cotton.formats.renpy.syntax import SAY, STRING, encode
 from cotton.formats.repeats import Repeat, find_repeats
 from cotton.formats.structure import Structure, Values
@@ -18,39 +23,67 @@ from cotton.locales import closest, from_label
 _LANGUAGES = {"zh-Hans": "schinese", "zh-Hant": "tchinese"}
 
 
+def language_name(locale: str) -> str:
+    """What Ren'Py games usually call a locale, such as `german` or `schinese`."""
+    plain = closest(locale, [locale.split("-")[0]]) or locale
+    return _LANGUAGES.get(closest(locale, _LANGUAGES) or "") or spell(plain, "english")
+
+
 class RenPy(Document):
     format = "renpy"
     markup = "renpy"
     bilingual = True
     keyed_by_text = True
+    leaves_orphans = True
 
     def __init__(self, data: bytes, name: str, options: ReadOptions) -> None:
         super().__init__(name, options)
-        self._source = TranslationFile(self._open(data, name))
-        if not self._source.language and re.search(r"(?m)^[^#\s]", self._source.file.text):
+        self.blocks = TranslationFile(self._open(data, name))
+        if not self.blocks.language and re.search(r"(?m)^[^#\s]", self.blocks.file.text):
             remedy = "Choose Generate Translations in the Ren'Py launcher, and give the files in game/tl."
             raise InputError("the file has no translate blocks", remedy, file=name)
-        locale = from_label(self._source.language, options.locale_names)
+        locale = from_label(self.blocks.language, options.locale_names)
         self.locales = (locale,) if locale else ()
         self.entries = list(self._entries())
+        # The keys whose lines are gone from the scripts. An export drops them.
+        self._orphans: Collection[str] = ()
+
+    def informed(
+        self, cues: Mapping[str, Cue], orphans: Collection[str], notices: Sequence[Notice] = ()
+    ) -> "RenPy":
+        """A copy that has what the scripts tell: the live entries in their order, then the interface's."""
+        placed: list[tuple[float, Entry]] = []
+        # A block that the scripts say nothing of stays behind the one above it.
+        above = -1
+        for entry in self.entries:
+            speaker, scene, note, order = cues.get(entry.key, Cue())
+            if self.blocks.units[entry.key].id:
+                order = above = above if order is None else order
+            if entry.key not in orphans:
+                told = entry.derive(speaker=speaker, scene=scene, note=note)
+                placed.append((math.inf if order is None else order, told))
+        informed = copy.copy(self)
+        informed.entries = [entry for _, entry in sorted(placed, key=itemgetter(0))]
+        informed._orphans, informed.notices, informed.reads_scripts = orphans, notices, True
+        return informed
 
     def _entries(self) -> Iterator[Entry]:
         speaker = ""
-        for key, unit in self._source.units.items():
+        for key, unit in self.blocks.units.items():
             if unit.who != "extend":
                 named = re.search(STRING, unit.who)
                 speaker = named[0][1:-1] if named else unit.who.partition(" ")[0]
             if unit.source.strip():
                 # An id is the label, a hash of the line and, for a repeated line, a number.
                 scene = re.sub(r"_?[0-9a-f]{8}(?:_\d+)?$", "", unit.id)
-                row = self._source.file.line(unit.lines[0].start)
+                row = self.blocks.file.line(unit.lines[0].start)
                 yield Entry(key, unit.source, row, speaker=speaker, scene=scene)
 
     def structure(self, locales: Sequence[str], data: bytes | None = None, name: str = "") -> Structure:
-        script = self._source if data is None else TranslationFile(self._open(data, name))
+        script = self.blocks if data is None else TranslationFile(self._open(data, name))
         lines: dict[str, Values] = {}
         for key, unit in script.units.items():
-            if not (unit.id and unit.targets):
+            if not (unit.id and unit.targets) or key in self._orphans:
                 continue
             who = unit.who if data is None else unit.targets[0][1]["who"].strip()
             # A name in quotes is text, and a translation may choose other attributes or split a line.
@@ -59,7 +92,7 @@ class RenPy(Document):
         return Structure(lines=lines)
 
     def repeats(self, locale: str = "", data: bytes | None = None, name: str = "") -> list[Repeat]:
-        script = self._source if data is None else TranslationFile(self._open(data, name))
+        script = self.blocks if data is None else TranslationFile(self._open(data, name))
         line, units = script.file.line, script.units.values()
         pairs = ((unit.source, unit.target, line(unit.lines[0].start)) for unit in units if not unit.id)
         blocks = (
@@ -71,21 +104,19 @@ class RenPy(Document):
 
     def _language(self, locale: str) -> str:
         if self._holds(locale):
-            return self._source.language
-        usual = _LANGUAGES.get(closest(locale, _LANGUAGES) or "")
-        plain = closest(locale, [locale.split("-")[0]]) or locale
-        return self.options.locale_names.get(locale) or usual or spell(plain, "english")
+            return self.blocks.language
+        return self.options.locale_names.get(locale) or language_name(locale)
 
     def _place(self, locale: str) -> Place:
         path = PurePosixPath(self.name)
-        root = next((folder for folder in path.parents if folder.name == self._source.language), path.parent)
+        root = next((folder for folder in path.parents if folder.name == self.blocks.language), path.parent)
         game = root.parent.parent if root.parent.name == "tl" else root.parent
         return game, f"tl/{self._language(locale)}/{path.relative_to(root)}"
 
     def _read(self, locale: str, data: bytes | None, name: str) -> Mapping[str, Existing]:
         if data is None and not self._holds(locale):
             return {}
-        script = self._source if data is None else TranslationFile(self._open(data, name))
+        script = self.blocks if data is None else TranslationFile(self._open(data, name))
         line = script.file.line
         return {
             key: Existing(unit.target, row=line(unit.lines[-1].start)) for key, unit in script.units.items()
@@ -93,7 +124,7 @@ class RenPy(Document):
 
     def _write(self, texts: Texts, base: bytes | None) -> bytes:
         [(locale, changes)] = texts.items()
-        source = self._source
+        source = self.blocks
         if base is None and self._holds(locale):
             base = source.file.data
         old = TranslationFile(self._open(base or b"", self.destination(locale)))
@@ -105,14 +136,14 @@ class RenPy(Document):
         return file.edit_lines((start, end, file.adopt(text)) for start, end, text in edits)
 
     def _edits(self, old: TranslationFile, changes: Changes, language: str) -> Iterator[Edit]:
-        source = self._source.units
+        source = self.blocks.units
         # Ren'Py falls back only where a block is absent. The source file itself must keep them all,
         # so there an untranslated block says the source's text.
-        is_source = old.file.data == self._source.file.data
+        is_source = old.file.data == self.blocks.file.data
         kept = {
             key: unit
             for key, unit in old.units.items()
-            if key in source and (is_source or changes.get(key, True))
+            if key in source and key not in self._orphans and (is_source or changes.get(key, True))
         }
         for key, unit in old.units.items():
             text = changes.get(key, unit.target)
@@ -140,7 +171,7 @@ class RenPy(Document):
     def _additions(
         self, kept: Mapping[str, Unit], changes: Changes, language: str, end: int
     ) -> Iterator[Edit]:
-        source = self._source.units
+        source = self.blocks.units
         new = {key: text for key in source if key not in kept and (text := changes.get(key))}
         blocks = {
             key: "\n" + _spell(source[key], text, language) for key, text in new.items() if source[key].id

@@ -21,7 +21,9 @@ _SAY = re.compile(
     rf"(?P<who>(?!{TRIPLE}){STRING}\s*+(?=[\"'`])|{WHO})(?P<what>{LITERAL})"
     r"\s*+(?P<clauses>(?:\(|with\b|nointeract\b|id\b)[\s\S]*)?"
 )
-_LABEL = re.compile(r"(?:label|menu)\s+(?P<name>[\w.]+)(?![\s\S]*\bhide\s*:$)|call\s.*\bfrom\s+(?P<back>[\w.]+)$")
+_LABEL = re.compile(
+    r"(?:label|menu)\s+(?P<name>[\w.]+)(?![\s\S]*\bhide\s*:$)|call\s.*\bfrom\s+(?P<back>[\w.]+)$"
+)
 _MENU = re.compile(r"menu\b[\s\S]*:")
 _CHOICE = re.compile(rf"(?P<what>{LITERAL})\s*+(?:(?:(?:\(|if\b)[\s\S]*)?:)?")
 _CHARACTER = re.compile(

@@ -7,7 +7,9 @@ from dataclasses import dataclass, field
 from cotton.formats.renpy.syntax import STRING
 from cotton.formats.text import TextFile
 
-TRIPLE = "|".join(rf"{mark * 3}(?:[^\\{mark}]++|\\[\s\S]|{mark}(?!{mark * 2}))*+{mark * 3}" for mark in "\"'`")
+TRIPLE = "|".join(
+    rf"{mark * 3}(?:[^\\{mark}]++|\\[\s\S]|{mark}(?!{mark * 2}))*+{mark * 3}" for mark in "\"'`"
+)
 LITERAL = rf"(?:{TRIPLE}|{STRING}|`(?:[^`\\]++|\\[\s\S])*+`)"
 _TOKEN = re.compile(rf"""{LITERAL}|#.*|\\\r?\n|[^"'`#\\()\[\]{{}}\n]++|[\s\S]""")
 # No writer nests so deep, and reading it would exhaust the stack.
