@@ -7,7 +7,7 @@ that looks for faults. One rule may report to several checks, and several rules 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 
-from cotton.checks import consistency, layout, placeholders, plurals, prose, script, syntax, terms
+from cotton.checks import consistency, ink, layout, placeholders, plurals, prose, script, syntax, terms
 from cotton.checks.case import Case
 from cotton.checks.findings import Finding, Subject, Translated
 
@@ -106,6 +106,7 @@ _FORM_RULES: tuple[LineRule, ...] = (
     syntax.line_breaks,
     syntax.gettext,
     syntax.fluent,
+    ink.logic,
     syntax.yarn_speaker,
     terms.keep,
     layout.limits,
