@@ -119,6 +119,13 @@ def closest(locale: str, available: Iterable[str]) -> str | None:
     return next((other for other in candidates if _expand(other) == _expand(locale)), None)
 
 
+def with_region(locale: str) -> str:
+    """Language and likeliest region: `ja-JP` for `ja`, `zh-TW` for `zh-Hant`."""
+    language, _, region = _expand(locale)
+    usual = f"{language}-{region}"
+    return usual if region and _expand(usual) == _expand(locale) else locale
+
+
 def _from_code(label: str) -> str | None:
     match = _CODE.fullmatch(label.strip().lower())
     if not match:

@@ -3,9 +3,9 @@
 import json
 import math
 import random
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import ROUND_UP, Decimal
 from typing import Any
 
@@ -40,6 +40,8 @@ class Estimate:
     calls: int
     cost_usd: Decimal
     seconds: float
+    # The part of the cost that comes with each call, however little it asks.
+    per_call_share: float = field(default=0, compare=False)
 
 
 @dataclass(slots=True)
@@ -68,12 +70,37 @@ def estimate(
     loads = [(_load(task, its_packs, settings, guides), task.model(settings)) for task, its_packs in work]
     prefixes = len({repr(guides.get(locale, Guide())) for locale in {pack[0].locale for pack in packs}})
     total = sum((_cost(load, model, prefixes, settings) for load, model in loads), Decimal(0))
+    empty = sum(_cost(_of_empty_calls(load), model, prefixes, settings) for load, model in loads)
     return Estimate(
         lines=len(wanted),
         calls=round(sum(load.calls for load, _ in loads)),
         cost_usd=total.quantize(Decimal("0.0001"), ROUND_UP),
         seconds=_seconds(len(wanted), [load for load, _ in loads], settings),
+        per_call_share=float(empty / total) if total else 0,
     )
+
+
+def shares_by_file(wanted: Sequence[RunSpec], settings: BatchSettings, whole: Estimate) -> dict[str, float]:
+    """Each file's part of the cost. Short scenes take more calls, and so cost more for each word."""
+    packs = plan_packs(wanted, settings.pack_size)
+    calls = [sum(_calls(task, len(pack), settings) for task in (TRANSLATE, JUDGE)) for pack in packs]
+    all_calls, size = sum(calls), _size(packs)
+    shares: defaultdict[str, float] = defaultdict(float)
+    for pack, its_calls in zip(packs, calls, strict=True):
+        for line in pack:
+            shares[line.file] += whole.per_call_share * its_calls / all_calls / len(pack)
+            shares[line.file] += (1 - whole.per_call_share) * _size([[line]]) / size
+    return shares
+
+
+def _of_empty_calls(load: _Load) -> _Load:
+    return _Load(load.calls, load.prefix, load.calls * _CONTEXT_TOKENS, load.calls * THINKING_TOKENS)
+
+
+def _calls(task: ModelTask[Any], lines: int, settings: BatchSettings) -> float:
+    """For one pack. Its failed lines go again together, in one more call."""
+    retried = RETRIED if settings.max_turns > 1 else 0.0
+    return math.ceil(lines / task.pack_size(settings)) + 1 - (1 - retried) ** lines
 
 
 def _pivot_packs(wanted: Sequence[RunSpec], settings: BatchSettings) -> list[list[RunSpec]]:
@@ -95,8 +122,7 @@ def _load(
     load = _Load()
     for pack in sample:
         prompts = list(_prompts(task, pack, settings, guides.get(pack[0].locale, Guide())))
-        # A pack's failed lines go again together, in one more call.
-        calls = by_count * (len(prompts) + 1 - (1 - retried) ** len(pack))
+        calls = by_count * _calls(task, len(pack), settings)
         sizes = [_tokens(prompt) for prompt in prompts]
         load.calls += calls
         load.prefix += calls * sizes[0][0]

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from cli import options
-from cli.render.output import emit, say
+from cli.render import init as report
 from cotton.checkout.config import CONFIG, Checkout, Config, default_project
 from cotton.errors import InputError
 from cotton.locales import parse_list
@@ -33,7 +33,7 @@ def init(
     as_json: options.Json = False,
     text_fields: options.TextFields = None,
 ) -> None:
-    """Write cotton.toml in this folder, so that a bare `cotton translate` does the weekly run."""
+    """Write cotton.toml for the game in this folder. Without PATH, recognise its engine and find its text."""
     root = Path.cwd().resolve()
     if (root / CONFIG).exists():
         raise InputError("it exists already", "Edit it instead.", file=CONFIG)
@@ -46,10 +46,4 @@ def init(
     )
     values = options.given(project=checkout.project, sources=patterns or None, to=parse_list(to) or None)
     values |= names | options.given(model=model, pivot=pivot) | flags
-    config = new_config.create(checkout, values, patterns, flags, names)
-    if as_json:
-        emit({"project": checkout.project, "files": [CONFIG]})
-    else:
-        ready = patterns and config.to
-        say(f"Wrote {CONFIG} for the project {checkout.project}.")
-        say(f"Next: {'' if ready else 'set `sources` and `to` in it, then '}`cotton translate --dry-run`.")
+    report.show(new_config.start(checkout, values, patterns, flags, names), as_json)

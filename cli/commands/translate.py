@@ -12,8 +12,8 @@ from typer import Argument, Option
 
 from cli import options, outcome
 from cli.asking import confirm
-from cli.render import preview, report
-from cli.render.output import shown, usd
+from cli.render import left_out, preview, report
+from cli.render.output import note, say, shown, usd
 from cli.session import Session, session
 from cotton import loop
 from cotton.checkout.config import Config, find_checkout, validate
@@ -23,7 +23,9 @@ from cotton.locales import parse_list
 from cotton.registration.plan import Selection
 from cotton_model.estimate import Estimate
 from cotton_services import api_keys, lookup, register, summary
+from cotton_services.checkout import recognition
 from cotton_services.checkout.guidance_files import guidance_names
+from cotton_services.file_estimates import by_file
 from cotton_services.starting import start
 from cotton_services.starting.checkout_job import CheckoutJob
 from db.connection import snapshot
@@ -94,8 +96,13 @@ def translate(
     )
     flags |= options.given(copies=copies)
     patterns = [checkout.relative(path) for path in paths] if paths else list(config.sources)
+    checkout, tell = replace(checkout, config=config), note if as_json else say
+    # Said first, since a missing export is why reading may fail.
+    needed = [] if paths else recognition.exports_needed(checkout)
+    for line in left_out.exports_needed(needed):
+        tell(line)
     job = CheckoutJob.read(
-        replace(checkout, config=config),
+        checkout,
         patterns,
         flags,
         guidance_names(checkout, glossary, cast),
@@ -104,6 +111,8 @@ def translate(
         redo=selection if redo else None,
         allow_empty=yes or dry_run,
     )
+    for line in left_out.files(job.left_out):
+        tell(line)
     if dry_run:
         asyncio.run(_preview(job, as_json))
     else:
@@ -114,7 +123,9 @@ def translate(
 async def _preview(job: CheckoutJob, as_json: bool) -> None:
     async with session(temporal=False) as opened:
         plan = await start.preview(opened.database, job)
-    preview.show(plan, register.estimate(plan), _shown(job, job.destinations), as_json)
+    estimate = register.estimate(plan)
+    files = by_file(plan, estimate)
+    preview.show(plan, estimate, _shown(job, job.destinations), as_json, files)
 
 
 async def _translate(job: CheckoutJob, *, pseudo: bool, detach: bool, ask: bool, as_json: bool) -> NoReturn:

@@ -90,6 +90,10 @@ class Config(FileOptions, BatchSettings):
     budget_usd: Budget | None = None
     # Options for the files that a pattern matches.
     files: dict[str, FileOptions] = Field(default_factory=dict)
+    # Files, folders or globs that a folder or glob in `sources` does not stand for.
+    exclude: tuple[str, ...] = ()
+    # As `cotton init` recognised it.
+    engine: str | None = None
 
     def given(self, model: type[BaseModel]) -> dict[str, Any]:
         """The values of the model's fields that the file sets."""
@@ -167,7 +171,7 @@ def read_config(path: Path) -> Config:
 def _as_meant(values: dict[str, Any]) -> dict[str, Any]:
     """Takes what the command line takes: `from`, one value for a list, and a number as a column's name."""
     values = {"source_locale" if key == "from" else key: value for key, value in values.items()}
-    for key in ("sources", "to", "skip", "patterns", "text_fields"):
+    for key in ("sources", "exclude", "to", "skip", "patterns", "text_fields"):
         if isinstance(value := values.get(key), str):
             values[key] = value.split(",") if key == "to" else [value]
     if isinstance(columns := values.get("columns"), dict):

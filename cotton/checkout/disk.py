@@ -98,3 +98,8 @@ def matches(path: str, patterns: Sequence[str]) -> bool:
         and ("**" in pattern or path.count("/") == pattern.count("/"))
         for pattern in patterns
     )
+
+
+def is_excluded(path: str, patterns: Sequence[str]) -> bool:
+    plain = [pattern.removeprefix("./").rstrip("/") for pattern in patterns]
+    return path in plain or matches(path, plain)

@@ -25,6 +25,14 @@ _GUESSES = {
 }  # fmt: skip
 
 
+class WrongScript(InputError):
+    def __init__(self, locale: str, guess: str, file: str) -> None:
+        # The likeliest language of the script that it is in, if there is one.
+        self.guess = guess
+        problem = f"the text is not in the script of the source locale {locale}"
+        super().__init__(problem, f"Name its locale, as in --from {guess or 'LOCALE'}.", file=file)
+
+
 def _scripts(locale: str) -> tuple[str, ...]:
     return scripts(locale) + _ALSO.get(locale, ())
 
@@ -95,6 +103,5 @@ def check_source_script(texts: Iterable[str], locale: str, file: str) -> None:
         foreign += [text for text in lines if sum(map(str.islower, _LATIN.findall(text))) >= 3]
     if len(foreign) * 2 > len(lines):
         sample = " ".join(foreign[:200])
-        guess = next((name for code, name in _GUESSES.items() if _letters((code,)).search(sample)), "LOCALE")
-        problem = f"the text is not in the script of the source locale {locale}"
-        raise InputError(problem, f"Name its locale, as in --from {guess}.", file=file)
+        guess = next((name for code, name in _GUESSES.items() if _letters((code,)).search(sample)), "")
+        raise WrongScript(locale, guess, file)

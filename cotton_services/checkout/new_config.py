@@ -1,47 +1,75 @@
 """A checkout's first cotton.toml."""
 
-import json
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
-import tomli_w
-
-from cotton.checkout import disk
+from cotton.checkout import config_text, disk
 from cotton.checkout.config import CONFIG, Checkout, Config, validate
+from cotton.checkout.engines.settings import DESTINATION
+from cotton.checkout.survey import Survey, survey
 from cotton_services.checkout import source_files
 from cotton_services.checkout.guidance_files import Guides
-
-_HEAD = (
-    "# Cotton's settings for this game. Commit this file: the project's name ties a checkout to its work.\n"
-)
-_EXAMPLES = {
-    "sources": ["script.csv"],
-    "to": ["de", "ja"],
-    "glossary": "glossary.csv",
-    "cast": "cast.csv",
-    "out": "translations",
-    "budget_usd": 20,
-}
+from cotton_services.checkout.recognition import Recognition, recognize
 
 
-def create(
+@dataclass(frozen=True, slots=True)
+class Started:
+    project: str
+    config: Config
+    found: Recognition
+    survey: Survey
+
+
+def start(
     checkout: Checkout,
     values: dict[str, Any],
     patterns: Sequence[str],
     flags: source_files.Flags,
     names: Mapping[str, str],
-) -> Config:
-    """Writes `values`, once the sources and the glossary and cast in `names` have proved readable."""
+) -> Started:
+    """Writes `values`, once the sources and the glossary and cast in `names` have proved readable.
+
+    Without `patterns`, the sources and their keys are those that the detectors find.
+    """
+    to, others = validate(Config, values).to, list(names.values())
+    if patterns:
+        named = source_files.find(checkout, patterns, flags, others)
+        found = Recognition([], *source_files.read_found(checkout, named, flags, to))
+    else:
+        found = recognize(checkout, to, flags, others)
+        values = _common_markup(found) | found.keys | values
     config = validate(Config, values)
-    found = [
-        source_files.read(checkout, path, flags, config.to)
-        for path in source_files.find_sources(checkout, patterns, flags, list(names.values()))
-    ]
-    if found:
-        Guides.read(checkout, found[0], names)
-    hints = "".join(
-        f"# {key} = {json.dumps(value)}\n" for key, value in _EXAMPLES.items() if key not in values
-    )
-    keys = {"from" if key == "source_locale" else key: value for key, value in values.items()}
-    disk.write(checkout.root / CONFIG, (_HEAD + hints + "\n" + tomli_w.dumps(keys)).encode())
-    return config
+    if found.sources:
+        Guides.read(checkout, found.sources[0], names)
+    surveyed = survey(checkout.root, found.sources, others)
+    disk.write(checkout.root / CONFIG, config_text.render(values, _remarks(found, values, flags)).encode())
+    return Started(checkout.project, config, found, surveyed)
+
+
+def _common_markup(found: Recognition) -> dict[str, str]:
+    """Where no file has any markup, it stays inferred, so that next week's first tag is noticed."""
+    profiles = {source.markup for source in found.sources if source.entries}
+    return {"markup": profiles.pop()} if len(profiles) == 1 and profiles != {"plain"} else {}
+
+
+def _remarks(
+    found: Recognition, values: Mapping[str, Any], flags: source_files.Flags
+) -> dict[str, list[str]]:
+    """What was found out about this game, by the key that it explains."""
+    used = [one for one in found.detections if one.sources]
+    excluded = set(values.get("exclude", ()))
+    destination = "in_place" if values.get("in_place") else "out"
+    steps = [f"- {step}" for one in found.detections for step in one.switch_on]
+    remarks = {
+        "": ["To switch the translations on:", *steps] if steps else [],
+        "sources": [
+            f"{one.problem} {one.remedy}" for each in found.detections for one in each.exports_needed
+        ],
+        "exclude": [
+            f"{path}: {one.reason}." for one in found.left_out for path in one.paths if path in excluded
+        ],
+        # A flag may have chosen another destination.
+        destination: [one.loads_from for one in used if not DESTINATION & flags.keys()],
+    }
+    return {key: list(dict.fromkeys(sentences)) for key, sentences in remarks.items()}

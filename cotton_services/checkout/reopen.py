@@ -66,11 +66,14 @@ async def reopen(
         if project and not (patterns or config.sources)
         else checkout
     )
-    paths = source_files.find_sources(checkout, patterns or config.sources, flags, list(names.values()))
-    paths += [
-        path for path in known if not patterns and path not in paths and (checkout.root / path).is_file()
-    ]
-    sources = [source_files.read(checkout, path, flags, locales, known.get(path)) for path in paths]
+    found = source_files.find(checkout, patterns or config.sources, flags, list(names.values()))
+    if not patterns:
+        found.paths += [
+            path for path in known if path not in found.paths and (checkout.root / path).is_file()
+        ]
+    # A file that has lines is never passed over.
+    found.unnamed -= known.keys()
+    sources, _ = source_files.read_found(checkout, found, flags, locales, known)
     if project and not sources:
         sources = await register.stored_sources(conn, project.id, locales)
     if not sources:

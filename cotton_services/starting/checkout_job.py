@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from cotton.checkout.config import Checkout
+from cotton.checkout.engines.detection import LeftOut
 from cotton.checkout.workspace import Workspace
 from cotton.engine.settings import BatchSettings
 from cotton.errors import InputError
@@ -28,6 +29,7 @@ class CheckoutJob(Job):
     guides: Guides
     workspace: Workspace
     destinations: list[str]
+    left_out: Sequence[LeftOut] = ()
 
     @classmethod
     def read(
@@ -49,10 +51,10 @@ class CheckoutJob(Job):
             )
         if not config.to:
             raise InputError("no target locale was named", "Pass --to de,ja, or set `to` in cotton.toml.")
-        paths = source_files.find_sources(checkout, patterns, flags, list(guidance_names.values()))
-        sources = [source_files.read(checkout, path, flags, config.to) for path in paths]
+        found = source_files.find(checkout, patterns, flags, list(guidance_names.values()))
+        sources, left_out = source_files.read_found(checkout, found, flags, config.to)
         if not (allow_empty or any(source.entries for source in sources)):
-            raise _no_text(paths[0], " If it is meant to lose all its segments, pass --yes.")
+            raise _no_text(sources[0].path, " If it is meant to lose all its segments, pass --yes.")
         guides = Guides.read(checkout, sources[0], guidance_names)
         workspace = Workspace(checkout.root, sources, patterns)
         destinations = workspace.check(guidance_names.values(), pseudo=settings.pseudo)
@@ -66,7 +68,7 @@ class CheckoutJob(Job):
             budget_usd=config.budget_usd,
             allow_empty=allow_empty,
         )
-        return cls(checkout, asked, guides, workspace, destinations)
+        return cls(checkout, asked, guides, workspace, destinations, left_out)
 
     def paid_by(self, account: str | None) -> "CheckoutJob":
         return replace(self, asked=replace(self.asked, account=account))

@@ -1,10 +1,11 @@
 """What a detector returns. Paths are relative to the game's folder; sentences are shown as they are."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from dataclasses import dataclass, field
 
 from cotton.checkout.config import FileOptions
 from cotton.checkout.engines.folder import GameFolder
+from cotton.errors import InputError
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,6 +14,22 @@ class LeftOut:
     paths: tuple[str, ...]
     # Follows the paths and a colon: "the add-on's own interface".
     reason: str
+
+    @classmethod
+    def because_of(cls, path: str, error: InputError) -> "LeftOut":
+        place = f"{error.place}: " if error.place else ""
+        return cls((path,), f"{place}{error.problem}. {error.remedy}".rstrip("."))
+
+    @classmethod
+    def grouped(cls, found: Iterable["LeftOut"], but: Container[str] = ()) -> list["LeftOut"]:
+        """One for each reason. A path keeps the first reason that was given for it."""
+        reasons: dict[str, str] = {}
+        for one in found:
+            reasons |= {path: one.reason for path in one.paths if path not in reasons and path not in but}
+        paths: dict[str, list[str]] = {}
+        for path, reason in reasons.items():
+            paths.setdefault(reason, []).append(path)
+        return [cls(tuple(its), reason) for reason, its in paths.items()]
 
 
 @dataclass(frozen=True, slots=True)

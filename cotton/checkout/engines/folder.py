@@ -2,14 +2,17 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 
 from cotton.checkout import disk
+from cotton.formats import SUFFIXES
 
 # Never a game's own text, and often most of its files.
 _NOT_SEARCHED = {"node_modules", "__pycache__", "__MACOSX"}
+# By a name that marks an engine's project, the caches beside it.
+_CACHES = {"ProjectSettings": ("Library", "Temp", "Logs"), "Content": ("Intermediate", "DerivedDataCache")}
 # A fresh clone or an unpacked archive writes its files moments apart, in any order.
 _SAME_MOMENT_SECONDS = 120
 
@@ -33,6 +36,19 @@ class GameFolder:
         wanted = {one.lower().replace("**/", folders) for one in patterns for folders in ("", "*/")}
         return [path for path in self.files if any(fnmatchcase(path.lower(), one) for one in wanted)]
 
+    def readable(self) -> list[str]:
+        """The files with a suffix that Cotton reads."""
+        return [path for path in self.files if path.lower().endswith(SUFFIXES)]
+
+    def without(self, paths: Iterable[str]) -> "GameFolder":
+        """Less these files and folders."""
+        gone = {path.rstrip("/") for path in paths}
+        kept = (path for path in self.files if path not in gone and not disk.is_within(path, gone))
+        return replace(self, files=tuple(kept))
+
+    def size(self, path: str) -> int:
+        return (self.root / path).stat().st_size
+
     def read(self, path: str) -> bytes:
         return disk.read(self.root / path, path)
 
@@ -51,7 +67,10 @@ class GameFolder:
 
 def _walk(root: Path) -> Iterator[str]:
     for folder, folders, names in os.walk(root):
-        folders[:] = [name for name in folders if not name.startswith(".") and name not in _NOT_SEARCHED]
+        passed = _NOT_SEARCHED.union(*(caches for mark, caches in _CACHES.items() if mark in folders))
+        folders[:] = [name for name in folders if not name.startswith(".") and name not in passed]
+        if "pyvenv.cfg" in names:
+            folders.clear()
         for name in names:
             # Excel keeps ~$name.xlsx beside an open workbook.
             if not name.startswith((".", "~$")) and (path := Path(folder, name)).is_file():

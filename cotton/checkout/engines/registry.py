@@ -1,5 +1,6 @@
 """The engines that `cotton init` recognises."""
 
+from collections.abc import Container
 from importlib import import_module
 
 from cotton.checkout.engines.detection import Detection, Detector
@@ -13,8 +14,11 @@ _MODULES: tuple[str, ...] = (
     # Dialogue tools that run inside another engine.
     # General engines.
 )
+# Those whose text reaches Cotton through an export of their own, which can fall behind the scripts.
+OWN_EXPORT = ("renpy", "yarn", "godot", "unreal", "unity")
 
 
-def detect_engines(game: GameFolder) -> list[Detection]:
-    detectors: list[Detector] = [import_module(f"{__package__}.{name}").detect for name in _MODULES]
+def detect_engines(game: GameFolder, among: Container[str] = _MODULES) -> list[Detection]:
+    names = [name for name in _MODULES if name in among]
+    detectors: list[Detector] = [import_module(f"{__package__}.{name}").detect for name in names]
     return [found for detect in detectors if (found := detect(game))]
