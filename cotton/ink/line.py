@@ -126,7 +126,7 @@ def _node(text: str, at: int, choice: bool, depth: int) -> Node | None:
         return read_braces(text, at, choice=choice, depth=depth)
     if text.startswith("#", at):
         end = _tag_end(text, at, choice)
-        return Node("tag", at, end, text[at:end].strip())
+        return Node("tag", at, end, text[at:end].rstrip(" \t"))
     end = at
     while arrows := _ARROWS.match(text, end):
         end = operand_end(text, arrows.end()) or arrows.end()

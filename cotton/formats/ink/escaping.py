@@ -8,7 +8,7 @@ from cotton.formats.text import splice
 from cotton.ink.expressions import WORD_OPERATORS
 from cotton.ink.line import Run, read_alone, walk
 
-_STARTS_STATEMENT = re.compile(rf"[-*+=>!&$]|return|{KEYWORDS}")
+_STARTS_STATEMENT = re.compile(rf"[-*+=>!&$]|{KEYWORDS}")
 # The compiler gives up on these as an expression without reporting an error, as it would for `Ja?`.
 _PLAINLY_WORDS = re.compile(rf"(?!not\b)\w++(?:,|\|(?!\|)| ++(?!(?:{WORD_OPERATORS})\b)\w)")
 
