@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from cotton.checkout.config import FileOptions
 from cotton.checkout.own_markup import peoples_translations, with_own_markup
+from cotton.checkout.renpy_scripts import as_registered, follows_scripts
 from cotton.checkout.sources import Source, read_source
 from cotton.engine.efforts import require_efforts
 from cotton.engine.settings import BatchSettings
@@ -120,7 +121,11 @@ async def stored_sources(
         if path not in files:
             raise InputError("the project has no such file", "Register it first.", file=path)
         data, options = await projects.content(conn, files[path].id), FileOptions(**files[path].options)
-        sources.append(await asyncio.to_thread(read_source, data, path, options, locales, stored=True))
+        source = await asyncio.to_thread(read_source, data, path, options, locales, stored=True)
+        if follows_scripts(source):
+            registered = await segments.load(conn, project_id, [path])
+            source = as_registered(source, [one.entry for one in registered if not one.removed])
+        sources.append(source)
     return sources
 
 

@@ -47,6 +47,7 @@ def _as_json(request: Request, patch: Patch, outcomes: Counter[Outcome], paired:
         "markup": {source.path: source.markup for source in request.sources},
         "patch": patch.counts(),
         "repeated_keys": soundness.repeated_keys(request.sources),
+        "notices": soundness.notices(request.sources),
         "text_left": _text_left(request),
         "found": {str(outcome): outcomes[outcome] for outcome in Outcome},
         "paired": paired,
@@ -85,6 +86,9 @@ def sources(request: Request, patch: Patch) -> Iterator[str]:
     if repeated := soundness.repeated_keys(request.sources):
         yield f"{counted(len(repeated), 'key')} repeated, which `export --strict` stops at:"
         yield from _listed(repeated)
+    if noticed := soundness.notices(request.sources):
+        yield "Noticed in the game's scripts:"
+        yield from _listed(noticed)
 
 
 def _text_left(request: Request) -> Counter[str]:

@@ -19,12 +19,17 @@ def with_scripts(root: Path, sources: Sequence[Source]) -> list[Source]:
     """Any other source, and one in a folder that has no scripts, is returned as it is."""
     informed = {source.path: source for source in sources}
     games: dict[str, RenPyFolder] = {}
-    of_renpy = (source for source in sources if isinstance(source.document, RenPy))
-    for language, own in grouped(of_renpy, lambda source: language_of(source.path)).items():
+    for language, own in grouped(
+        filter(follows_scripts, sources), lambda source: language_of(source.path)
+    ).items():
         if language:
             game = games.setdefault(language.game, RenPyFolder(root, language.game))
             informed |= {source.path: source for source in _inform(game, language, own)}
     return list(informed.values())
+
+
+def follows_scripts(source: Source) -> bool:
+    return isinstance(source.document, RenPy) and language_of(source.path) is not None
 
 
 def as_registered(source: Source, entries: Sequence[Entry]) -> Source:

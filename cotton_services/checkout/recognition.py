@@ -13,6 +13,7 @@ from cotton.checkout.engines.folder import GameFolder
 from cotton.checkout.engines.layouts.registry import detect_layouts
 from cotton.checkout.engines.registry import OWN_EXPORT, detect_engines
 from cotton.checkout.engines.settings import settings
+from cotton.checkout.renpy_scripts import with_scripts
 from cotton.checkout.sources import Source
 from cotton.checkout.translated_files import translated_files
 from cotton.checks.script import WrongScript
@@ -57,6 +58,9 @@ def exports_needed(checkout: Checkout) -> list[ExportNeeded]:
     """Which of the engine's own exports are missing, or older than the scripts, as the game is today."""
     config = checkout.config
     if config.engine not in OWN_EXPORT:
+        return []
+    # Once they exist, Ren'Py's sources are held against the scripts whenever they are read.
+    if config.engine == "renpy" and any(disk.expand(checkout.root, one) for one in config.sources):
         return []
     game = GameFolder.scan(checkout.root, config.to, config.source_locale)
     return [needed for one in detect_engines(game, OWN_EXPORT) for needed in one.exports_needed]
@@ -107,7 +111,7 @@ class _Search:
         for path in self.rest().readable():
             reason = unrelated.OF_A_TOOL if unrelated.is_of_a_tool(path) else unrelated.NO_SIGN
             found.left_out.append(LeftOut((path,), reason))
-        found.sources = list(self._sources.values())
+        found.sources = with_scripts(self._checkout.root, list(self._sources.values()))
         found.left_out = LeftOut.grouped(found.left_out, but=self._sources)
         found.keys = settings(found.detections, self._files, self._flags)
         if excluded := [path for path in dict.fromkeys(self._excluded) if path not in self._sources]:

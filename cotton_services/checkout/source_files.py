@@ -8,6 +8,7 @@ from typing import Any
 from cotton.checkout import destinations, disk, unrelated
 from cotton.checkout.config import Checkout, FileOptions
 from cotton.checkout.engines.detection import LeftOut
+from cotton.checkout.renpy_scripts import with_scripts
 from cotton.checkout.sources import DEFAULT_SOURCE_LOCALE, Source, read_source
 from cotton.errors import InputError
 from cotton.formats.paths import locale_in_path
@@ -117,7 +118,7 @@ def read_found(
         sources = [source for source in sources if source.path not in unwanted]
     if refused and not sources:
         raise refused[0]
-    return sources, LeftOut.grouped(left_out)
+    return with_scripts(checkout.root, sources), LeftOut.grouped(left_out)
 
 
 def _is_something_else(data: bytes, path: str, options: FileOptions) -> bool:

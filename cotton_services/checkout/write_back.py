@@ -6,6 +6,7 @@ from pathlib import Path
 
 from cotton.checkout import disk
 from cotton.checkout.config import Checkout, FileOptions
+from cotton.checkout.renpy_scripts import with_scripts
 from cotton.checkout.sources import read_source
 from cotton.checkout.workspace import Workspace
 from cotton.delivery import exporting, release
@@ -52,6 +53,7 @@ async def _after_batch(conn: Connection, checkout: Checkout, batch: Batch, actor
         for file in files
         if (data := disk.read_if_present(root / file.path, file.path))
     ]
+    sources = with_scripts(root, sources)
     workspace = Workspace(root, sources)
     workspace.check(pseudo=batch.settings.pseudo)
     plan = await register.synchronize(conn, Request(project.name, sources, actor, files=workspace))

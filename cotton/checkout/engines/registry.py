@@ -11,6 +11,7 @@ from cotton.checkout.engines.folder import GameFolder
 _MODULES: tuple[str, ...] = (
     # Engines whose scripts are the game.
     "rpgmaker",
+    "renpy",
     # Dialogue tools that run inside another engine.
     # General engines.
 )

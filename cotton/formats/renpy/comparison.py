@@ -85,6 +85,8 @@ class _Comparer:
                 self._place_choice(path, line, order)
         self._explain_choices()
         self._place_strings()
+        # Ren'Py extracts a module only if the game loads it, which takes running the game.
+        self._result.missing = [one for one in self._result.missing if not one.script.endswith(".rpym")]
         # Until a changed script is generated again, its old blocks wait for the lines that succeed them.
         waiting = {translation_path(one.script) for one in self._result.missing}
         orphans = (*self._orphaned_blocks(), *self._orphaned_pairs())
