@@ -38,6 +38,9 @@ async def _label_segments(conn: Connection, planned: Plan) -> None:
         if source.document is None:
             ids = [segment.id for segment in planned.segments[source.path]]
             await segments.label(conn, ids, source.source_locale, source.markup)
+        elif marked := source.document.entry_markup:
+            own = (one for one in planned.segments[source.path] if one.entry.key in marked)
+            await segments.set_markup(conn, {one.id: source.markup_of(one.entry.key) for one in own})
 
 
 async def _save_lines(

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 from cotton.checkout.existing import Files
 from cotton.checkout.record import label
@@ -11,34 +11,57 @@ from cotton.checkout.sources import Source
 from cotton.engine.states import Origin
 from cotton.entries import Existing
 from cotton.markup import profile
-from cotton.markup.learning import Shape, learn, patterns_line, unexplained
+from cotton.markup.learning import Shape, is_styled, learn, patterns_line, unexplained
 
 # A source's translations: locales, each with its texts by key.
 Translated = Callable[[Source], Iterable[tuple[str, Mapping[str, Existing]]]]
+# A source text, a locale and the translation.
+_Pair = tuple[str, str, str]
+# With fewer, added styling is a slip and not the translators' habit.
+_RESTYLED_LINES = 5
 
 
 def with_own_markup(sources: Sequence[Source], translated: Translated) -> list[Source]:
-    """The sources, each with the shapes that it has. Translations are read only if a shape recurs."""
+    """The sources, each with what was learned of it. Translations are read only where they may tell."""
     prose = [unexplained(_texts(one), profile(one.markup, one.options.patterns)) for one in sources]
+    pairs = [cache(partial(_pairs, source, translated)) for source in sources]
 
     @cache
     def evidence() -> Mapping[str, set[tuple[str, str]]]:
         found = defaultdict(set)
-        for source, texts in zip(sources, prose, strict=True):
-            entries = [entry for entry in source.entries if entry.text in texts]
-            for locale, held in translated(source) if entries else ():
-                for entry in entries:
-                    # A line that nobody has translated yet keeps its prose too.
-                    if (old := held.get(entry.key)) and not old.fuzzy and old.text != entry.text:
-                        found[entry.text].add((locale, old.text))
+        for texts, read in zip(prose, pairs, strict=True):
+            for text, locale, translation in read() if texts else ():
+                if text in texts:
+                    found[text].add((locale, translation))
         return found
 
     pooled = {text: masked for texts in prose for text, masked in texts.items()}
     shapes = learn(pooled, lambda text: evidence().get(text, ()))
     return [
-        replace(source, learned=tuple(one for one in shapes if any(map(one.is_in, texts.values()))))
-        for source, texts in zip(sources, prose, strict=True)
+        replace(
+            source,
+            markup=_with_restyling(source, read),
+            learned=tuple(one for one in shapes if any(map(one.is_in, texts.values()))),
+        )
+        for source, texts, read in zip(sources, prose, pairs, strict=True)
     ]
+
+
+def _pairs(source: Source, translated: Translated) -> list[_Pair]:
+    """A line that nobody has translated yet tells nothing, since it keeps its prose too."""
+    return [
+        (entry.text, locale, old.text)
+        for locale, held in translated(source)
+        for entry in source.entries
+        if (old := held.get(entry.key)) and not old.fuzzy and old.text != entry.text
+    ]
+
+
+def _with_restyling(source: Source, pairs: Callable[[], list[_Pair]]) -> str:
+    if "restyle" in source.markup or not any(map(is_styled, _texts(source))):
+        return source.markup
+    added = {(text, locale) for text, locale, other in pairs() if is_styled(other) and not is_styled(text)}
+    return f"{source.markup}+restyle" if len(added) >= _RESTYLED_LINES else source.markup
 
 
 def peoples_translations(files: Files) -> Translated:

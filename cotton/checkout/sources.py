@@ -50,6 +50,10 @@ class Source:
         """The user's and the learned ones, as a profile takes them."""
         return (*self.options.patterns, *(as_learned(shape.pattern) for shape in self.learned))
 
+    def markup_of(self, key: str) -> str:
+        own = self.document and self.document.entry_markup.get(key)
+        return f"{self.markup}+{own}" if own else self.markup
+
     def applies(self, entry: Entry, locale: str, base: bytes | None) -> bool:
         return not entry.plural or self.document is None or self.document.applies(entry, locale, base)
 

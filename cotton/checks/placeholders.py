@@ -10,17 +10,16 @@ from operator import and_, or_
 
 from cotton.checks.case import Case, error, quote, warning
 from cotton.checks.findings import Finding
+from cotton.checks.leeway import excuse, is_harmless
 from cotton.checks.plurals import needs_number
 from cotton.markup import Token
 from cotton.markup.line import MarkedText
 from cotton.markup.scanner import LEARNED
-from cotton.markup.tags import tag_name
 from cotton.markup.tokens import Select, Span
 
 Key = tuple[str, str]
 
 _COUNTED = ("placeholder", "open", "close", "code", "doubtful")
-_STYLES = ("b", "i", "u", "em", "strong", "small", "big", "size", "color", "nobr")
 # Markup of any common engine, and too odd to be prose.
 _LOOKALIKE = re.compile(
     r"\{\{? ?\$?\w++ ?\}\}?|%(?<![0-9]%)(?:\d\$)?[sd](?![^\W\d_])"
@@ -44,30 +43,26 @@ def counts(case: Case) -> Iterator[Finding]:
         return
     ignored = ("printf", "date") if _is_date_pattern(case.source) else ()
     lost = _first(case.source_tokens, needed - used, ignored)
+    added = _first(case.translation.tokens[::-1], used - allowed, ignored)
     for key, token in lost.items():
-        yield _lost(case, token, needed[key], used[key])
-    for key, token in _first(case.translation.tokens[::-1], used - allowed, ignored).items():
+        yield _excused(_lost(case, token, needed[key], used[key]), excuse(case, token, added.values()))
+    for key, token in added.items():
+        finding = _added(case, token, allowed[key], used[key])
+        if token.family == LEARNED or (not lost and is_harmless(case, token)):
+            yield replace(finding, severity="warning")
         # Where the source has prose in brackets, a bracketed word may be its translation.
-        if token.family == LEARNED:
-            yield replace(_added(case, token, allowed[key], used[key]), severity="warning")
         elif token.kind != "doubtful" and not (token.family == "brackets" and "[" in case.source.prose):
-            finding = _added(case, token, allowed[key], used[key])
-            yield replace(finding, severity="warning") if not lost and _is_harmless(case, token) else finding
+            yield _excused(finding, excuse(case, token, lost.values()))
+
+
+def _excused(finding: Finding, reason: str) -> Finding:
+    if not reason or finding.severity == "warning":
+        return finding
+    return replace(finding, severity="warning", message=f"{finding.message} {reason}")
 
 
 def _ends_broken(line: MarkedText) -> bool:
     return any(token.kind == "broken" and token.end == len(line.text) for token in line.tokens[-1:])
-
-
-def _is_harmless(case: Case, added: Token) -> bool:
-    """More styling cannot break a line that is styled already. That it nests is checked elsewhere."""
-    if added.kind != "open":
-        return added.family == "portrait"
-    styled = any(token.kind == "open" and token.family == added.family for token in case.source_tokens)
-    closed = any(
-        token.kind == "close" and token.name == tag_name(added.name) for token in case.translation.tokens
-    )
-    return styled and closed and tag_name(added.name) in _STYLES
 
 
 def lookalikes(case: Case) -> Iterator[Finding]:

@@ -7,7 +7,19 @@ that looks for faults. One rule may report to several checks, and several rules 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 
-from cotton.checks import consistency, ink, layout, placeholders, plurals, prose, script, syntax, terms
+from cotton.checks import (
+    consistency,
+    formatters,
+    ink,
+    layout,
+    placeholders,
+    plurals,
+    prose,
+    script,
+    signs,
+    syntax,
+    terms,
+)
 from cotton.checks.case import Case
 from cotton.checks.findings import Finding, Subject, Translated
 
@@ -33,20 +45,23 @@ _OF_LINES = (
     Check("empty", error="the translation is blank"),
     Check(
         "placeholders",
-        error="one is lost, invented, renamed, repeated or of another type; `%s` and `%1$s` are mixed",
-        warning="a Fluent select on a term or function that the source does not select on",
+        error="one is lost, invented, renamed, repeated or of another type; `%s` and `%1$s` are mixed; "
+        "Lua's are numbered",
+        warning="a Fluent select on a term or function that the source does not select on; a translated "
+        "`<Name>`, usage word or `$HEADING`",
     ),
     Check(
         "tags",
         error="a tag or command is lost, invented, malformed or badly nested",
         warning="more styling in a line that is styled already; a lone `_` or `**`; a lost `[word]` or "
-        "`<word>` that may be prose",
+        "`<word>` that may be prose; [the game's own markup](#a-games-own-markup) or an `&` access key is "
+        "lost; a link leads to the locale's own page",
     ),
     Check(
         "escapes",
         error="a lone `%`, `&`, `<` or `\\` where the line is formatted, as all of Ren'Py's are; the "
         "wrong kind of line break; a control character",
-        warning="a lost `\\n` or `<br>`",
+        warning="a lost `\\n` or `<br>`; an invented entity such as `&apos;`",
     ),
     Check(
         "syntax",
@@ -58,7 +73,8 @@ _OF_LINES = (
         "plurals",
         error="a category of the locale or a select's key is missing; a PO file has plurals but no "
         "usable `Plural-Forms`",
-        warning="a branch that the locale never chooses (an error in Unreal); a dropped gender select",
+        warning="a branch that the locale never chooses (an error in Unreal); a dropped gender select, "
+        "or Fluent select whose variable is not shown",
     ),
     Check("forbidden_term", error="the banned word", warning="the banned word with an ending"),
     Check(
@@ -73,7 +89,7 @@ _OF_LINES = (
     Check("chatter", error='a remark such as "Here is the translation"'),
     Check("formula", error="a spreadsheet formula that the source did not have"),
     Check("copied", warning="the text is the source's"),
-    Check("numbers", warning="a number is changed or lost"),
+    Check("numbers", warning="a number, its plus or minus, or its percent sign is changed or lost"),
     Check("whitespace", warning="whitespace at an edge differs"),
     Check("inconsistent", warning="one source is translated two ways"),
     Check("same_name", warning="`Cloak` and `Cape` are translated alike"),
@@ -98,11 +114,14 @@ _FORM_RULES: tuple[LineRule, ...] = (
     placeholders.counts,
     placeholders.lookalikes,
     placeholders.numbering,
+    formatters.lua,
+    formatters.message_format,
     syntax.broken,
     syntax.nesting,
     syntax.strays,
     syntax.emphasis,
     syntax.characters,
+    signs.entities,
     syntax.line_breaks,
     syntax.gettext,
     syntax.fluent,
@@ -122,6 +141,8 @@ _LANGUAGE_RULES: tuple[LineRule, ...] = (
     prose.chatter,
     prose.copied,
     prose.numbers,
+    signs.percent,
+    signs.plus_and_minus,
 )
 ACROSS_RULES: tuple[AcrossRule, ...] = (
     consistency.inconsistent,

@@ -57,7 +57,7 @@ class FileChecker:
             text,
             self._source.source_locale,
             file.locale,
-            self._source.markup,
+            self._source.markup_of(entry.key),
             self._source.patterns,
             self._glossary.rules(self._headwords[entry.text], file.locale),
             entry.max_length,

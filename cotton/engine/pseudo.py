@@ -34,6 +34,8 @@ def pseudo(text: str, markup: str, patterns: Iterable[str] = (), terms: Iterable
             kept += [span for word in (term.term, *term.variants) for span in occurrences(word, text)]
     speaker = _SPEAKER.match(text) if "yarn" in syntax.names else None
     start = speaker.end() if speaker else len(text) - len(text.lstrip())
+    if line.tokens and (line.tokens[0].family, line.tokens[0].start) == ("narration", 0):
+        start = line.tokens[0].end
     end = max(start, len(text.rstrip()))
     letters = list(text.translate(_ACCENTS))
     for left, right in kept:

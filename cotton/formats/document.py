@@ -30,6 +30,8 @@ class Document(ABC):
     # What the file itself says, if anything.
     source_locale: str | None = None
     markup: str | None = None
+    # By key, a profile that the file gives to that entry alone.
+    entry_markup: Mapping[str, str] = MappingProxyType({})
     # The locales whose translations this very file holds.
     locales: tuple[str, ...] = ()
     # Whether all locales share one exported file.

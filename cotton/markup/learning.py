@@ -9,6 +9,7 @@ from typing import NamedTuple
 from cotton.markup.line import parse
 from cotton.markup.scanner import Profile
 from cotton.markup.shapes import Frame, Grade, Sighting, may_have_markup, sightings
+from cotton.markup.tags import STYLES
 
 # A source text's translations, as pairs of a locale and a text.
 Translations = Callable[[str], Iterable[tuple[str, str]]]
@@ -16,6 +17,7 @@ Translations = Callable[[str], Iterable[tuple[str, str]]]
 # From the narrowest to the widest.
 _BODIES = ("[A-Z]+", "[a-z]+", "[0-9]+", "[A-Z0-9_]+", "[a-z0-9_]+", r"\w+", r"[\w.:|-]+")
 _LETTERS = ("[a-z]", "[A-Z]", "[0-9]", "[0-9a-z]", "[0-9A-Za-z]")
+_STYLE_END = re.compile(rf"[<\[{{]/(?:{'|'.join(STYLES)})[>\]}}]")
 _MOST_LISTED = 100
 _MOST_SHAPES = 20
 
@@ -68,6 +70,10 @@ def learn(prose: Mapping[str, str], translations: Translations = lambda _: ()) -
             pattern = _pattern(frame, found, prose.values())
             shapes.append(Shape(pattern, examples, _lines(accepted), evidence.uses, evidence.kept))
     return sorted(shapes, key=lambda shape: (-shape.lines, shape.pattern))[:_MOST_SHAPES]
+
+
+def is_styled(text: str) -> bool:
+    return "/" in text and bool(_STYLE_END.search(text))
 
 
 def patterns_line(patterns: Iterable[str]) -> str:

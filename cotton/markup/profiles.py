@@ -34,6 +34,10 @@ SYNTAXES = {
         tags.BBCODE,
         variables.BRACKETS,
         tags.SECTIONS,
+        tags.MNEMONICS,
+        variables.LUA,
+        variables.MESSAGE_FORMAT,
+        tags.RESTYLE,
         tags.GETTEXT,
         tags.PLAIN,
     )
@@ -41,7 +45,7 @@ SYNTAXES = {
 _ALIASES = {"html": "unity", "none": "plain", "godot": "bbcode", "arb": "icu"}
 # Learned patterns are stored and passed on with the user's, inside a group of this name.
 _LEARNED = "(?P<cotton_learned>"
-_IMPLIED = {"wesnoth": "pango"}
+_IMPLIED = {"wesnoth": "pango", "lua": "printf", "messageformat": "java"}
 
 
 def syntaxes(markup: str) -> list[Syntax]:

@@ -17,6 +17,8 @@ BBCODE_PAIRS = (
     "b|i|u|s|p|code|center|left|right|fill|indent|url|hint|img|font|font_size|size|color|bgcolor|fgcolor|"
     "outline_size|outline_color|table|cell|ul|ol|list|quote|wave|shake|tornado|fade|rainbow|pulse|dropcap"
 )
+# Tags that change only how text looks.
+STYLES = ("b", "i", "u", "em", "strong", "small", "big", "size", "color", "nobr")
 _VALUE = r"""(?:"[^"<]*+"|'[^'<]*+'|[^\s<>"'‘’“”„«»]++)"""
 ATTRIBUTES = rf"(?:={_VALUE})?(?:\s++[\w:-]++\s*+=\s*+{_VALUE})*+\s*+"
 _XML_ATTRIBUTES = r"""(?:\s++[\w:.-]++\s*+=\s*+(?:"[^"<]*+"|'[^'<]*+'))*+\s*+"""
@@ -27,6 +29,11 @@ _PROSE_ATTRIBUTE = re.compile(r"""\b(title|alt)=("[^"]*"|'[^']*')""")
 _SIZE = re.compile(r"^([<{\[](?:size|font_size|k|cspace)=)[-+*]?[\d.]+%?")
 # Stardew Valley numbers its first portraits and names them too.
 _PORTRAITS = {"neutral": "$0", "h": "$1", "s": "$2", "u": "$3", "l": "$4", "a": "$5"}
+# An event script has its speech in quotes, between commands: /pause 500/speak Orla "Hello."/end
+_EVENT_COMMAND = (
+    r'/[a-z][A-Za-z]++(?: (?:farmer|true|false|-?\d++|[A-Z]\w*+))++(?=/| ")|(?<=")/[a-z][A-Za-z]++\b'
+    r"|(?<=\d)/end\b"
+)
 
 
 def tag_name(tag: str) -> str:
@@ -181,7 +188,7 @@ XLIFF = Syntax(
 )
 STARDEW = Syntax(
     "stardew",
-    "#$@%^[}",
+    "#$@%^[}/",
     (
         Rule(r"#\$[be]#", "break"),
         Rule(r"#?\$(?:[qrpcd1]|query|action) [^#$\n]*+#", "code", lambda text: text.lstrip("#")),
@@ -191,11 +198,15 @@ STARDEW = Syntax(
             r"@|%(?:adj|noun|place|spouse|name|firstnameletter|time|band|book|pet|farm|favorite|kid[12])",
             "placeholder",
         ),
+        # A % before a sentence makes it narration.
+        Rule(r"(?:\A|(?<=#))%(?![sd]\b|\d)", "code", family="narration"),
+        Rule(_EVENT_COMMAND, "code"),
         Rule(r"\[\d[\d ]*+\]", "code"),
         Rule(r"#?\$", "broken", "copy each command, such as $h or #$b#, exactly"),
     ),
     "Stardew Valley: @ is the player's name. Keep $h, $1, #$b#, %farm and each command such as "
-    "#$r -1 0 id# exactly, and translate the text between them. ^ parts a male from a female wording.",
+    "#$r -1 0 id# exactly, and translate the text between them. ^ parts a male from a female wording. "
+    "Keep a % that starts a line. In an event script, translate only what is in quotes.",
 )
 ATCODES = Syntax(
     "atcodes",
@@ -211,6 +222,15 @@ ATCODES = Syntax(
 SECTIONS = Syntax(
     "sections", "§", (Rule(r"§[A-Za-z0-9!]", "code"),), "Keep colour codes such as §a and §! exactly."
 )
+MNEMONICS = Syntax(
+    "mnemonics",
+    "&",
+    (Rule(r"(?<!&)&(?=[^\W_])(?!\w{2,8};)", "doubtful"),),
+    "An & directly before a letter marks a menu's access key. Put one before a letter of the translation, "
+    "or add the source's key as (&F) in Chinese, Japanese and Korean.",
+)
+# The game's translators add styling of their own, so it is known to work.
+RESTYLE = Syntax("restyle", "", (), "Add styling tags only where the target language needs them.")
 GETTEXT = Syntax("gettext", "", (), "Start or end with a line break only where the source does.")
 # Part of every profile.
 PLAIN = Syntax(

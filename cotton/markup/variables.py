@@ -11,6 +11,8 @@ DIRECTIONS = (
     "(?i:(?:sigh|laugh|chuckle|cough|gasp|groan|grunt|whisper|shout|scream|sob|sniff|yawn|nod|shrug|smile|grin)"
     "(?:s|ing)|sigh|silence|laughter|beat|aside)"
 )
+# Some credits mark a heading so: $LEVEL DESIGN.
+HEADING = re.compile(r"\$[A-Z]++(?:[ ,&/'-]++[A-Z]++)*+:?")
 _STRAY_BRACE = Rule(r"[{}]", "broken", "this brace belongs to no placeholder; copy each placeholder exactly")
 # In "50%ige" or "10%-os" the sign is prose.
 _PERCENT = r"(?:(?<![0-9])%|%(?![-+]?[^\W\d_]{2}))"
@@ -71,6 +73,8 @@ JAVA = Syntax(
     ),
     PRINTF.advice + " Keep {0} and {1,number}; in a line that has them, write an apostrophe as ’.",
 )
+LUA = Syntax("lua", "", (), "Lua cannot number its placeholders: keep %s and %d in the source's order.")
+MESSAGE_FORMAT = Syntax("messageformat", "", (), "A lone ' hides the placeholders after it.")
 PERCENT = Syntax(
     "percent",
     "%",

@@ -53,7 +53,7 @@ class Fingerprints:
             translation=line.text or "",
             source_locale=source.source_locale,
             locale=line.locale,
-            markup=source.markup,
+            markup=source.markup_of(entry.key),
             patterns=source.patterns,
             terms=self.rules(segment.terms, line.locale),
             max_length=entry.max_length,

@@ -104,9 +104,17 @@ async def label(conn: Connection, segment_ids: Sequence[int], source_locale: str
     )
 
 
+async def set_markup(conn: Connection, profiles: Mapping[int, str]) -> None:
+    """For those of a script's segments whose profile differs from their file's."""
+    statement = """UPDATE segments s SET markup = own.markup
+                   FROM unnest(CAST(:ids AS bigint[]), CAST(:profiles AS text[])) AS own (id, markup)
+                   WHERE s.id = own.id"""
+    await execute(conn, statement, ids=list(profiles), profiles=list(profiles.values()))
+
+
 async def unlabel(conn: Connection, file_ids: Sequence[int]) -> None:
     statement = """UPDATE segments SET source_locale = NULL, markup = NULL
-                   WHERE file_id = ANY(:ids) AND source_locale IS NOT NULL"""
+                   WHERE file_id = ANY(:ids) AND markup IS NOT NULL"""
     await execute(conn, statement, ids=list(file_ids))
 
 

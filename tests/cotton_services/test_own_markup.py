@@ -50,3 +50,11 @@ def test_translate_takes_the_games_translations_as_evidence(game, german, learne
     game.write("en.json", json.dumps(texts))
     game.write("de.json", json.dumps(dict.fromkeys(texts, german.format("[Bard]"))))
     assert ("patterns = " in game("translate", "--dry-run").stdout) is learned
+
+
+@pytest.mark.parametrize(("restyled", "status"), [(1, 3), (5, 0)])
+def test_added_styling_is_an_error_unless_it_is_the_translators_habit(check, restyled, status):
+    source = {"run": "<b>Run</b>"} | {f"k{n}": f"Gate {n}" for n in range(restyled)}
+    german = {f"k{n}": f"<b>Tor</b> {n}" for n in range(restyled)}
+    files = {"en.json": json.dumps(source), "de.json": json.dumps(german)}
+    assert check(files, "en.json", "de.json")[0] == status
