@@ -8,12 +8,13 @@ from babel import Locale
 
 from cotton.entries import Entry
 from cotton.guidance.terms import Term
+from cotton.markup.smart_plurals import smart_forms
 from cotton_model.exchange import Prompt
 from cotton_model.tasks import TASKS
 from cotton_model.tasks.fields import Fields, known
 
 # A plural inside a line, as ICU, Yarn, Unreal, Smart Strings and Fluent write it.
-_INLINE_PLURAL = re.compile(r"[,\[|:] ?plural\b|\*\[other\]")
+_INLINE_PLURAL = re.compile(r"[,\[|:] ?plural\b|:p:|\*\[other\]")
 _SAMPLE_NUMBERS = (*range(1, 26), 0, 100, 101, 1_000_000, 1.5)
 
 
@@ -24,7 +25,7 @@ def question(prompt: Prompt) -> Fields:
     shared = {
         "scene": shared_scene,
         "glossary": _glossary(prompt),
-        "plural_forms": _plural_numbers(prompt.target_locale) if has_plural else None,
+        "plural_forms": _inline_forms(prompt) if has_plural else None,
     }
     return {
         "task": prompt.task,
@@ -83,6 +84,11 @@ def _plural(entry: Entry, locale: str) -> Fields:
     fallback = "0" if entry.plural == "zero" else numbers.get("other")
     other_form = "" if entry.sibling == entry.text else entry.sibling
     return {"plural": entry.plural, "numbers": numbers.get(entry.plural, fallback), "other_form": other_form}
+
+
+def _inline_forms(prompt: Prompt) -> dict[str, str]:
+    unity = smart_forms(prompt.target_locale) if "smart" in prompt.markup else None
+    return dict(unity.numbers) if unity else _plural_numbers(prompt.target_locale)
 
 
 @lru_cache(maxsize=256)

@@ -6,9 +6,11 @@ from functools import lru_cache
 
 from babel import Locale
 
+from cotton.checks import smart_plurals
 from cotton.checks.case import Case, error, quote, warning
 from cotton.checks.findings import Finding
 from cotton.locales import CATEGORIES, ordinal_categories, plural_categories, plural_category
+from cotton.markup.smart_plurals import smart_forms
 from cotton.markup.tokens import Select, Span
 
 _EXACT = re.compile(r"=?-?\d+(?:\.\d+)?")
@@ -43,7 +45,14 @@ def selects(case: Case) -> Iterator[Finding]:
         original = originals.get((select.variable, select.form))
         if select.variable not in variables:
             yield _unknown_variable(select)
-        if select.form != "select":
+        if (
+            select.form == "plural"
+            and select.family == "smart"
+            and (forms := smart_forms(case.subject.locale))
+        ):
+            yield from smart_plurals.positions(case, select, original, forms)
+            yield from _shown_number(case, smart_plurals.labelled(select, forms), original)
+        elif select.form != "select":
             yield from _categories(case, select, original)
             yield from _shown_number(case, select, original)
     kept = {(select.variable, select.form) for select in translation.selects}
@@ -79,10 +88,22 @@ def _categories(case: Case, select: Select, original: Select | None) -> Iterator
     if select.family == "fluent":
         # Its default variant catches the rest, whatever its key.
         missing = [category for category in missing if category != "other" or not set(numbers) <= {*labels}]
+    if select.family == "unreal":
+        if len(known) == 1:
+            message = f"Unreal refuses this modifier in {locale}, which has one form. Write only the text."
+            yield error("plurals", message, select)
+            return
+        # It wants the forms for fractions too. Not every version knows the `many` of millions.
+        millions = "many" if plural_category(locale, 10**6) == "many" and "many" not in numbers else ""
+        missing = [category for category in known if category not in (*labels, millions)]
     use = f"In {locale} the categories are {', '.join(known)}."
     if missing:
         # A source that only tells exact numbers from the rest may need no grammar at all.
-        by_grammar = not original or any(b.label in CATEGORIES[:-1] for b in original.branches)
+        by_grammar = (
+            select.family == "unreal"
+            or not original
+            or any(b.label in CATEGORIES[:-1] for b in original.branches)
+        )
         by_grammar = by_grammar or len(_numbers(case.subject.source_locale, ordinal)) == 1
         message = f"The plural on {quote(select.variable)} lacks {', '.join(missing)}. {use}"
         yield (error if by_grammar or len(missing) > 1 else warning)("plurals", message, select)
@@ -117,7 +138,9 @@ def _shown_number(case: Case, select: Select, original: Select | None) -> Iterat
 
 def _flattened(case: Case, original: Select) -> Iterator[Finding]:
     """A locale without the distinction may leave a plural out. A select may carry meaning."""
-    numbers = _numbers(case.subject.locale, original.form == "ordinal")
+    numbers = list(_numbers(case.subject.locale, original.form == "ordinal"))
+    if original.family == "smart" and (forms := smart_forms(case.subject.locale)):
+        numbers = list(forms.numbers)
     name = quote(original.variable)
     if original.form == "select":
         labels = {branch.label.lower() for branch in original.branches}

@@ -1,4 +1,4 @@
-"""gettext PO and POT, with the dialects of Unreal and Wesnoth."""
+"""gettext PO and POT, with the dialects of Unreal, Godot and Wesnoth."""
 
 import codecs
 import re
@@ -9,17 +9,19 @@ from pathlib import PurePosixPath
 from cotton.entries import Entry, Existing, ReadOptions
 from cotton.formats import plural_forms
 from cotton.formats.document import Changes, Document, Keys, Texts
+from cotton.formats.godot.locales import STAND_INS
 from cotton.formats.limits import length_limit
 from cotton.formats.paths import Place, locale_in_path, localized
 from cotton.formats.plural_forms import usual_categories
+from cotton.formats.po.godot import Comments, described, holds_dialogue, is_godots, read_comments
 from cotton.formats.po.obsolete import as_catalogue, revise
 from cotton.formats.po.syntax import Message, read_messages, read_obsolete, spell_forms
-from cotton.formats.po.unreal import source_locations
+from cotton.formats.po.unreal import first_location, source_locations, with_object_scenes
 from cotton.formats.quotes import Quote
 from cotton.formats.repeats import Repeat, find_repeats
 from cotton.formats.structure import Structure
 from cotton.formats.text import Edit, TextFile, insertions
-from cotton.locales import CATEGORIES, closest, from_label
+from cotton.locales import CATEGORIES, closest, from_label, recognize
 
 _FLAG_MARKUP = {
     "c-format": "printf",
@@ -57,7 +59,8 @@ class _Catalogue:
     def language(self, names: Mapping[str, str]) -> str | None:
         template = self.file.name.lower().endswith(".pot")
         stated = from_label(self.field("Language"), names)
-        return stated or (None if template else locale_in_path(self.file.name, names))
+        named = None if template else locale_in_path(self.file.name, names)
+        return named if not stated or STAND_INS.get(named or "") == stated else stated
 
     def misstates_charset(self) -> bool:
         """True of a copied template, which says `CHARSET`, and of an ASCII file that claims to be Latin-1."""
@@ -89,6 +92,8 @@ class Po(Document):
         self._source = self._last = _Catalogue(self._open(data, name))
         self._unreal = bool(_UNREAL.search(self._source.file.text))
         self._wesnoth = bool(_WESNOTH.search(self._source.file.text))
+        self._godot = is_godots(self._source.file.text)
+        self._dialogue = holds_dialogue(self._source.file.text)
         messages = self._source.messages.values()
         self._language = self._source.language(options.locale_names)
         # Unreal's file for its native culture repeats each msgid.
@@ -98,10 +103,19 @@ class Po(Document):
         elif self._language:
             self.locales = (self._language,)
         self.entries = [entry for item in self._source.messages.items() for entry in self._entries(*item)]
-        self.keyed_by_text = all(self._texts(message)[0] == message.id for message in messages)
+        if self._unreal:
+            locations = {self._source.file.line(one.keywords_start): first_location(one) for one in messages}
+            self.entries = with_object_scenes(self.entries, locations)
+        # A message with a static id quotes its text in a comment, and its neighbours may have none.
+        self.keyed_by_text = all(
+            self._texts(message)[0] == (self._comments(message).line or message.id) for message in messages
+        )
         flagged = {_FLAG_MARKUP.get(flag) for message in messages for flag in message.flags}
         dialect = "unreal" if self._unreal else "wesnoth" if self._wesnoth else None
         profiles = [dialect] if dialect else sorted(filter(None, flagged))
+        # Another tool may call a context "dialogue" too.
+        if self._dialogue and (self._godot or any(self._comments(one).line for one in messages)):
+            profiles.append("bbcode")
         compiled = self.keyed_by_text and not self._unreal
         self.markup = "+".join([*profiles, "gettext"] if compiled else profiles) or None
 
@@ -137,7 +151,10 @@ class Po(Document):
     def _texts(self, message: Message) -> tuple[str, str]:
         """Singular and plural. In the source language's own file the msgid may be only a key."""
         forms = message.forms if self.source_locale and not message.fuzzy else [""]
-        return forms[0] or message.id, forms[-1] or message.plural or ""
+        return forms[0] or self._comments(message).line or message.id, forms[-1] or message.plural or ""
+
+    def _comments(self, message: Message) -> Comments:
+        return read_comments(message) if self._dialogue else Comments()
 
     def _entries(self, key: str, message: Message) -> Iterator[Entry]:
         singular, plural = self._texts(message)
@@ -161,6 +178,8 @@ class Po(Document):
             context=context,
             max_length=length_limit(limit[1]) if limit else None,
         )
+        if self._dialogue:
+            entry = described(entry, message)
         if message.plural is None:
             yield entry
             return
@@ -245,7 +264,8 @@ class Po(Document):
                 yield message.start, gap.end() if gap else message.end, ""
                 continue
             ends[key] = message.end
-            if message.plural != source[key].plural:
+            reworded = key in changes and self._comments(message).line != self._comments(source[key]).line
+            if message.plural != source[key].plural or (reworded and self._comments(message).line):
                 yield message.start, message.end, self._block(key, message, changes, categories)
             elif (new := _updated(key, message, changes, categories)) != (message.forms, message.fuzzy):
                 yield message.start, message.end, _spell(message, text, *new)
@@ -268,12 +288,19 @@ class Po(Document):
 
     def _fields(self, locale: str, file: TextFile) -> dict[str, str]:
         return {
-            "Language": locale if self._unreal else locale.replace("-", "_"),
+            "Language": self._language_field(locale),
             "MIME-Version": "1.0",
             "Content-Type": f"text/plain; charset={file.encoding.upper()}",
             "Content-Transfer-Encoding": "8bit",
             "Plural-Forms": plural_forms.usual_forms(locale),
         }
+
+    def _language_field(self, locale: str) -> str:
+        """Godot and Unreal go by this field, so it has the engine's own code for the locale."""
+        name = self.options.locale_names.get(locale, "")
+        code = name if re.fullmatch(r"[a-z]{2,3}([-_]\w+)+", name) and recognize(name) else ""
+        code = code or (STAND_INS.get(locale, locale) if self._godot else locale)
+        return code if self._unreal else code.replace("-", "_")
 
     def _new_header(self, locale: str) -> str:
         source = self._source
@@ -291,6 +318,8 @@ class Po(Document):
                 "Content-Type": fields["Content-Type"],
                 "Language": old.field("Language") or fields["Language"],
             }
+        if self._godot and changes and recognize(old.field("Language")) in STAND_INS:
+            needed["Language"] = fields["Language"]
         if not plural_forms.categories(old.field("Plural-Forms"), locale) and any(
             entry.plural and changes.get(entry.key) for entry in self.entries
         ):

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from cotton.entries import ATTRIBUTES, ReadOptions
 from cotton.errors import InputError
+from cotton.formats.godot.locales import STAND_INS
 from cotton.formats.paths import spell
 from cotton.formats.tables.table import Row
 from cotton.locales import closest, from_label, language_name, normalize
@@ -18,6 +19,8 @@ _ROLES = {
 }
 _UNITY_HEADER = re.compile(r".+\([\w-]+\)")
 _GODOT_HEADER = re.compile(r"[a-z]{2,3}([-_]\w+)*")
+# Where .NET's English name is not CLDR's.
+_CULTURES = {"zh": "Chinese (Simplified)", "zh-CN": "Chinese (Simplified)", "zh-TW": "Chinese (Traditional)"}
 _TITLE_ROWS = 20
 
 
@@ -33,6 +36,8 @@ class Layout:
     def column(self, locale: str) -> int | None:
         if match := closest(locale, self.locales):
             return self.locales[match]
+        if self.dialect == "godot" and STAND_INS.get(locale) in self.locales:
+            return self.locales[STAND_INS[locale]]
         # A rare language's code is not taken for a locale until it is asked for.
         spare = set(range(self.roles["text"], len(self.header.cells))) - set(self.roles.values())
         named = (column for column in sorted(spare) if self.header.cell(column).strip() == locale)
@@ -45,11 +50,16 @@ class Layout:
         example = self.header.cell(self.roles["text"]).strip()
         taken = locale in (fold(cell) for cell in self.header.cells)
         if _UNITY_HEADER.fullmatch(example) or taken:
-            return f"{language_name(locale)}({locale})"
+            return unity_heading(locale)
         if self.dialect == "godot":
-            return spell(locale, example, underscore=True)
+            return spell(STAND_INS.get(locale, locale), example, underscore=True)
         name = language_name(locale)
         return name if fold(example) == "english" and from_label(name, {}) == locale else locale
+
+
+def unity_heading(locale: str) -> str:
+    """Unity passes over a column unless it is headed with .NET's name for the culture, and its code."""
+    return f"{_CULTURES.get(locale) or language_name(locale)}({locale})"
 
 
 def fold(header: str) -> str:

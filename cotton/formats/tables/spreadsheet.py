@@ -8,10 +8,12 @@ from pathlib import PurePosixPath
 from cotton.entries import Existing, ReadOptions
 from cotton.errors import InputError
 from cotton.formats.document import Changes, Document, Texts
+from cotton.formats.godot import tables as addons
+from cotton.formats.godot.locales import STAND_INS
 from cotton.formats.paths import Place, locale_in_path
 from cotton.formats.repeats import Repeat
 from cotton.formats.structure import Structure
-from cotton.formats.tables.columns import fold
+from cotton.formats.tables.columns import fold, unity_heading
 from cotton.formats.tables.reading import read_table
 from cotton.formats.tables.sheets import (
     Sheet,
@@ -22,7 +24,7 @@ from cotton.formats.tables.sheets import (
     structure_of,
 )
 from cotton.formats.tables.table import Table
-from cotton.locales import closest
+from cotton.locales import closest, language_name
 
 _MARKUP = {"godot": "bbcode", "unity": "unity"}
 
@@ -41,6 +43,8 @@ class Spreadsheet(Document):
         self.source_locale = layout.source_locale
         self.keyed_by_text = layout.roles["key"] == layout.roles["text"]
         self.entries = [entry for sheet in sheets for entry in read_entries(sheet, name)]
+        if layout.dialect == "godot":
+            self.entries = addons.described(self.entries, name)
         filled = (
             locale
             for sheet in sheets
@@ -48,6 +52,12 @@ class Spreadsheet(Document):
             if any(row.cell(column).strip() for row in sheet.rows.values())
         )
         self.locales = tuple(dict.fromkeys(filled))
+
+    @property
+    def headings(self) -> dict[str, str]:
+        """The header of each target locale's column, filled or not."""
+        layout = self._sheets[0].layout
+        return {locale: layout.header.cell(column).strip() for locale, column in layout.locales.items()}
 
     def own_locale(self) -> str | None:
         return super().own_locale() or (None if self.locales else self.source_locale)
@@ -103,6 +113,7 @@ class Spreadsheet(Document):
         return layout.roles["text"] if same * 2 <= len(sheet.rows) else None
 
     def _write(self, texts: Texts, base: bytes | None) -> bytes:
+        self._refuse_shared_column(texts)
         old_table, old_sheets = self._load(base, self.destination("")) if base else (self._table, [])
         # While the script itself is as the base has it, the base is edited, and so keeps its own looks.
         same_script = base and _script(self._sheets, self._sheets) == _script(old_sheets, self._sheets)
@@ -125,6 +136,17 @@ class Spreadsheet(Document):
                 draft.translate(locale, changes, self.options, own_column=shared)
             cells |= draft.cells()
         return table.write(cells) if cells else table.data
+
+    def _refuse_shared_column(self, texts: Texts) -> None:
+        layout = self._sheets[0].layout
+        for locale, stand_in in STAND_INS.items() if layout.dialect == "godot" else ():
+            if {locale, stand_in} <= texts.keys() and locale not in (
+                *self.options.locale_names,
+                *layout.locales,
+            ):
+                problem = f"Godot cannot load {locale}, which would share its column with {stand_in}"
+                remedy = f'Name another region under [locale_names], as in {locale} = "es_AR".'
+                raise InputError(problem, remedy, file=self.name)
 
 
 def _script(sheets: list[Sheet], source: list[Sheet]) -> list[tuple[str, list[str]]]:
@@ -185,8 +207,17 @@ class _Draft:
             if not any(mine.values()):
                 return
             column = self._add(self._layout.heading(locale, options), locale)
+        elif mine and self._layout.dialect == "unity" and locale not in options.locale_names:
+            self._respell(column)
         for key, text in mine.items():
             self._changes[key][column] = text
+
+    def _respell(self, column: int) -> None:
+        """Corrects a header such as Chinese (China)(zh-CN), which Unity passes over."""
+        cells = self._layout.header.cells
+        for locale, at in self._layout.locales.items():
+            if at == column and cells[column] == f"{language_name(locale)}({locale})":
+                cells[column] = unity_heading(locale)
 
     def _add(self, heading: str, locale: str | None) -> int:
         column = self._width + len(self._added)
@@ -206,6 +237,7 @@ class _Draft:
             }
             if changed or self._added:
                 cells[sheet.name, row.number] = dict.fromkeys(self._added, "") | changed
-        if self._added:
-            cells[sheet.name, header.number] = {column: header.cells[column] for column in self._added}
+        before = sheet.layout.header
+        if headings := {at: cell for at, cell in enumerate(header.cells) if cell != before.cell(at)}:
+            cells[sheet.name, header.number] = headings
         return cells

@@ -1,5 +1,6 @@
 """Yarn Spinner's strings file: one CSV a locale, each row locked to the source text it was made from."""
 
+import hashlib
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -18,6 +19,10 @@ from cotton.locales import closest, recognize
 
 _SPEAKER = re.compile(r"([^:\\\[\]{}\n]{1,40}):\s")
 _NEEDS_UPDATE = "(NEEDS UPDATE)"
+
+
+def lock_of(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:8]
 
 
 class _Strings:
@@ -52,7 +57,6 @@ class Yarn(Document):
         if self._quotes:
             sheet = replace(sheet, rows={key: self._as_source(row) for key, row in sheet.rows.items()})
         self.entries = [self._described(entry) for entry in read_entries(sheet, name)]
-        self._blank = sheet.rows.keys() - {entry.key for entry in self.entries}
 
     def _as_source(self, row: Row) -> Row:
         """The row with its source text in `text`."""
@@ -84,7 +88,7 @@ class Yarn(Document):
 
     def structure(self, locales: Sequence[str], data: bytes | None = None, name: str = "") -> Structure:
         file = self._source if data is None else self._load(data, name)
-        return Structure({(key,): "a row" for key in file.rows if self._quotes or key in self._blank})
+        return Structure({(key,): "a row" for key in file.rows})
 
     def _place(self, locale: str) -> Place:
         return localized(self.name, locale, self.options.locale_names, "{stem} ({locale}){suffix}")
@@ -97,7 +101,13 @@ class Yarn(Document):
         if not (self._holds(locale) if data is None else data.strip()):
             return {}
         file = self._source if data is None else self._load(data, name)
-        return {key: self._existing(file, key, row) for key, row in file.rows.items()}
+        found = {key: self._existing(file, key, row) for key, row in file.rows.items()}
+        # An earlier source text that stood in for a translation is nobody's work.
+        return {
+            key: old
+            for key, old in found.items()
+            if not (old.fuzzy and lock_of(old.text) == file.get(file.rows[key], "lock"))
+        }
 
     def _existing(self, file: _Strings, key: str, row: Row) -> Existing:
         text, lock = file.get(row, "text"), file.get(row, "lock")
@@ -119,16 +129,13 @@ class Yarn(Document):
         previous = file.header
         for key, row in source.rows.items():
             previous = file.rows.get(key, previous)
-            text = changes.get(key) or ""
             if base and key in file.rows and key not in changes:
                 continue
+            # Yarn Spinner for Unity shows an error for a missing row, so the source's text stands in.
+            text = changes.get(key) or ("" if self._quotes else source.get(row, "text"))
             cells = {"language": language, "text": text, "lock": source.get(row, "lock")}
             cells |= {"original": source.get(row, "original")} if self._quotes else {}
-            # A row that quotes its source waits for a translation, and one without text needs none.
-            if not (text or self._quotes or key in self._blank):
-                if key in file.rows:
-                    records[previous.number - 1] = ""
-            elif key not in file.rows:
+            if key not in file.rows:
                 cells = {column: source.get(row, column) for column in source.columns} | cells
                 added.setdefault(previous.number, []).append(file.table.new_record(file.positions(cells)))
             elif not base or self._existing(file, key, previous) != Existing(text, row=previous.number):

@@ -226,7 +226,8 @@ def test_yarn_keeps_the_sources_lock():
     assert [(entry.speaker, entry.scene) for entry in document.entries] == [("Mira", "Dock"), ("", "Dock")]
     assert document.destination("de") == "Story (de).csv"
     export = document.render({"de": {"line:1": "Mira: Hallo"}})
-    assert export.decode() == f"{header}de,line:1,Mira: Hallo,a.yarn,Dock,3,{lock},\n"
+    rows = f"de,line:1,Mira: Hallo,a.yarn,Dock,3,{lock},\nde,line:2,Leave,a.yarn,Dock,4,0,\n"
+    assert export.decode() == header + rows
     outdated = export.replace(lock.encode(), b"ffffffff")
     assert document.translations("de", outdated)["line:1"].fuzzy
     assert document.render({"de": {"line:1": "Mira: Hallo"}}, outdated) == export
