@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from cli.render import left_out
+from cli.render import left_out, own_markup
 from cli.render.output import counted, emit, say, table
 from cotton.checkout.config import CONFIG
 from cotton.locales import closest
@@ -19,7 +19,8 @@ def show(started: Started, as_json: bool) -> None:
         return
     say(_found(started))
     _files(started)
-    for line in (*_translations(started), *left_out.files(started.found.left_out), *_advice(started)):
+    found = (*_translations(started), *own_markup.lines(started.sources))
+    for line in (*found, *left_out.files(started.found.left_out), *_advice(started)):
         say(line)
     say(f"Wrote {CONFIG} for the project {started.project}.")
     say(f"Next: {_first(started)}`cotton translate --dry-run`.")
@@ -42,6 +43,7 @@ def _as_json(started: Started) -> dict[str, Any]:
         "switch_on": _once(one.switch_on for one in found.detections),
         "notes": _once(one.notes for one in found.detections),
         "problems": survey.problems,
+        **own_markup.as_json(started.sources),
     }
 
 

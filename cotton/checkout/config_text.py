@@ -17,7 +17,7 @@ _COMMENTS = {
     "from": "The language that the game is written in.",
     "to": "The languages to translate into.",
     "markup": "The tags and placeholders that a translation must keep. Without it, each file's is inferred.",
-    "patterns": "Regular expressions for the game's own placeholders.",
+    "patterns": "Regular expressions for the game's own placeholders. Losing one of these is an error.",
     "in_place": "Translations are written among the game's own files.",
     "out": "Where translations are written.",
     "glossary": "How the game's terms are translated.",
@@ -38,15 +38,23 @@ _EXAMPLES = {
 }
 
 
-def render(values: Mapping[str, Any], remarks: Mapping[str, Sequence[str]] | None = None) -> str:
-    """`remarks` are further sentences about this game, by key; those of "" head the file."""
+def render(
+    values: Mapping[str, Any], remarks: Mapping[str, Sequence[str]] | None = None, patterns_line: str = ""
+) -> str:
+    """`remarks` are further sentences about this game, by key; those of "" head the file.
+
+    `patterns_line` is offered as a comment.
+    """
     keys, remarks = _as_spelled(values), remarks or {}
     examples = {key: value for key, value in _EXAMPLES.items() if key != "out" or "in_place" not in keys}
-    order = [key for key in {**_COMMENTS, **keys} if key in keys or key in examples]
+    offered = {key: f"{key} = {json.dumps(value)}" for key, value in examples.items()}
+    if patterns_line and "patterns" not in keys:
+        offered["patterns"] = patterns_line
+    order = [key for key in {**_COMMENTS, **keys} if key in keys or key in offered]
     blocks = ["".join(_comment(_HEAD, *remarks.get("", ())))]
     # A key that followed a table would belong to it.
     for key in sorted(order, key=lambda key: isinstance(keys.get(key), dict)):
-        line = tomli_w.dumps({key: keys[key]}) if key in keys else f"# {key} = {json.dumps(examples[key])}\n"
+        line = tomli_w.dumps({key: keys[key]}) if key in keys else f"# {offered[key]}\n"
         blocks.append("".join(_comment(_COMMENTS.get(key, ""), *remarks.get(key, ()))) + line)
     return "\n".join(blocks)
 

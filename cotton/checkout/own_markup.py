@@ -10,6 +10,7 @@ from cotton.checkout.record import label
 from cotton.checkout.sources import Source
 from cotton.engine.states import Origin
 from cotton.entries import Existing
+from cotton.errors import InputError
 from cotton.markup import profile
 from cotton.markup.learning import Shape, is_styled, learn, patterns_line, unexplained
 
@@ -69,7 +70,11 @@ def peoples_translations(files: Files) -> Translated:
 
     def translated(source: Source) -> Iterator[tuple[str, Mapping[str, Existing]]]:
         for locale in source.locales:
-            held = files.existing_translations(source, locale)
+            try:
+                held = files.existing_translations(source, locale)
+            except InputError:
+                # Whoever needs the file's texts reports it.
+                continue
             machines = {
                 key for key, rows in held.rows.items() if rows[0].origin in (Origin.MACHINE, Origin.PSEUDO)
             }

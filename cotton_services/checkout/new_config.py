@@ -7,7 +7,10 @@ from typing import Any
 from cotton.checkout import config_text, disk
 from cotton.checkout.config import CONFIG, Checkout, Config, validate
 from cotton.checkout.engines.settings import DESTINATION
+from cotton.checkout.own_markup import offered_patterns, peoples_translations, with_own_markup
+from cotton.checkout.sources import Source
 from cotton.checkout.survey import Survey, survey
+from cotton.checkout.workspace import Workspace
 from cotton_services.checkout import source_files
 from cotton_services.checkout.guidance_files import Guides
 from cotton_services.checkout.recognition import Recognition, recognize
@@ -19,6 +22,8 @@ class Started:
     config: Config
     found: Recognition
     survey: Survey
+    # With the game's own markup.
+    sources: Sequence[Source] = ()
 
 
 def start(
@@ -43,8 +48,10 @@ def start(
     if found.sources:
         Guides.read(checkout, found.sources[0], names)
     surveyed = survey(checkout.root, found.sources, others)
-    disk.write(checkout.root / CONFIG, config_text.render(values, _remarks(found, values, flags)).encode())
-    return Started(checkout.project, config, found, surveyed)
+    sources = with_own_markup(found.sources, peoples_translations(Workspace(checkout.root, found.sources)))
+    text = config_text.render(values, _remarks(found, values, flags), offered_patterns(sources))
+    disk.write(checkout.root / CONFIG, text.encode())
+    return Started(checkout.project, config, found, surveyed, sources)
 
 
 def _common_markup(found: Recognition) -> dict[str, str]:

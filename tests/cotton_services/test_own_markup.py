@@ -58,3 +58,12 @@ def test_added_styling_is_an_error_unless_it_is_the_translators_habit(check, res
     german = {f"k{n}": f"<b>Tor</b> {n}" for n in range(restyled)}
     files = {"en.json": json.dumps(source), "de.json": json.dumps(german)}
     assert check(files, "en.json", "de.json")[0] == status
+
+
+def test_init_offers_the_line_as_a_comment_that_can_be_switched_on(game):
+    game.script(**CARDS)
+    line = game.json("init", "script.csv", "--to", "de")["patterns_line"]
+    game.replace("cotton.toml", f"# {line}", line)
+    assert "patterns = " not in game("translate").stdout
+    refused = game("approve", "jab", "--locale", "de", "--text", "Verursache Schaden.", expect=2)
+    assert "`!D!` is missing" in refused.stderr
