@@ -35,6 +35,8 @@ def faults(source: str, translation: str) -> list[Fault]:
     except InkSyntaxError as fault:
         return [Fault(f"The source is not a line of Ink: {fault}.", *whole)]
     found = [*_fixed(ours, theirs), *_movable(ours, theirs)]
+    if translation.lstrip().startswith(">>>"):
+        found.append(Fault("A line that starts with >>> is a command for the game. Remove it.", *whole))
     if not any(fault.fatal for fault in found):
         found += [Fault(message, *whole) for message in _silences(ours, theirs)]
     return found

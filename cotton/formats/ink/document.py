@@ -9,7 +9,7 @@ from cotton.digests import digest
 from cotton.entries import Entry, Existing, ReadOptions
 from cotton.formats.document import Changes, Keys, Texts
 from cotton.formats.ink.escaping import as_read, escaped
-from cotton.formats.ink.script import TOP, Script, Slot
+from cotton.formats.ink.script import COMMAND, TOP, Script, Slot
 from cotton.formats.ink.speakers import split_speaker, without_name
 from cotton.formats.legend import DocumentWithLegend, Legend, Spot
 from cotton.formats.paths import Place, locale_in_path, spell
@@ -44,7 +44,7 @@ class Ink(DocumentWithLegend):
 
     def __init__(self, data: bytes, name: str, options: ReadOptions) -> None:
         super().__init__(name, options)
-        self.script = script = Script(self._open(data, name))
+        self.script = script = self._parse(data, name)
         self._passages = {name: list(self._lines(name, one.slots)) for name, one in script.passages.items()}
         self._by_key = {line.key: line for lines in self._passages.values() for line in lines}
         self._folders = [part for part in PurePosixPath(name).parent.parts if part not in ("..", "/")]
@@ -56,8 +56,7 @@ class Ink(DocumentWithLegend):
                 script.file.line(line.slot.start),
                 speaker=line.speaker,
                 scene=PurePosixPath(name).stem if passage == TOP else passage.partition(".")[0],
-                note=_note(line.slot),
-            )
+            ).derive(note=_note(line.slot))
             for passage, lines in self._passages.items()
             for line in lines
         ]
@@ -66,13 +65,16 @@ class Ink(DocumentWithLegend):
 
     @property
     def kept_names(self) -> set[str]:
-        return {line.speaker for line in self._by_key.values() if line.prefix}
+        return {line.speaker for line in self._by_key.values() if line.prefix and line.speaker}
+
+    def _parse(self, data: bytes, name: str) -> Script:
+        return Script(self._open(data, name), narrates=COMMAND in self.options.text_fields)
 
     def _lines(self, passage: str, slots: Sequence[Slot]) -> Iterator[_Line]:
         keys = Keys()
         for slot in slots:
             name, start = split_speaker(slot.text)
-            if any(fnmatchcase(name, pattern) for pattern in self.options.text_fields):
+            if name and any(fnmatchcase(name, pattern) for pattern in self.options.text_fields):
                 start = 0
             key = keys.unique(f"{passage}.{digest(slot.text)[:8]}")
             yield _Line(slot, key, name or slot.tagged_speaker, slot.text[:start], slot.text[start:])
@@ -98,7 +100,7 @@ class Ink(DocumentWithLegend):
         if data is None:
             lines = {key: _of_line(line.prefix, line.text) for key, line in self._by_key.items()}
             return Structure(_code(self.script), lines)
-        theirs = Script(self._open(data, name))
+        theirs = self._parse(data, name)
         found = Structure(_code(theirs))
         for key, slot, text in self._translations(theirs, self.legends.get(locales[0], Legend())):
             if line := self._by_key.get(key):
@@ -113,7 +115,7 @@ class Ink(DocumentWithLegend):
         return self._existing(data or b"", name, self.legends.get(locale, Legend()))
 
     def _existing(self, data: bytes, name: str, legend: Legend) -> dict[str, Existing]:
-        theirs = Script(self._open(data, name))
+        theirs = self._parse(data, name)
         found = self._translations(theirs, legend)
         return {key: Existing(text, row=theirs.file.line(slot.start)) for key, slot, text in found}
 

@@ -9,6 +9,8 @@ from cotton.ink.line import InkSyntaxError, Run, opens_block, read_head, read_ru
 
 # The passage before the first knot. No knot can have this name.
 TOP = "(top)"
+# By convention it starts a command for the game. Some games start narration with it.
+COMMAND = ">>>"
 KEYWORDS = rf"(?:VAR|CONST|LIST|EXTERNAL|TODO)(?!{LETTER})|INCLUDE"
 
 # The compiler removes comments first, even from a string and after a backslash.
@@ -16,8 +18,8 @@ _COMMENT = re.compile(r"//[^\r\n]*+|/\*.*?(?:\*/|\Z)", re.DOTALL)
 _BLANK = re.compile(r"[ \t\r\n]*+")
 _REST = r"[^\r\n]*+"
 _HEADER = re.compile(rf"(=++)[ \t]*+(?:function[ \t]++)?({NAME}){_REST}")
-# A list may go on over several lines. By convention, >>> starts a command for the game.
-_CODE = re.compile(rf"LIST[ \t][^=\r\n]*+=\s*+(?:[^,\r\n]*+\s*+,\s*+)*+{_REST}|(?:~|>>>|{KEYWORDS}){_REST}")
+# A list may go on over several lines.
+_CODE = re.compile(rf"LIST[ \t][^=\r\n]*+=\s*+(?:[^,\r\n]*+\s*+,\s*+)*+{_REST}|(?:~|{KEYWORDS}){_REST}")
 _LABEL = rf"\([ \t]*+{NAME}[ \t]*+\)"
 _CHOICE = re.compile(rf"(?:(?:\*[ \t]*+)++|(?:\+[ \t]*+)++)(?:{_LABEL}[ \t]*+(?:\r?\n)?)?")
 _GATHER = re.compile(rf"(?:-(?!>)[ \t]*+)++(?:{_LABEL})?")
@@ -60,9 +62,9 @@ class Passage:
 
 
 class Script:
-    def __init__(self, file: TextFile) -> None:
+    def __init__(self, file: TextFile, *, narrates: bool = False) -> None:
         file.require_line_feeds()
-        self.file = file
+        self.file, self._narrates = file, narrates
         self.passages = {TOP: Passage()}
         self.includes: list[str] = []
         # What a player may see although it is code.
@@ -121,8 +123,6 @@ class Script:
     def _note_code(self, code: str) -> None:
         if code.startswith("INCLUDE"):
             self.includes.append(code.removeprefix("INCLUDE").strip())
-        elif code.startswith(">>>"):
-            self.commands += 1
         elif not code.startswith("TODO"):
             self._count_strings(code)
 
@@ -170,6 +170,9 @@ class Script:
             doubtful.add(skip_space(self._text, run.start))
         for start, end in stretches(run.nodes):
             marked = self._marked[start:end]
+            if marked.startswith(COMMAND) and not self._narrates:
+                self.commands += 1
+                continue
             comments = (
                 self.file.text[start + m.start() : start + m.end()] for m in re.finditer("\0+", marked)
             )
