@@ -20,6 +20,7 @@ _PACKAGES = (
     "resx",
     "renpy",
     "rpgmaker",
+    "ink",
 )
 FORMATS: tuple[Format, ...] = tuple(import_module(f"cotton.formats.{name}").FORMAT for name in _PACKAGES)
 SUFFIXES = tuple(dict.fromkeys(suffix for one in FORMATS for suffix in one.suffixes))

@@ -35,6 +35,7 @@ _SIGNS = {
 # A syntax that gives some characters its own meaning rules out the others that read them.
 _BRACES = {"braces", "icu", "smart", "i18next", "unreal", "java", "renpy", "yarn"}
 _RULES_OUT = {
+    "ink": _BRACES | {"brackets", "dollar", "wesnoth", "stardew", "atcodes", "rpgmaker", "printf"},
     "fluent": _BRACES | {"dollar", "wesnoth", "stardew", "printf", "percent"},
     "renpy": _BRACES | {"printf", "percent", "bbcode", "brackets", "unity", "pango", "dollar", "wesnoth"},
     "yarn": _BRACES | {"bbcode", "brackets", "dollar", "wesnoth"},

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from cotton.errors import InputError
-from cotton.markup import tags, variables
+from cotton.markup import ink, tags, variables
 from cotton.markup.scanner import Profile, Syntax
 
 # In order of precedence: the more particular a syntax, the earlier.
@@ -13,6 +13,7 @@ SYNTAXES = {
     syntax.name: syntax
     for syntax in (
         tags.XLIFF,
+        ink.INK,
         variables.FLUENT,
         tags.RENPY,
         tags.YARN,

@@ -55,7 +55,7 @@ async def reopen(
         project = await projects.find(conn, checkout.project)
     else:
         project = await require_project(conn, checkout.project)
-    files = await projects.files(conn, project.id) if project else ()
+    files = await projects.files(conn, project.id, textless=True) if project else ()
     known = {file.path: file.options for file in files if file.has_content}
     # Where cotton.toml names the locales, a trial of another one does not hold up a release.
     registered = (
@@ -84,6 +84,9 @@ async def reopen(
             _in(one, [*config.to, *registered.get(one.path, ()), *recorded.exported_locales(one)])
             for one in sources
         ]
+        # An Ink file without text has no lines to tell its locales by, and each story needs it.
+        wanted = [locale for one in sources for locale in one.locales]
+        sources = [_in(one, wanted) if _is_textless_ink(one) else one for one in sources]
     guides = Guides.read(checkout, sources[0], names).completed(project)
     workspace = Workspace(checkout.root, sources, patterns or config.sources)
     request = Request(
@@ -96,6 +99,10 @@ async def reopen(
         files=workspace,
     )
     return request, workspace
+
+
+def _is_textless_ink(source: Source) -> bool:
+    return not source.entries and source.document is not None and source.document.format == "ink"
 
 
 def _in(source: Source, locales: Sequence[str]) -> Source:

@@ -45,7 +45,7 @@ async def _after_batch(conn: Connection, checkout: Checkout, batch: Batch, actor
     project = await projects.find(conn, batch.project)
     if not (project and project.checkout):
         return Written()
-    known = await projects.files(conn, batch.project_id)
+    known = await projects.files(conn, batch.project_id, textless=True)
     files = [file for file in known if file.id in batch.file_ids and file.has_content]
     root = source_files.home_of(checkout, project, [file.path for file in files]).root
     sources = [

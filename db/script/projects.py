@@ -101,15 +101,20 @@ async def stamp(conn: Connection, project_id: int, running: int | None) -> str:
     return " ".join(row)
 
 
-async def files(conn: Connection, project_id: int) -> Sequence[Row]:
-    """`id`, `path`, `options`, `has_content`, `size` and `end` of the files that have segments."""
+async def files(conn: Connection, project_id: int, *, textless: bool = False) -> Sequence[Row]:
+    """`id`, `path`, `options`, `has_content`, `size` and `end` of the files that have segments.
+
+    `textless` adds the Ink files that have none, without which a translated story does not compile.
+    """
     return await fetch_all(
         conn,
-        """SELECT f.id, f.path, f.options, f.content IS NOT NULL AS has_content, count(*) AS size,
-                  max(s.position) + 1 AS "end"
-           FROM files f JOIN segments s ON s.file_id = f.id AND s.removed_at IS NULL
-           WHERE f.project_id = :id GROUP BY f.id ORDER BY f.path""",
+        """SELECT f.id, f.path, f.options, f.content IS NOT NULL AS has_content, count(s.id) AS size,
+                  coalesce(max(s.position) + 1, 0) AS "end"
+           FROM files f LEFT JOIN segments s ON s.file_id = f.id AND s.removed_at IS NULL
+           WHERE f.project_id = :id AND (s.id IS NOT NULL OR :textless AND f.format = 'ink')
+           GROUP BY f.id ORDER BY f.path""",
         id=project_id,
+        textless=textless,
     )
 
 

@@ -13,6 +13,7 @@ _MODULES: tuple[str, ...] = (
     "rpgmaker",
     "renpy",
     # Dialogue tools that run inside another engine.
+    "ink",
     # General engines.
 )
 # Those whose text reaches Cotton through an export of their own, which can fall behind the scripts.
