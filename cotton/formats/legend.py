@@ -73,14 +73,19 @@ class Legend:
         """Whose place each shape and text of a translated passage is in. Doubtful ones are left out."""
         shapes, digests = [shape for shape, _ in found], [digest(text) for _, text in found]
         versions = [source, *self.passages.get(passage, ())]
+        latest = versions[-1]
 
         def known_texts(version: Version) -> int:
             return sum(spot.written == one for spot, one in zip(version, digests, strict=True))
 
         if alike := [version for version in versions if _shapes(version) == shapes]:
-            return dict(enumerate(max(reversed(alike), key=known_texts)))
+            best = max(reversed(alike), key=known_texts)
+            # An added line can give the latest export the shape of another version, by chance.
+            shared = {spot.written for spot in latest}.intersection(digests)
+            if best is latest or known_texts(best) >= len(shared):
+                return dict(enumerate(best))
         # Somebody has added or removed a line. What is unchanged shows where the others belong.
-        latest, spots = versions[-1], dict[int, Spot]()
+        spots = dict[int, Spot]()
         matcher = SequenceMatcher(None, [spot.written for spot in latest], digests)
         for _, old_start, old_end, start, end in matcher.get_opcodes():
             if _shapes(latest[old_start:old_end]) == shapes[start:end]:

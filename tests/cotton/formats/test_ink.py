@@ -95,6 +95,13 @@ def test_text_that_would_be_syntax_in_its_place_is_escaped(source, text, written
     assert list(found(document, written).values()) == [text]
 
 
+def test_a_line_added_to_the_copy_is_not_taken_for_one_added_to_the_source():
+    before, after = read("One.\nTwo.\n"), read("Zero.\nOne.\nTwo.\n")
+    copy = export(before, str.upper) + "Drei.\n"
+    after.legends = before.legends
+    assert found(after, copy) == {"One.": "ONE.", "Two.": "TWO.", None: "Drei."}
+
+
 def test_a_copy_that_people_made_is_read_where_it_has_the_sources_shape():
     document = read("== a ==\nGuard: Halt!\n* [Run] -> b\n== b ==\nYou run.\n")
     copy = "== a ==\nWache: Stopp!\n* [Lauf] -> b\n== b ==\nDu läufst.\nWeit.\n"
