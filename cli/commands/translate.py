@@ -97,10 +97,6 @@ def translate(
     flags |= options.given(copies=copies)
     patterns = [checkout.relative(path) for path in paths] if paths else list(config.sources)
     checkout, tell = replace(checkout, config=config), note if as_json else say
-    # Said first, since a missing export is why reading may fail.
-    needed = [] if paths else recognition.exports_needed(checkout)
-    for line in left_out.exports_needed(needed):
-        tell(line)
     job = CheckoutJob.read(
         checkout,
         patterns,
@@ -110,8 +106,9 @@ def translate(
         actor=actor(),
         redo=selection if redo else None,
         allow_empty=yes or dry_run,
+        exports_needed=() if paths else recognition.exports_needed(checkout),
     )
-    for line in left_out.files(job.left_out):
+    for line in (*left_out.exports_needed(job.exports_needed), *left_out.files(job.left_out)):
         tell(line)
     if dry_run:
         asyncio.run(_preview(job, as_json))
@@ -125,7 +122,7 @@ async def _preview(job: CheckoutJob, as_json: bool) -> None:
         plan = await start.preview(opened.database, job)
     estimate = register.estimate(plan)
     files = by_file(plan, estimate)
-    preview.show(plan, estimate, _shown(job, job.destinations), as_json, files)
+    preview.show(plan, estimate, _shown(job, job.destinations), as_json, files, _unseen(job))
 
 
 async def _translate(job: CheckoutJob, *, pseudo: bool, detach: bool, ask: bool, as_json: bool) -> NoReturn:
@@ -140,6 +137,7 @@ async def _translate(job: CheckoutJob, *, pseudo: bool, detach: bool, ask: bool,
             more = report.announce(started.plan, as_json)
         else:
             more = report.announce_repeat(started.request, as_json)
+        more |= _unseen(job)
         batch, files, repeated = started.batch, started.files, started.plan is None
         # A large script's plan is not kept in memory while the batch runs.
         del started
@@ -152,6 +150,10 @@ async def _translate(job: CheckoutJob, *, pseudo: bool, detach: bool, ask: bool,
         if repeated and files is not None:
             result = result.unpaid(job.asked.budget_usd)
         outcome.finish(result, _shown(job, files or ()), as_json, more)
+
+
+def _unseen(job: CheckoutJob) -> dict[str, object]:
+    return {"files_left_out": job.left_out, "exports_needed": job.exports_needed}
 
 
 def _shown(job: CheckoutJob, paths: Iterable[str]) -> list[str]:

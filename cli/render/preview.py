@@ -1,6 +1,7 @@
 """A dry run: what would change, what it would cost, and what would be written."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
 from decimal import Decimal
 
 from cli.render import report
@@ -18,6 +19,7 @@ def show(
     destinations: Sequence[str],
     as_json: bool,
     files: Sequence[FileEstimate] = (),
+    more: Mapping[str, object] | None = None,
 ) -> None:
     if as_json:
         emit(
@@ -29,11 +31,12 @@ def show(
                 "calls": estimate.calls,
                 "cost_usd": estimate.cost_usd,
                 "seconds": estimate.seconds,
-                "by_file": files,
+                "by_file": [asdict(file) for file in files],
                 "destinations": destinations,
                 **report.as_json(plan),
                 **{str(kind): plan.patch.of(kind) for kind in KINDS},
                 "stale": release.stale(plan),
+                **(more or {}),
             }
         )
         return

@@ -10,6 +10,7 @@ from cotton.formats.paths import locale_in_path
 GENERAL_SUFFIXES = (".xml", ".yml", ".yaml")
 NO_SIGN = "nothing in the name or place says that it is text for players"
 OF_A_TOOL = "a tool's settings"
+_NO_SOURCE = "named for a language, but no source that could be read goes with it"
 
 _FOLDER = re.compile(
     r"i18n|l10n|intl|locs?|_?locales?|locali[sz]ations?|langs?|languages?|translations?|strings"
@@ -28,6 +29,13 @@ def is_of_a_tool(path: str) -> bool:
 def is_named_for_text(path: str) -> bool:
     file = PurePosixPath(path.lower())
     return bool(_STEM.fullmatch(file.stem)) or any(map(_FOLDER.fullmatch, file.parent.parts[-2:]))
+
+
+def why_left_over(path: str) -> str:
+    """Why `init` leaves out a file that no detector spoke of."""
+    if is_of_a_tool(path):
+        return OF_A_TOOL
+    return _NO_SOURCE if locale_in_path(path, {}) else NO_SIGN
 
 
 def why_unrelated(path: str, options: FileOptions) -> str:

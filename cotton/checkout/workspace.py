@@ -3,7 +3,7 @@
 import posixpath
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -66,8 +66,22 @@ class Workspace(Files):
     def destination(self, source: Source, locale: str, *, pseudo: bool = False) -> str:
         if self.options(source).in_place and not pseudo:
             return self.beside(source, locale)
+        if self.options(source).in_place and self._names_clash:
+            folder = destinations.folder(source.options.model_copy(update={"in_place": False}))
+            inside = (
+                part for part in PurePosixPath(self.beside(source, locale)).parts if part not in ("..", "/")
+            )
+            return posixpath.normpath(posixpath.join(folder, destinations.PSEUDO_FOLDER, *inside))
         find = destinations.pseudo_destination if pseudo else destinations.destination
         return find(document_of(source), locale, self.options(source))
+
+    @cached_property
+    def _names_clash(self) -> bool:
+        """Whether exports that are apart in the game, as ui/de.po and story/de.po, meet in one folder."""
+        names = [
+            document_of(one).destination(one.locales[0]).casefold() for one in self._sources if one.locales
+        ]
+        return len(set(names)) < len(names)
 
     def beside(self, source: Source, locale: str) -> str:
         """The game's own file for the locale, which may spell it another way: de-DE for de."""

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from cotton.checkout.config import Checkout
-from cotton.checkout.engines.detection import LeftOut
+from cotton.checkout.engines.detection import ExportNeeded, LeftOut
 from cotton.checkout.workspace import Workspace
 from cotton.engine.settings import BatchSettings
 from cotton.errors import InputError
@@ -30,6 +30,7 @@ class CheckoutJob(Job):
     workspace: Workspace
     destinations: list[str]
     left_out: Sequence[LeftOut] = ()
+    exports_needed: Sequence[ExportNeeded] = ()
 
     @classmethod
     def read(
@@ -43,8 +44,12 @@ class CheckoutJob(Job):
         actor: str,
         redo: Selection | None = None,
         allow_empty: bool = False,
+        exports_needed: Sequence[ExportNeeded] = (),
     ) -> "CheckoutJob":
         config = checkout.config
+        if exports_needed and not (patterns and _finds_all(checkout, patterns, flags)):
+            problems = " ".join(one.problem for one in exports_needed).removesuffix(".")
+            raise InputError(problems, " ".join(dict.fromkeys(one.remedy for one in exports_needed)))
         if not patterns:
             raise InputError(
                 "no script was named", "Give its path, or run `cotton init` to keep it in cotton.toml."
@@ -68,7 +73,7 @@ class CheckoutJob(Job):
             budget_usd=config.budget_usd,
             allow_empty=allow_empty,
         )
-        return cls(checkout, asked, guides, workspace, destinations, left_out)
+        return cls(checkout, asked, guides, workspace, destinations, left_out, exports_needed)
 
     def paid_by(self, account: str | None) -> "CheckoutJob":
         return replace(self, asked=replace(self.asked, account=account))
@@ -107,6 +112,14 @@ class CheckoutJob(Job):
         elif not plan.due_lines:
             return await write_back.write_for_batch(conn, plan, self.workspace, batch)
         return None
+
+
+def _finds_all(checkout: Checkout, patterns: Sequence[str], flags: source_files.Flags) -> bool:
+    try:
+        source_files.find(checkout, patterns, flags)
+    except source_files.NothingThere:
+        return False
+    return True
 
 
 def _no_text(path: str, more: str = "") -> InputError:

@@ -1,5 +1,6 @@
 """gettext catalogues."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import PurePosixPath
 
@@ -40,17 +41,23 @@ def detect(game: GameFolder, *, beside_engine: bool) -> Iterator[Detection]:
         if own := in_language(game.source_locale or "en", by_locale):
             yield _detection(by_locale[own], options)
         elif not beside_engine:
-            fullest = max(by_locale.values(), key=lambda path: game.read(path).count(b"\nmsgid "))
+            latest = max(by_locale.values(), key=lambda path: _freshness(game.text(path)))
             note = (
-                f"{fullest} has no .pot template, so its msgids are the source. "
+                f"{latest} has no .pot template, so its msgids are the source. "
                 "If the build makes a template, name that in `sources` instead."
             )
-            yield _detection(fullest, options, note)
+            yield _detection(latest, options, note)
 
 
 def _detection(path: str, options: FileOptions, *notes: str) -> Detection:
     loads_from = "Each language's catalogue lies beside the others."
     return Detection(None, "gettext", (path,), options, {}, loads_from, switch_on=_SWITCH_ON, notes=notes)
+
+
+def _freshness(catalogue: str) -> tuple[str, int]:
+    """The day of the template that it was last merged with, and how many messages it has."""
+    day = re.search(r"POT-Creation-Date: (\d{4}-\d\d-\d\d)", catalogue)
+    return day[1] if day else "", catalogue.count("\nmsgid ")
 
 
 def _beside(path: str) -> str:

@@ -20,6 +20,7 @@ from cotton.checkout.engines.layouts.families import (
     templates_beside,
 )
 from cotton.checkout.unrelated import is_named_for_text, is_of_a_tool
+from cotton.checks.script import WrongScript, check_source_script
 from cotton.entries import ReadOptions
 from cotton.errors import InputError
 from cotton.formats.document import Document
@@ -50,7 +51,7 @@ def detect(game: GameFolder, options: ReadOptions) -> Iterator[Detection]:
             taken.add(family)
             yield from _unlabelled(game, options, path, family, groups)
     rest = {family: members for family, members in groups.items() if family not in taken}
-    yield from _labelled(game, rest)
+    yield from _labelled(game, options, rest)
 
 
 def _suffix(path: str) -> str:
@@ -118,14 +119,16 @@ def _is_among_labelled(path: str, groups: Mapping[str, Sequence[Member]]) -> boo
     return any(one == folder or one == folder.parent != PurePosixPath() for one in shared)
 
 
-def _labelled(game: GameFolder, groups: Mapping[str, Sequence[Member]]) -> Iterator[Detection]:
+def _labelled(
+    game: GameFolder, options: ReadOptions, groups: Mapping[str, Sequence[Member]]
+) -> Iterator[Detection]:
     sure = {
         member.path: member.locale
         for family, members in groups.items()
         for member in members
         if len(members) > 1 or closest("en", [member.locale]) or is_named_for_text(family)
     }
-    language = source_language(game, sure)
+    language = game.source_locale or _as_written(game, options, source_language(game, sure), sure)
     # All that lies in locales/en/ is one source, so that next week's files are found too.
     by_source: dict[tuple[str, str], list[Member]] = {}
     for family, members in groups.items():
@@ -141,6 +144,20 @@ def _labelled(game: GameFolder, groups: Mapping[str, Sequence[Member]]) -> Itera
         names = naming(game.to, members, underscore=_suffix(source) in (".properties", ".arb"))
         named = {} if in_language("en", [own]) else {"source_locale": own}
         yield _detection(source, {"in_place": True, **named, **names})
+
+
+def _as_written(game: GameFolder, options: ReadOptions, language: str, locales: Mapping[str, str]) -> str:
+    """An en.json that is mostly Korean is an unfinished translation of ko.json."""
+    own = (path for path, locale in locales.items() if in_language(language, [locale]))
+    if path := max(own, key=game.size, default=None):
+        try:
+            entries = formats.read(game.read(path), path, options).entries
+            check_source_script((entry.text for entry in entries), language, path)
+        except WrongScript as error:
+            return in_language(error.guess or language, locales.values()) or language
+        except InputError:
+            pass  # It is named when it is read as a source.
+    return language
 
 
 def _detection(source: str, options: Mapping[str, Any], where: str = "") -> Detection:

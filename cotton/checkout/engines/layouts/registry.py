@@ -1,8 +1,10 @@
 """The layouts that `cotton init` recognises."""
 
+from collections.abc import Iterator
 from pathlib import PurePosixPath
 
-from cotton.checkout import record
+from cotton.checkout import destinations, record
+from cotton.checkout.config import FileOptions
 from cotton.checkout.engines.detection import Detection, LeftOut
 from cotton.checkout.engines.folder import GameFolder
 from cotton.checkout.engines.layouts import gettext, locale_files, platforms
@@ -36,7 +38,17 @@ def _set_aside(game: GameFolder, reasons: dict[str, str]) -> tuple[LeftOut, ...]
             if reason := reasons.get(folder.name.lower()):
                 folders[folder.as_posix()] = reason
                 break
-    # What `cotton translate PATH` wrote before there was a cotton.toml.
-    if (game.root / "translations" / record.FOLDER).is_dir():
-        folders["translations"] = "Cotton's own exports"
+    folders |= dict.fromkeys(_earlier_exports(game), "Cotton's own exports")
     return tuple(LeftOut((folder,), reason) for folder, reason in folders.items())
+
+
+def _earlier_exports(game: GameFolder) -> Iterator[str]:
+    """What `cotton translate PATH` wrote before there was a cotton.toml."""
+    out = FileOptions().out
+    if (game.root / out / destinations.PSEUDO_FOLDER).is_dir():
+        yield f"{out}/{destinations.PSEUDO_FOLDER}"
+    for file in sorted((game.root / out / record.FOLDER).glob("*.tsv")):
+        name = f"{out}/{record.FOLDER}/{file.name}"
+        yield from (
+            f"{out}/{path}" for path in record.Record.parse(game.read(name), name).destinations.values()
+        )
