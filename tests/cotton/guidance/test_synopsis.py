@@ -12,7 +12,6 @@ READ = Synopsis("A smuggler comes home.", {"Dock": "Odo lies.", "Inn": "Mira kno
     [
         CLEAN.encode(),
         CLEAN.encode("utf-8-sig"),
-        CLEAN.encode("utf-16"),
         CLEAN.replace("\n", "\r\n").encode(),
         CLEAN.replace("\n\n", "\n").rstrip().encode(),
         CLEAN.replace("# Ferry\n", "").encode(),
@@ -62,6 +61,7 @@ def test_the_most_exact_heading_is_taken():
         (b"x" * 20_001, "the game has over 20,000"),
         (b"a <!-- b", "never closed"),
         (b"a\0b", "NUL"),
+        (CLEAN.encode("utf-16"), "Save it as UTF-8"),
     ],
 )
 def test_bad_input_is_named(data, message):
