@@ -40,12 +40,13 @@ from db.connection import UNREACHABLE, Database, open_database, pool
 from db.engine import workers
 from db.engine.identity import database_mark
 from workflows.batch import TranslateBatch
+from workflows.inquiry import AskQuestions
 from workflows.reconcile import ReconcileDrafts, ensure_schedule
 from workflows.segment import TranslateSegment
 
 log = logging.getLogger("worker")
 
-WORKFLOWS = [TranslateSegment, TranslateBatch, ReconcileDrafts]
+WORKFLOWS = [TranslateSegment, TranslateBatch, ReconcileDrafts, AskQuestions]
 # How long calls in flight may take to finish once the worker is told to stop.
 DRAIN = timedelta(minutes=2)
 FOREGROUND_DRAIN = timedelta(seconds=5)

@@ -14,7 +14,7 @@ from temporalio.exceptions import ApplicationError
 from activities.packs.settle import abandon_lapsed
 from activities.runtime.context import Activities, Context, beating
 from cotton.contracts import SEGMENT_WORKFLOW, BatchStatus
-from cotton.engine.advice import advise
+from cotton.engine.advice import advise_on
 from cotton.engine.states import ACTOR, BatchState
 from cotton.engine.window import (
     seconds_to_rest,
@@ -48,7 +48,7 @@ class Dispatcher(Activities):
         context = self.context
         await abandon_lapsed(context.database, context.flights.call_ids)
         async with context.database.begin() as conn:
-            batch, account = await _lock(conn, dispatch)
+            batch, account = await lock_batch(conn, dispatch)
             queue = await model_queue(conn, context.task_queue, batch)
             worker_up = queue is not None
             open_runs = await fill_window(conn, batch, account, worker_up=worker_up)
@@ -105,13 +105,13 @@ def status_of(batch: Batch) -> BatchStatus:
         batch_id=batch.id,
         state=batch.state,
         reason=batch.reason,
-        advice=advise(batch.state, batch.reason, batch.error),
+        advice=advise_on(batch.kind, batch.state, batch.reason, batch.error),
         cost_usd=float(batch.spent_usd),
         budget_usd=None if batch.budget_usd is None else float(batch.budget_usd),
     )
 
 
-async def _lock(conn: Connection, dispatch: Dispatch) -> tuple[Batch, Account | None]:
+async def lock_batch(conn: Connection, dispatch: Dispatch) -> tuple[Batch, Account | None]:
     try:
         batch = await batches.get(conn, dispatch.batch_id, lock=True)
     except NoResultFound:

@@ -8,6 +8,7 @@ from activities.dispatch import Dispatcher
 from activities.economy.exchange import Economy
 from activities.finalize import Finalize
 from activities.generate import Generate
+from activities.inquiries.ask import Asking
 from activities.judge import Judge
 from activities.lock_and_start import LockAndStart
 from activities.pause_on_error import PauseOnError
@@ -37,6 +38,8 @@ def on_workflow_queue(context: Context) -> list[Callable[..., Any]]:
         requests.summarize,
         signals.command_batch,
         errors.halt_batch,
+        # AskQuestions
+        Asking(context).dispatch_questions,
         # ReconcileDrafts
         Sweep(context).sweep,
     ]
@@ -45,4 +48,4 @@ def on_workflow_queue(context: Context) -> list[Callable[..., Any]]:
 def on_model_queue(context: Context) -> list[Callable[..., Any]]:
     """Those that call the model. Only a worker with the account's key runs them."""
     turns = Turns(context)
-    return [turns.generate, turns.judge, Economy(context).exchange]
+    return [turns.generate, turns.judge, Economy(context).exchange, Asking(context).ask]

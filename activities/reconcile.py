@@ -39,7 +39,7 @@ class Sweep(Activities):
                 return earlier
             mark = await database_mark(conn)
             stale = await sweeps.lock_stale(conn, request.stale_seconds, request.limit)
-            unfinished = await batches.unfinished(conn)
+            unfinished = await batches.unfinished(conn, with_inquiries=True)
             alive = await self._running([workflow_id for _, workflow_id in stale], mark)
             led = await self._running([batch.workflow_id for batch in unfinished], mark)
             stopped = [batch for batch in unfinished if batch.workflow_id not in led]

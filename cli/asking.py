@@ -1,9 +1,18 @@
 """Asking the person at the terminal."""
 
 import signal
+import sys
+from decimal import Decimal
 from typing import NoReturn
 
 import typer
+
+from cli.render import preview
+from cli.render.output import usd
+from cotton.errors import InputError
+from cotton_model.estimate import Estimate
+
+ASK_ABOVE_USD = Decimal(10)
 
 
 def confirm(question: str) -> bool:
@@ -17,3 +26,12 @@ def confirm(question: str) -> bool:
         return typer.confirm(question, err=True)
     finally:
         signal.signal(signal.SIGINT, before)
+
+
+def confirm_cost(estimate: Estimate) -> None:
+    """Raises unless a person agrees to spend this much."""
+    remedy = "Pass --budget USD to cap it, or --yes."
+    if not (sys.stdin and sys.stdin.isatty()):
+        raise InputError(f"this run is estimated at {usd(estimate.cost_usd)}", remedy)
+    if not confirm(f"{preview.priced(estimate)} Go on?"):
+        raise InputError("the run was not confirmed, and nothing was registered", remedy)

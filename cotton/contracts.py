@@ -9,6 +9,7 @@ from cotton.engine.states import BatchState, LineState, Origin
 from cotton.text import require_storable
 
 BATCH_WORKFLOW = "TranslateBatch"
+INQUIRY_WORKFLOW = "AskQuestions"
 SEGMENT_WORKFLOW = "TranslateSegment"
 SWEEP_WORKFLOW = "ReconcileDrafts"
 MAX_PAYLOAD_BYTES = 1_000_000

@@ -126,3 +126,6 @@ class Dispatched:
     # Where to run `exchange`, if the batch has work for the Message Batches API.
     economy_queue: str | None = None
     mark: str = ""
+    # For an inquiry: where its calls are made, and how many may be in flight.
+    call_queue: str | None = None
+    calls: int = 0

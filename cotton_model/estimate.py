@@ -80,6 +80,27 @@ def estimate(
     )
 
 
+def estimate_prompts(prompts: Sequence[Prompt], settings: BatchSettings) -> Estimate:
+    """For putting each of these prompts once."""
+    lines = sum(len(prompt.lines) for prompt in prompts)
+    if not lines:
+        return Estimate(0, 0, Decimal(0), 0)
+    groups: defaultdict[tuple[str, str, str], list[Prompt]] = defaultdict(list)
+    for prompt in prompts:
+        groups[prompt.model, prompt.task, prompt.target_locale].append(prompt)
+    loads = [(_load_of_prompts(group), model) for (model, *_), group in groups.items()]
+    total = sum((_cost(load, model, 1, settings) for load, model in loads), Decimal(0))
+    seconds = _seconds(0, [load for load, _ in loads], settings)
+    return Estimate(lines, len(prompts), total.quantize(Decimal("0.0001"), ROUND_UP), seconds)
+
+
+def _load_of_prompts(prompts: list[Prompt]) -> _Load:
+    sample = random.Random(0).sample(prompts, min(len(prompts), _SAMPLED_PACKS))
+    sizes = zip(*map(_tokens, sample), strict=True)
+    prefix, asked, answered = (sum(tokens) * len(prompts) / len(sample) for tokens in sizes)
+    return _Load(len(prompts), prefix, asked, answered + len(prompts) * THINKING_TOKENS)
+
+
 def shares_by_file(wanted: Sequence[RunSpec], settings: BatchSettings, whole: Estimate) -> dict[str, float]:
     """Each file's part of the cost. Short scenes take more calls, and so cost more for each word."""
     packs = plan_packs(wanted, settings.pack_size)

@@ -32,6 +32,14 @@ async def account_for_command(
     return _choose(env, held, any_worker=any_worker, pseudo=pseudo, detach=detach)
 
 
+async def account_for_inquiry(database: Database, env: Environment) -> str | None:
+    """The same, for work that pseudo-localization cannot stand in for."""
+    async with database.connect() as conn:
+        if not (env.account or await workers.background_account(conn)):
+            raise InputError("ANTHROPIC_API_KEY is not set", "Set it, or pass --dry-run for an estimate.")
+    return await account_for_command(database, env, pseudo=False, detach=False)
+
+
 def refuse_before_first_run(env: Environment, *, pseudo: bool, detach: bool) -> None:
     """Where there are no servers yet there is no worker, so none is set up only to say that."""
     if not (env.database_url or env.home.exists()):

@@ -8,7 +8,7 @@ from decimal import Decimal
 from temporalio.client import Client
 from temporalio.service import RPCError
 
-from cotton.contracts import BATCH_WORKFLOW
+from cotton.contracts import BATCH_WORKFLOW, INQUIRY_WORKFLOW
 from cotton.engine.states import BatchState, Reason
 from cotton.payloads import MARK, WAKE, BatchInput
 from cotton_services import pauses
@@ -77,13 +77,14 @@ class Control:
 
 async def start_workflow(client: Client, task_queue: str, batch: Batch, mark: str = "") -> None:
     """Starts the batch's workflow, or wakes it."""
+    work = f"for `cotton {batch.kind}`" if batch.is_inquiry else f"into {', '.join(batch.locales)}"
     await client.start_workflow(
-        BATCH_WORKFLOW,
+        INQUIRY_WORKFLOW if batch.is_inquiry else BATCH_WORKFLOW,
         BatchInput(batch.id, reply=batch.from_service),
         id=batch.workflow_id,
         task_queue=task_queue,
         start_signal=WAKE,
         memo={MARK: mark},
-        static_summary=f"Batch {batch.id}, into {', '.join(batch.locales)}"[:200],
+        static_summary=f"Batch {batch.id}, {work}"[:200],
         priority=priority(batch),
     )

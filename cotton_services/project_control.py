@@ -16,6 +16,8 @@ class Resumed:
     batch_ids: list[int]
     # The same, or the latest batch if none was unfinished: its files may still have to be written.
     to_conclude: list[int]
+    # Those of `batch_ids` that have no files to write.
+    inquiry_ids: tuple[int, ...] = ()
 
 
 async def resume(
@@ -23,7 +25,7 @@ async def resume(
 ) -> Resumed:
     """`account` is the caller's own key. Without one, each paid batch needs a worker that has a key."""
     async with control.database.begin() as conn:
-        unfinished = await batches.unfinished(conn, project_id)
+        unfinished = await batches.unfinished(conn, project_id, with_inquiries=True)
         latest = unfinished or await batches.recent(conn, project_id, 1)
         for batch in unfinished:
             if batch.account and not account and not await workers.holders(conn, batch.id):
@@ -35,7 +37,11 @@ async def resume(
     for batch in unfinished:
         total = budget_usd if batch is funded else None
         await control.resume(batch.id, actor=actor, budget_usd=total, account=account)
-    return Resumed([batch.id for batch in unfinished], [batch.id for batch in latest])
+    return Resumed(
+        [batch.id for batch in unfinished],
+        [batch.id for batch in latest if not batch.is_inquiry],
+        tuple(batch.id for batch in latest if batch.is_inquiry),
+    )
 
 
 async def stop(
@@ -43,7 +49,7 @@ async def stop(
 ) -> list[int]:
     """Pauses or cancels the unfinished batches, and returns their ids."""
     async with control.database.begin() as conn:
-        batch_ids = [batch.id for batch in await batches.unfinished(conn, project_id)]
+        batch_ids = [batch.id for batch in await batches.unfinished(conn, project_id, with_inquiries=True)]
     for batch_id in batch_ids:
         await (control.cancel if cancelling else control.pause)(batch_id, actor=actor)
     for batch_id in batch_ids:

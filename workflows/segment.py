@@ -2,13 +2,12 @@
 
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
-from datetime import timedelta
 from functools import cached_property
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 from temporalio import workflow
-from temporalio.common import RawValue, RetryPolicy
+from temporalio.common import RawValue
 from temporalio.exceptions import ActivityError, ApplicationError, TimeoutError, TimeoutType
 
 from activities.commit_signals import CommitSignals
@@ -16,7 +15,6 @@ from activities.finalize import Finalize
 from activities.generate import Generate
 from activities.judge import Judge
 from activities.lock_and_start import LockAndStart
-from activities.packs.call import SETTLE_SECONDS
 from activities.pause_on_error import PauseOnError
 from cotton.contracts import SEGMENT_WORKFLOW, SegmentStatus
 from cotton.engine.advice import advise
@@ -26,9 +24,8 @@ from cotton.engine.states import LineState, Reason, Step
 from cotton.engine.turn import Ceilings, Decided, Ended, NewCandidate, Outcome, next_step
 from cotton.payloads import INVALID, WAKE, Answer, Attempt, Finish, SegmentInput, Start, Turn
 from cotton.temporal import REASON, STATE
-from cotton_model.exchange import MOST_OUTPUT_TOKENS, timeout_for
 from workflows.arguments import given, heard, one_object
-from workflows.waiting import LOCAL, sleep_unless, unexpected
+from workflows.waiting import LOCAL, for_call, sleep_unless, unexpected
 
 ACTIVITY_TRIES = 3
 TurnActivity = Callable[[Any, Turn], Awaitable[Answer]]
@@ -148,17 +145,8 @@ class TranslateSegment:
     async def _call(
         self, step: TurnActivity, question: Turn, queue: str | None, timing: Timing, tries: int
     ) -> Answer:
-        longest = timeout_for(MOST_OUTPUT_TOKENS, timing) + 2 * SETTLE_SECONDS
         try:
-            return await workflow.execute_activity_method(
-                step,
-                question,
-                task_queue=queue,
-                schedule_to_start_timeout=timedelta(seconds=timing.lease),
-                start_to_close_timeout=timedelta(seconds=longest),
-                heartbeat_timeout=timedelta(seconds=timing.lease),
-                retry_policy=RetryPolicy(timedelta(seconds=timing.retry), maximum_attempts=tries),
-            )
+            return await workflow.execute_activity_method(step, question, **for_call(queue, timing, tries))
         except ActivityError as error:
             # The queue's worker has gone; the next look finds another.
             if isinstance(error.cause, TimeoutError) and error.cause.type is TimeoutType.SCHEDULE_TO_START:

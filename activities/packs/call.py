@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import time
+from collections.abc import Awaitable, Callable
 from contextlib import ExitStack
 from functools import partial
 
@@ -16,7 +17,7 @@ from cotton.engine.settings import Timing
 from cotton.engine.states import Reason
 from cotton.payloads import TRANSPORT, Answer
 from cotton_model.exchange import Failure, Fault, Reply, timeout_for
-from db.connection import UNREACHABLE
+from db.connection import UNREACHABLE, Connection
 from db.engine import calls
 from db.engine.batches import Batch
 from db.engine.runs import Run
@@ -30,11 +31,19 @@ DATABASE_RETRY_SECONDS = 1
 
 async def call_for_pack(context: Context, run: Run, batch: Batch) -> Answer | None:
     """Makes the pack's call, or says why not."""
+    if run.call_id:
+        await abandon_lapsed(context.database, context.flights.call_ids)
+    return await make_call(
+        context, batch.settings.timing, lambda conn, account: claim(conn, run.id, run.progress, account)
+    )
+
+
+async def make_call(
+    context: Context, timing: Timing, claiming: Callable[[Connection, str], Awaitable[Claim | Answer]]
+) -> Answer | None:
+    """Sends and settles the call that `claiming` reserves on this worker's account, or says why not."""
     database, account, flights = context.database, context.account, context.flights
     assert account, "only a worker with a key polls a model queue"
-    if run.call_id:
-        await abandon_lapsed(database, flights.call_ids)
-    timing = batch.settings.timing
 
     async def renew(call_id: int) -> None:
         async with context.lease_database.begin() as conn:
@@ -42,7 +51,7 @@ async def call_for_pack(context: Context, run: Run, batch: Batch) -> Answer | No
 
     with ExitStack() as flight:
         async with database.begin() as conn:
-            claimed = await claim(conn, run.id, run.progress, account)
+            claimed = await claiming(conn, account)
             if isinstance(claimed, Answer):
                 return claimed
             flight.enter_context(flights.holding(claimed.call_id))

@@ -1,8 +1,9 @@
 """Before a call: choose its lines, pass the account's limits and reserve its worst case."""
 
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from typing import Self
 
 from activities.packs.request import pack_size, request_for
 from cotton.engine.policy import Progress, fill_call
@@ -27,6 +28,21 @@ class Planned:
     run_ids: list[int]
     request: Request
     worst_usd: Decimal
+    question_ids: Sequence[int] = ()
+
+    @classmethod
+    def of(
+        cls,
+        batch: Batch,
+        step: Step,
+        request: Request,
+        *,
+        run_ids: Sequence[int] = (),
+        question_ids: Sequence[int] = (),
+    ) -> Self:
+        price = batch.settings.prices[request.params["model"]]
+        worst = worst_case(request, price, economy=batch.settings.economy)
+        return cls(step, list(run_ids), request, worst, question_ids)
 
 
 @dataclass(frozen=True)
@@ -37,13 +53,10 @@ class Claim:
 
 async def claim(conn: Connection, run_id: int, progress: Progress, fingerprint: str) -> Claim | Answer:
     """A reserved call for the run's pack, or why there is none now."""
-    account = await accounts.get(conn, fingerprint, lock=True)
-    batch = await batches.get(conn, (await runs.get(conn, run_id)).batch_id, lock=True)
-    if batch.account != fingerprint or batch.settings.economy:
-        return LOOK_AGAIN
-    if account.state is AccountState.PAUSED or not batch.may_spend:
-        await hold_window(conn, batch, account, actor=ACTOR)
-        return Answer("interrupted")
+    locked = await lock_spending(conn, (await runs.get(conn, run_id)).batch_id, fingerprint)
+    if isinstance(locked, Answer):
+        return locked
+    account, batch = locked
     run = await runs.get(conn, run_id)
     if run.state != LineState.DRAFT or run.progress != progress or run.call_id:
         return LOOK_AGAIN
@@ -53,16 +66,36 @@ async def claim(conn: Connection, run_id: int, progress: Progress, fingerprint: 
     if all(member.run_id != run_id for member in members):
         moved_on = (await runs.get(conn, run_id)).progress != progress
         return LOOK_AGAIN if moved_on else Answer("wait", seconds=batch.settings.timing.poll)
-    in_flight = await calls.in_flight(conn, fingerprint)
-    if seconds := await _delay(conn, account, batch, in_flight):
-        return Answer("wait", seconds=seconds)
-
     if batch.reason is Reason.OUTAGE:
         # Probes take turns, so that one line that always fails cannot keep the batch on hold.
         members.sort(key=lambda member: member.progress.failures)
     else:
         members.sort(key=lambda member: member.run_id != run_id)
-    planned = await plan_call(conn, batch, members)
+    return await admit(conn, account, batch, lambda: plan_call(conn, batch, members))
+
+
+async def lock_spending(conn: Connection, batch_id: int, fingerprint: str) -> tuple[Account, Batch] | Answer:
+    """Locks the account and the batch, or says why this batch may not spend on this account."""
+    account = await accounts.get(conn, fingerprint, lock=True)
+    batch = await batches.get(conn, batch_id, lock=True)
+    if batch.account != fingerprint or batch.settings.economy:
+        return LOOK_AGAIN
+    if account.state is AccountState.PAUSED or not batch.may_spend:
+        await hold_window(conn, batch, account, actor=ACTOR)
+        return Answer("interrupted")
+    return account, batch
+
+
+async def admit(
+    conn: Connection, account: Account, batch: Batch, plan: Callable[[], Awaitable[Planned | None]]
+) -> Claim | Answer:
+    """Reserves the call that `plan` makes, once the account's limits and the budget have room for it."""
+    fingerprint = account.fingerprint
+    in_flight = await calls.in_flight(conn, fingerprint)
+    if seconds := await _delay(conn, account, batch, in_flight):
+        return Answer("wait", seconds=seconds)
+
+    planned = await plan()
     if planned is None:
         if batch.reserved_usd:
             return Answer("wait", seconds=batch.settings.timing.poll)
@@ -124,15 +157,25 @@ async def ready_members(conn: Connection, batch: Batch, pack: int, step: Step) -
 async def plan_call(conn: Connection, batch: Batch, members: Sequence[Member]) -> Planned | None:
     """A call for the first member and those that may join it, or None if the budget has no room."""
     step = members[0].progress.step
-    size = pack_size(batch.settings, step)
-    while True:
-        chosen = [members[index] for index in fill_call([member.progress for member in members], size)]
-        chosen.sort(key=lambda member: member.run_id)
+
+    async def plan(indexes: list[int]) -> Planned:
+        chosen = sorted((members[index] for index in indexes), key=lambda member: member.run_id)
         request = await request_for(conn, batch, chosen)
-        price = batch.settings.prices[request.params["model"]]
-        worst = worst_case(request, price, economy=batch.settings.economy)
-        if batch.left_usd is None or worst <= batch.left_usd - batch.reserved_usd:
-            return Planned(step, [member.run_id for member in chosen], request, worst)
+        return Planned.of(batch, step, request, run_ids=[member.run_id for member in chosen])
+
+    waiting = [member.progress for member in members]
+    return await fit_budget(batch, waiting, pack_size(batch.settings, step), plan)
+
+
+async def fit_budget(
+    batch: Batch, waiting: Sequence[Progress], size: int, plan: Callable[[list[int]], Awaitable[Planned]]
+) -> Planned | None:
+    """Halves the call until its worst case fits. `plan` is given indexes into `waiting`."""
+    while True:
+        chosen = fill_call(waiting, size)
+        planned = await plan(chosen)
+        if batch.left_usd is None or planned.worst_usd <= batch.left_usd - batch.reserved_usd:
+            return planned
         # While calls are in flight, most of their reservations will come back.
         if batch.reserved_usd or len(chosen) == 1:
             return None
@@ -154,4 +197,5 @@ async def reserve(
         run_ids=planned.run_ids,
         lease_seconds=None if submission_id else batch.settings.timing.lease,
         submission_id=submission_id,
+        question_ids=planned.question_ids,
     )

@@ -10,7 +10,7 @@ from cotton.entries import Entry
 from cotton.guidance.brief import Brief
 from cotton_model.exchange import CONTROL, Prompt, PromptLine, Request
 from cotton_model.prompts import build_request
-from cotton_model.tasks import task_for
+from cotton_model.tasks import TASKS, task_for
 from db.connection import Connection
 from db.engine import batches, packs
 from db.engine.batches import Batch
@@ -54,9 +54,11 @@ async def request_for(conn: Connection, batch: Batch, members: Sequence[Member])
         bad_replies=max(member.progress.bad_replies for member in members),
         economy=settings.economy,
     )
-    if not first.progress.doubted:
-        return build_request(prompt)
-    line = task.example(_CONTROL_LINE)
+    return control_request(prompt) if first.progress.doubted else build_request(prompt)
+
+
+def control_request(prompt: Prompt) -> Request:
+    line = TASKS[prompt.task].example(_CONTROL_LINE)
     return replace(build_request(replace(prompt, lines=(line,), bad_replies=0)), prompt_version=CONTROL)
 
 

@@ -4,19 +4,17 @@ import logging
 from collections.abc import Container
 from dataclasses import asdict, dataclass, replace
 
-from activities.packs.results import Results
-from cotton.engine.policy import split_cost
+from activities.packs.carried import Carried, carried_by
 from cotton.engine.states import ACTOR, AccountState, Reason
 from cotton.engine.throttle import backoff
 from cotton_model.exchange import CONTROL, Failure, Fault, Reply
 from cotton_model.pricing import cost
 from cotton_services.pauses import hold_window, pause_account, pause_batch
 from db.connection import Connection, Database
-from db.engine import accounts, batches, calls, packs, runs
+from db.engine import accounts, batches, calls, runs
 from db.engine.accounts import Account
 from db.engine.batches import Batch
 from db.engine.calls import UNKNOWN, Call
-from db.engine.packs import Member
 
 log = logging.getLogger(__name__)
 
@@ -24,8 +22,6 @@ log = logging.getLogger(__name__)
 OUTAGE_CALLS, OUTAGE_LINES = 4, 3
 # For programs that import it. A control request, not a count, decides whether rejections pause a batch.
 MAX_REJECTIONS = 5
-# Every line bears some of a call's overhead, however short it is.
-LINE_OVERHEAD = 40
 
 
 @dataclass(frozen=True)
@@ -40,16 +36,9 @@ class _Settling:
         """A call from before the last pause or resume says nothing about the account as it is now."""
         return self.call.created_at >= self.account.state_since
 
-    async def members(self) -> dict[int, Member]:
-        """By index in the request, the runs that still wait for this call's answer."""
-        call = self.call
-        found = {member.run_id: member for member in await packs.lock_members(self.conn, call.run_ids)}
-        return {
-            index: found[run_id]
-            for index, (run_id, turn) in enumerate(zip(call.run_ids, call.turns, strict=True))
-            if run_id in found
-            and (found[run_id].progress.step, found[run_id].progress.turn) == (call.step, turn)
-        }
+    @property
+    def carried(self) -> Carried:
+        return carried_by(self.conn, self.batch, self.call)
 
 
 async def settle(conn: Connection, call_id: int, answer: Reply | Failure) -> Batch:
@@ -81,31 +70,13 @@ async def _settle_reply(s: _Settling, reply: Reply) -> None:
     await calls.close(
         conn, call, reply.stop, cost_usd=usd, tokens=asdict(reply.usage), request_id=reply.request_id
     )
-    lengths = await calls.source_lengths(conn, call)
-    await calls.share_cost(conn, call, split_cost(usd, [LINE_OVERHEAD + length for length in lengths]))
-    results = await _results(s, reply)
-    await results.write(conn, s.batch, call.id)
+    await s.carried.take_reply(reply, usd)
 
     await batches.note_reply(conn, s.batch.id)
     await accounts.mark_warm(conn, call.account, call.prefix)
     await accounts.set_throttle(conn, call.account, s.account.throttle.after_reply(settings.limits))
     if s.account.state is AccountState.PROBING and s.is_news:
         await accounts.set_state(conn, call.account, AccountState.OPEN)
-
-
-async def _results(s: _Settling, reply: Reply) -> Results:
-    results, members = Results(s.batch.settings, len(s.call.run_ids)), await s.members()
-    if s.call.prompt_version == CONTROL:
-        for member in members.values():
-            results.take_control(member)
-        return results
-    if s.call.outcome == UNKNOWN:
-        # What a late reply lacks is left to the call that has taken its place.
-        answered = {*reply.translations, *reply.reports}
-        retaken = await calls.claimed_runs(s.conn, s.call.run_ids)
-        members = {at: one for at, one in members.items() if at in answered or one.run_id not in retaken}
-    results.take_reply(members, reply)
-    return results
 
 
 async def _settle_failure(s: _Settling, failure: Failure) -> None:
@@ -122,7 +93,7 @@ async def _settle_failure(s: _Settling, failure: Failure) -> None:
         if s.is_news and s.account.state is not AccountState.PAUSED:
             await pause_account(conn, call.account, Reason(fault.value), failure.message)
     elif fault is Fault.CONFIG:
-        await runs.rejoin_packs(conn, s.batch.id)
+        await s.carried.rejoin_packs()
         await pause_batch(conn, s.batch.id, Reason.CONFIG, failure.message, actor=ACTOR)
     elif fault is Fault.BUSY:
         throttle = s.account.throttle.after_refusal(
@@ -130,7 +101,7 @@ async def _settle_failure(s: _Settling, failure: Failure) -> None:
         )
         await accounts.set_throttle(conn, call.account, throttle)
     elif fault is Fault.REJECTED:
-        await _settle_rejection(s)
+        await s.carried.take_rejection()
     else:
         await _settle_transport(s, failure)
 
@@ -141,19 +112,9 @@ async def _close_failed(s: _Settling, failure: Failure) -> None:
     await runs.note_error(s.conn, s.call.run_ids, failure.message)
 
 
-async def _settle_rejection(s: _Settling) -> None:
-    results = Results(s.batch.settings, len(s.call.run_ids))
-    for member in (await s.members()).values():
-        results.take_rejection(member)
-    await results.write(s.conn, s.batch, s.call.id)
-
-
 async def _settle_transport(s: _Settling, failure: Failure) -> None:
-    results = Results(s.batch.settings, len(s.call.run_ids))
-    for member in (await s.members()).values():
-        results.take_miss(member, "transport")
-    await results.write(s.conn, s.batch, s.call.id)
-    failed_runs = list(dict.fromkeys([*s.batch.failed_runs, *s.call.run_ids]))[:OUTAGE_LINES]
+    await s.carried.take_transport_failure()
+    failed_runs = list(dict.fromkeys([*s.batch.failed_runs, *s.call.carried_ids]))[:OUTAGE_LINES]
     await batches.note_failure(s.conn, s.batch.id, failed_runs)
     beyond = s.batch.failures + 1 - OUTAGE_CALLS
     if beyond >= 0 and len(failed_runs) == OUTAGE_LINES:

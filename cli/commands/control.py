@@ -10,9 +10,10 @@ from pydantic import ValidationError
 from temporalio.client import WorkflowFailureError
 
 import worker as workers
+from cli import inquiring
 from cli.follow import follow
 from cli.options import Json, Project
-from cli.outcome import conclude
+from cli.outcome import PAUSED, conclude
 from cli.render.output import emit, note, say
 from cli.render.summary import describe
 from cli.session import Session, session
@@ -109,7 +110,13 @@ async def _resume(project: str | None, budget_usd: Decimal | None, as_json: bool
             unused = "" if budget_usd is None else " So --budget was not used; give it to `cotton translate`."
             note(f"Nothing is paused or interrupted.{unused}")
         await follow(s.env, s.servers, s.database, resumed.batch_ids)
-        await conclude(s, project, resumed.to_conclude, as_json)
+        if not resumed.to_conclude:
+            await inquiring.conclude(s, resumed.inquiry_ids, as_json)
+        paused = await inquiring.report(s, resumed.inquiry_ids, note if as_json else say)
+        try:
+            await conclude(s, project, resumed.to_conclude, as_json)
+        except typer.Exit as ended:
+            raise typer.Exit(PAUSED if paused else ended.exit_code) from None
 
 
 async def _stop(project: str | None, as_json: bool, *, cancelling: bool) -> None:
@@ -121,8 +128,15 @@ async def _stop(project: str | None, as_json: bool, *, cancelling: bool) -> None
         )
         async with s.database.begin() as conn:
             result = await summary.of_project(conn, found)
-    if as_json:
-        emit(result.model_dump(mode="json"))
-        return
-    describe(result)
-    say(advise(result.state, result.reason, result.error) if stopped else "No batch was running.")
+        if as_json:
+            emit(result.model_dump(mode="json"))
+            await inquiring.report(s, stopped, note)
+            return
+        describe(result)
+        if (
+            advice := advise(result.state, result.reason, result.error)
+            if stopped
+            else "No batch was running."
+        ):
+            say(advice)
+        await inquiring.report(s, stopped, say)

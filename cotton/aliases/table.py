@@ -40,6 +40,7 @@ MOVED: dict[str, str] = {
     "activities.operations.repeats": "cotton_services.checkout.repeats",
     "activities.operations.story": "cotton_services.story",
     "activities.operations.summary": "cotton_services.summary",
+    "activities.packs.settle:LINE_OVERHEAD": "activities.packs.carried:LINE_OVERHEAD",
     "activities.packs.wording": "activities.packs.request",
     "activities.pauses": "cotton_services.pauses",
     "activities.payloads": "cotton.payloads",

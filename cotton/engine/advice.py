@@ -1,6 +1,6 @@
 """What to tell a person about a batch or line that is not moving."""
 
-from cotton.engine.states import BatchState, Reason
+from cotton.engine.states import BatchKind, BatchState, Reason
 
 # The Temporal UI reads advice as Markdown, and curls any quotation mark outside a code span.
 BUDGET_EXAMPLE = '`{"budget_usd": 25}`'
@@ -47,3 +47,8 @@ def advise(state: str, reason: str | None, error: str | None) -> str:
         return ""
     what, remedy = _ADVICE[Reason(reason)]
     return f"{what}{detail}. {remedy} run `cotton resume` or send the signal `resume`, with no input."
+
+
+def advise_on(kind: BatchKind, state: str, reason: str | None, error: str | None) -> str:
+    """The same for a batch of any kind."""
+    return advise(state, reason, error).replace("`cotton translate`", f"`cotton {kind}`")

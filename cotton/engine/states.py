@@ -25,6 +25,14 @@ class BatchState(StrEnum):
     CANCELLED = "cancelled"
 
 
+class BatchKind(StrEnum):
+    """The command that makes such a batch. All but `translate` are inquiries, which change no line."""
+
+    TRANSLATE = "translate"
+    AUDIT = "audit"
+    DRAFT = "draft"
+
+
 class AccountState(StrEnum):
     OPEN = "open"
     PAUSED = "paused"

@@ -9,7 +9,7 @@ from pydantic import TypeAdapter
 
 from cotton.engine.settings import BatchSettings
 from cotton.engine.specs import BatchSpec
-from cotton.engine.states import BatchState, Reason
+from cotton.engine.states import BatchKind, BatchState, Reason
 from cotton.guidance.brief import Guide
 from db.connection import Connection, Row, allocate_ids, as_json, execute, fetch_all, fetch_one
 
@@ -40,6 +40,11 @@ class Batch:
     actor: str
     created_at: datetime
     ended_at: datetime | None
+    kind: BatchKind = BatchKind.TRANSLATE
+
+    @property
+    def is_inquiry(self) -> bool:
+        return self.kind is not BatchKind.TRANSLATE
 
     @property
     def ended(self) -> bool:
@@ -73,6 +78,7 @@ _GUIDE = TypeAdapter(Guide)
 _COLUMNS = ", ".join(f"b.{name}" for name in Batch.__annotations__ if name != "project")
 _SELECT = f"SELECT {_COLUMNS}, p.name AS project FROM batches b JOIN projects p ON p.id = b.project_id"
 _UNFINISHED = "b.state IN ('running', 'paused')"
+_TRANSLATING = "b.kind = 'translate'"
 _LOCK = "FOR NO KEY UPDATE OF b"
 
 
@@ -89,13 +95,16 @@ async def by_id(conn: Connection, batch_ids: Iterable[int]) -> dict[int, Batch]:
     return {batch.id: batch for batch in _parse(rows)}
 
 
-async def unfinished(conn: Connection, project_id: int | None = None) -> list[Batch]:
+async def unfinished(
+    conn: Connection, project_id: int | None = None, *, with_inquiries: bool = False
+) -> list[Batch]:
     where = f"{_UNFINISHED} AND b.project_id = coalesce(:project, b.project_id)"
+    where += "" if with_inquiries else f" AND {_TRANSLATING}"
     return _parse(await fetch_all(conn, f"{_SELECT} WHERE {where} ORDER BY b.id", project=project_id))
 
 
 async def recent(conn: Connection, project_id: int, limit: int) -> list[Batch]:
-    statement = f"{_SELECT} WHERE b.project_id = :project ORDER BY b.id DESC LIMIT :limit"
+    statement = f"{_SELECT} WHERE b.project_id = :project AND {_TRANSLATING} ORDER BY b.id DESC LIMIT :limit"
     return _parse(await fetch_all(conn, statement, project=project_id, limit=limit))
 
 
@@ -122,9 +131,20 @@ async def lock_with_scope(conn: Connection, spec: BatchSpec) -> list[Batch]:
     """The unfinished batches that were ordered for the same lines."""
     statement = f"""
         {_SELECT} WHERE b.project_id = :project AND {_UNFINISHED} AND b.idempotency_key IS NULL
-        AND b.file_ids = CAST(:files AS bigint[]) AND b.locales = CAST(:locales AS text[])
+        AND {_TRANSLATING} AND b.file_ids = CAST(:files AS bigint[]) AND b.locales = CAST(:locales AS text[])
         AND b.segment_ids IS NOT DISTINCT FROM CAST(:segments AS bigint[]) ORDER BY b.id {_LOCK}"""
     return _parse(await fetch_all(conn, statement, **_scope(spec)))
+
+
+async def lock_inquiries(conn: Connection, project_id: int, kind: BatchKind, subject: str) -> list[Batch]:
+    statement = f"""{_SELECT} WHERE b.project_id = :project AND {_UNFINISHED}
+                    AND b.kind = :kind AND b.subject = :subject ORDER BY b.id {_LOCK}"""
+    return _parse(await fetch_all(conn, statement, project=project_id, kind=kind.value, subject=subject))
+
+
+async def make_inquiry(conn: Connection, batch_id: int, kind: BatchKind, subject: str) -> None:
+    statement = "UPDATE batches SET kind = :kind, subject = :subject WHERE id = :id"
+    await execute(conn, statement, id=batch_id, kind=kind.value, subject=subject)
 
 
 async def create(conn: Connection, spec: BatchSpec, *, urgent: bool) -> int:

@@ -1,7 +1,7 @@
 """The ledger: a call is reserved before it is made and settled after."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from decimal import Decimal
 
@@ -28,6 +28,12 @@ class Call:
     run_ids: list[int]
     turns: list[int]
     prompt_version: str = ""
+    # An inquiry's call has these in place of runs.
+    question_ids: list[int] = field(default_factory=list)
+
+    @property
+    def carried_ids(self) -> list[int]:
+        return self.question_ids or self.run_ids
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,18 +62,20 @@ async def reserve(
     run_ids: Sequence[int],
     lease_seconds: float | None,
     submission_id: int | None = None,
+    question_ids: Sequence[int] = (),
 ) -> int:
-    """Records the call, sets its worst case aside and claims its runs."""
+    """Records the call, sets its worst case aside and claims its runs or questions."""
     row = await fetch_one(
         conn,
         """WITH call AS (
                INSERT INTO calls (batch_id, account, submission_id, step, model, prompt_version, prefix,
-                                  reserved_usd, created_at, lease_until)
-               VALUES (:batch, :account, :submission, :step, :model, :version, :prefix, :usd,
+                                  reserved_usd, question_ids, created_at, lease_until)
+               VALUES (:batch, :account, :submission, :step, :model, :version, :prefix, :usd, :questions,
                        clock_timestamp(), clock_timestamp() + make_interval(secs => :lease)) RETURNING id),
            budget AS (UPDATE batches SET reserved_usd = reserved_usd + :usd WHERE id = :batch),
            claimed AS (UPDATE runs SET call_id = (SELECT id FROM call), progress_at = now()
                        WHERE id = ANY (:runs) RETURNING id, turn),
+           asked AS (UPDATE questions SET call_id = (SELECT id FROM call) WHERE id = ANY (:questions)),
            shared AS (INSERT INTO shares (call_id, position, run_id, turn)
                       SELECT call.id, array_position(CAST(:runs AS bigint[]), claimed.id), claimed.id, turn
                       FROM call, claimed)
@@ -81,6 +89,7 @@ async def reserve(
         prefix=prefix,
         usd=reserved_usd,
         runs=list(run_ids),
+        questions=list(question_ids),
         lease=lease_seconds,
     )
     return int(row.id)
@@ -90,7 +99,7 @@ async def get(conn: Connection, call_id: int, *, lock: bool = False) -> Call:
     row = await fetch_one(
         conn,
         f"""SELECT id, batch_id, account, submission_id, step, model, prompt_version, prefix, reserved_usd,
-                   outcome, created_at,
+                   outcome, created_at, question_ids,
                    array(SELECT run_id FROM shares WHERE call_id = :id ORDER BY position) AS run_ids,
                    array(SELECT turn FROM shares WHERE call_id = :id ORDER BY position) AS turns
             FROM calls WHERE id = :id {"FOR NO KEY UPDATE" * lock}""",

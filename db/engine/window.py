@@ -181,7 +181,8 @@ async def open_count(conn: Connection, batch_id: int) -> int:
     row = await fetch_one(
         conn,
         f"""SELECT (SELECT count(*) FROM runs r WHERE {_WINDOW})
-                 + (SELECT count(*) FROM runs r WHERE {_BACKLOG})""",
+                 + (SELECT count(*) FROM runs r WHERE {_BACKLOG})
+                 + (SELECT count(*) FROM questions WHERE batch_id = :batch AND NOT closed)""",
         batch=batch_id,
     )
     return int(row[0])

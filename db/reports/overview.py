@@ -10,6 +10,7 @@ from db.connection import Connection, Row, fetch_all, fetch_one, fetch_optional
 from db.views import Amount, View
 
 RECENT = 10
+_TRANSLATING = "project_id = :id AND kind = 'translate'"
 _IN_SCRIPT = "s.removed_at IS NULL AND s.file_id IN (SELECT id FROM files WHERE project_id = :id)"
 
 
@@ -84,11 +85,11 @@ async def files(conn: Connection, project_id: int) -> list[File]:
 async def batches(conn: Connection, project_id: int, batch_id: int | None = None) -> list[Batch]:
     """One batch, or the unfinished ones and the latest, newest first."""
     recent = f"""ended_at IS NULL
-                 OR id IN (SELECT id FROM batches WHERE project_id = :id ORDER BY id DESC LIMIT {RECENT})"""
+                 OR id IN (SELECT id FROM batches WHERE {_TRANSLATING} ORDER BY id DESC LIMIT {RECENT})"""
     rows = await fetch_all(
         conn,
         f"""WITH shown AS (SELECT * FROM batches
-                           WHERE project_id = :id AND ({recent if batch_id is None else "id = :batch_id"}))
+                           WHERE {_TRANSLATING} AND ({recent if batch_id is None else "id = :batch_id"}))
             SELECT b.id, workflow_id, state, reason, error, settings ->> 'model' AS model, locales, actor,
                    spent_usd AS cost_usd, uncertain_usd, budget_usd, created_at, ended_at,
                    coalesce(r.lines, 0) AS lines, coalesce(r.done, 0) AS done

@@ -97,6 +97,8 @@ calls = sa.Table(
     optional("lease_until", Moment),
     stamp(),
     optional("ended_at", Moment),
+    # An inquiry's call has these, in the request's order, in place of shares.
+    required("question_ids", ARRAY(sa.BigInteger), "'{}'"),
     one_of("step", ["pivot", "generate", "judge"]),
     sa.CheckConstraint("(outcome IS NULL) = (ended_at IS NULL)", name="ended_has_outcome"),
     sa.CheckConstraint("least(reserved_usd, cost_usd) >= 0", name="no_debt"),

@@ -56,6 +56,9 @@ batches = sa.Table(
     required("actor", sa.Text),
     stamp(),
     optional("ended_at", Moment),
+    # Any other kind is an inquiry: it has questions in place of runs, and no files or locales.
+    required("kind", sa.Text, "'translate'"),
+    optional("subject", sa.Text),
     one_of("state", BatchState),
     sa.CheckConstraint("state <> 'paused' OR reason IS NOT NULL", name="pause_has_reason"),
     sa.CheckConstraint("least(budget_usd, spent_usd, reserved_usd, uncertain_usd) >= 0", name="no_debt"),
