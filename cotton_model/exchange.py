@@ -37,6 +37,8 @@ class PromptLine:
     # Lines of the scene just before and after this one that are not in the pack.
     before: tuple[Entry, ...] = ()
     after: tuple[Entry, ...] = ()
+    # Plain JSON values, for a task whose lines are not the script's.
+    facts: Mapping[str, Any] = field(default_factory=dict, hash=False)
 
 
 @dataclass(frozen=True, slots=True)

@@ -20,6 +20,9 @@ _TOOL = re.compile(
     r"(?:package|package-lock|composer|[jt]sconfig(?:\..+)?)\.json|(?:gradle|gradle-wrapper|local)\.properties"
     r"|(?:crowdin|l10n|pubspec|pnpm-lock|mkdocs|docker-compose.*)\.ya?ml"
 )
+DRAFTED = re.compile(
+    r"(?:glossary|cast|synopsis)\.(?:draft|candidates)(?:-\d+)?\.(?:csv|xlsx|md)", re.IGNORECASE
+)
 
 
 def is_of_a_tool(path: str) -> bool:
@@ -40,6 +43,8 @@ def why_left_over(path: str) -> str:
 
 def why_unrelated(path: str, options: FileOptions) -> str:
     """Why a folder does not stand for this file, as far as its path tells. Empty if it may."""
+    if DRAFTED.fullmatch(PurePosixPath(path).name):
+        return "written by `cotton draft`"
     if options.text_fields:
         return ""
     if is_of_a_tool(path):

@@ -20,6 +20,8 @@ _LABELS = {
     "address": ("address", "formofaddress", "formality", "honorific"),
     "note": ("note", "notes", "comment", "description"),
 }
+# Starts the heading of a column that the model is not sent, such as the lines that a draft cites.
+FOR_PEOPLE = "draft:"
 _REMEDY = (
     "Give it a `speaker` column, and any of `gender`, `voice`, `listener`, `locale`, `address` and `note`."
 )
@@ -109,6 +111,7 @@ def _entries(header: Header, row: Row) -> Iterator[CastEntry]:
         raise header.error(row, "the row has no speaker", "Fill in the speaker on every row.")
     # A studio's own columns, such as age, are worth telling the model too.
     known = {*header.roles.values(), *header.locales.values()}
+    known |= {at for at, label in enumerate(header.row.cells) if label.strip().lower().startswith(FOR_PEOPLE)}
     others = (
         f"{label.strip()}: {row.cell(column).strip()}"
         for column, label in enumerate(header.row.cells)

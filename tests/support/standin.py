@@ -20,8 +20,8 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from tests.support import standin_draft, standin_text
 from tests.support import standin_rules as rules
-from tests.support import standin_text
 from tests.support.standin_batches import PATH as BATCHES
 from tests.support.standin_batches import Batches
 from tests.support.standin_faults import Lost, Raw, Spoiled, error, invalid, resolve
@@ -72,6 +72,7 @@ class StandIn:
     def __init__(self):
         self.translate = standin_text.translate
         self.judge = lambda line, task: {}
+        self.draft = lambda line, task: {}
         # Runs on the request's own thread, so it may block to hold the call.
         self.intercept = lambda request: None
         self.latency = 0.0
@@ -148,6 +149,9 @@ class StandIn:
     def _item(self, line, task):
         if task["task"] == "translate":
             return {"translation": self.translate(line, task), "id": line["id"]}
+        if task["task"] in standin_draft.ANSWERS:
+            said = standin_draft.ANSWERS[task["task"]](line) | (self.draft(line, task) or {})
+            return said | {"id": line["id"]}
         said = self.judge(line, task) or {}
         # An override of None leaves that gate or score out.
         parts = {
