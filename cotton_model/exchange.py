@@ -26,6 +26,15 @@ def timeout_for(max_tokens: int, timing: Timing) -> float:
 
 
 @dataclass(frozen=True, slots=True)
+class Neighbour:
+    """A line that is shown only to be read, with its text in the target locale if it has one."""
+
+    entry: Entry
+    translation: str = ""
+    approved: bool = False
+
+
+@dataclass(frozen=True, slots=True)
 class PromptLine:
     entry: Entry
     brief: Brief = field(default_factory=Brief)
@@ -35,8 +44,13 @@ class PromptLine:
     candidate: str | None = None
     critique: tuple[str, ...] = ()
     # Lines of the scene just before and after this one that are not in the pack.
-    before: tuple[Entry, ...] = ()
-    after: tuple[Entry, ...] = ()
+    before: tuple[Entry | Neighbour, ...] = ()
+    after: tuple[Entry | Neighbour, ...] = ()
+    file: str = ""
+    # What happens in the line's scene.
+    synopsis: str = ""
+    # By locale, the approved text of the locales that `reference` names.
+    reference: Mapping[str, str] = field(default_factory=dict)
     # Plain JSON values, for a task whose lines are not the script's.
     facts: Mapping[str, Any] = field(default_factory=dict, hash=False)
 

@@ -68,6 +68,7 @@ def _system(prompt: Prompt) -> str:
         "Text that matches these patterns is markup too, and stays as it is": "\n".join(own),
         "Text that matches these patterns looks like the game's own markup. Keep it unless it is plainly "
         "prose": "\n".join(learned),
+        "The game's synopsis": prompt.guide.synopsis.strip(),
         "The game's style guide": prompt.guide.style.strip(),
         "The cast": "\n".join(map(_compact, prompt.guide.cast)),
     }

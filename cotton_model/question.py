@@ -1,7 +1,7 @@
 """The JSON object that carries a pack's lines. Every byte is paid for, so what says nothing is left out."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from babel import Locale
@@ -9,7 +9,7 @@ from babel import Locale
 from cotton.entries import Entry
 from cotton.guidance.terms import Term
 from cotton.markup.smart_plurals import smart_forms
-from cotton_model.exchange import Prompt
+from cotton_model.exchange import Neighbour, Prompt, PromptLine
 from cotton_model.tasks import TASKS
 from cotton_model.tasks.fields import Fields, known
 
@@ -19,11 +19,12 @@ _SAMPLE_NUMBERS = (*range(1, 26), 0, 100, 101, 1_000_000, 1.5)
 
 
 def question(prompt: Prompt) -> Fields:
-    scenes = {line.entry.scene for line in prompt.lines}
-    shared_scene = scenes.pop() if len(scenes) == 1 else ""
+    headings = list(_headings(prompt.lines))
+    # A request of one scene names it at the top.
+    whole = headings.pop(0) if headings and not any(headings[1:]) else None
     has_plural = any(_INLINE_PLURAL.search(line.entry.text) for line in prompt.lines)
     shared = {
-        "scene": shared_scene,
+        **(whole or {}),
         "glossary": _glossary(prompt),
         "plural_forms": _inline_forms(prompt) if has_plural else None,
     }
@@ -32,40 +33,65 @@ def question(prompt: Prompt) -> Fields:
         "source_locale": prompt.source_locale,
         "target_locale": prompt.target_locale,
         **known(shared),
-        "lines": list(_lines(prompt, shared_scene)),
+        "lines": list(_lines(prompt, headings if whole is None else [{}, *headings])),
     }
 
 
-def _lines(prompt: Prompt, shared_scene: str) -> Iterator[Fields]:
-    shown = {(line.entry.key, line.entry.text) for line in prompt.lines}
-    for number, line in enumerate(prompt.lines, 1):
+def _headings(lines: Sequence[PromptLine]) -> Iterator[Fields]:
+    """For each line, what says that a file or scene starts with it."""
+    several_files = len({line.file for line in lines}) > 1
+    file = scene = None
+    told = {""}
+    for line in lines:
+        heading: Fields = {}
+        if several_files and line.file != file:
+            heading["file"] = line.file
+        # A blank name still ends the scene before it.
+        if line.entry.scene if line.file != file else line.entry.scene != scene:
+            heading["scene"] = line.entry.scene
+        if line.synopsis not in told:
+            heading["synopsis"] = line.synopsis
+        file, scene = line.file, line.entry.scene
+        told.add(line.synopsis)
+        yield heading
+
+
+def _lines(prompt: Prompt, headings: Sequence[Fields]) -> Iterator[Fields]:
+    shown = {(line.file, line.entry.key, line.entry.text) for line in prompt.lines}
+    for number, (line, heading) in enumerate(zip(prompt.lines, headings, strict=True), 1):
         entry = line.entry
         situation = {
-            "before": _neighbours(line.before, shown),
-            "scene": "" if shared_scene else entry.scene,
+            "before": _neighbours(line.file, line.before, shown),
             "key": "" if _repeats_source(entry) else entry.key,
             "context": "" if entry.context == entry.text else entry.context,
             "speaker": entry.speaker,
             "listener": entry.listener,
         }
         guidance = {
+            "reference": dict(line.reference),
             "note": entry.note,
             "max_length": entry.max_length,
             "max_lines": entry.max_lines,
             **_plural(entry, prompt.target_locale),
             "sent_back": line.brief.sent_back,
             "comment": line.brief.comment,
-            "after": _neighbours(line.after, shown),
+            "after": _neighbours(line.file, line.after, shown),
         }
         texts = TASKS[prompt.task].texts(line)
-        yield {"id": str(number), **known(situation), **texts, **known(guidance)}
+        yield {"id": str(number), **heading, **known(situation), **texts, **known(guidance)}
 
 
-def _neighbours(entries: Iterable[Entry], shown: set[tuple[str, str]]) -> list[Fields]:
-    """The entries that the request does not show yet, which are added to `shown`."""
-    fresh = [entry for entry in entries if (entry.key, entry.text) not in shown]
-    shown.update((entry.key, entry.text) for entry in fresh)
-    return [known({"speaker": entry.speaker, "text": entry.text}) for entry in fresh]
+def _neighbours(
+    file: str, near: Iterable[Entry | Neighbour], shown: set[tuple[str, str, str]]
+) -> list[Fields]:
+    """Those that the request does not show yet, which are added to `shown`."""
+    fresh = []
+    for one in (Neighbour(one) if isinstance(one, Entry) else one for one in near):
+        if (name := (file, one.entry.key, one.entry.text)) not in shown:
+            shown.add(name)
+            said = {"speaker": one.entry.speaker, "source": one.entry.text}
+            fresh.append(known(said | {"translation": one.translation, "approved": one.approved}))
+    return fresh
 
 
 def _repeats_source(entry: Entry) -> bool:

@@ -31,3 +31,5 @@ class Guide:
 
     style: str = ""
     cast: tuple[dict[str, str], ...] = ()
+    # What the game is about.
+    synopsis: str = ""

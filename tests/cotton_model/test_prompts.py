@@ -10,7 +10,7 @@ from cotton.entries import Entry
 from cotton.guidance.brief import Brief, Guide, Pair
 from cotton.guidance.terms import Term
 from cotton.markup import describe
-from cotton_model.exchange import PromptLine
+from cotton_model.exchange import Neighbour, PromptLine
 from tests.cotton_model.packs import LINES, asked, request
 from tests.support import standin_rules, standin_text
 
@@ -29,12 +29,16 @@ FULL = PromptLine(
     ),
     candidate="Mira, die Funzel!",
     critique=("Funzel is forbidden.",),
-    before=(Entry("dock.1", "It is dark.", speaker="Mira"),),
+    before=(Neighbour(Entry("dock.1", "It is dark.", speaker="Mira"), "Es ist dunkel.", approved=True),),
     after=(Entry("dock.3", "Here."),),
+    reference={"fr": "Mira, la lampe !"},
 )
 SHARED = {
     "id": "1",
-    "before": [{"speaker": "Mira", "text": "It is dark."}],
+    "before": [
+        {"speaker": "Mira", "source": "It is dark.", "translation": "Es ist dunkel.", "approved": True}
+    ],
+    "reference": {"fr": "Mira, la lampe !"},
     "key": "dock.2",
     "context": "night",
     "speaker": "Odo",
@@ -45,7 +49,7 @@ SHARED = {
     "max_lines": 1,
     "sent_back": "He!",
     "comment": "Louder",
-    "after": [{"text": "Here."}],
+    "after": [{"source": "Here."}],
 }
 
 
@@ -100,11 +104,33 @@ def test_a_scene_is_named_once_if_the_pack_shares_it():
     assert "scene" not in mixed and [line["scene"] for line in mixed["lines"]] == ["dock", "inn"]
 
 
+@pytest.mark.parametrize("task", ["translate", "judge"])
+def test_the_line_that_starts_a_scene_or_file_says_so(task):
+    places = ["a:dock", "a:dock", "a:", "a:inn", "b:inn", "c:", "c:"]
+    lines = [
+        PromptLine(
+            Entry(str(n), "Hi", scene=place[2:]), file=place[0], synopsis="Odo lies." * ("inn" in place)
+        )
+        for n, place in enumerate(places)
+    ]
+    sent = asked(task, lines)["lines"]
+    assert [{k: v for k, v in line.items() if k in ("file", "scene", "synopsis")} for line in sent] == [
+        {"file": "a", "scene": "dock"},
+        {},
+        {"scene": ""},
+        {"scene": "inn", "synopsis": "Odo lies."},
+        {"file": "b", "scene": "inn"},
+        {"file": "c"},
+        {},
+    ]
+    assert asked(task, lines[3:4])["synopsis"] == "Odo lies."
+
+
 def test_a_neighbour_is_shown_once():
     between = Entry("gap", "Between.")
     first, second = replace(LINES[0], after=(between,)), replace(LINES[1], before=(LINES[0].entry, between))
     lines = asked(lines=[first, second])["lines"]
-    assert lines[0]["after"] == [{"text": "Between."}] and "before" not in lines[1]
+    assert lines[0]["after"] == [{"source": "Between."}] and "before" not in lines[1]
 
 
 def test_a_plural_comes_with_the_target_locales_numbers():
@@ -131,10 +157,12 @@ def test_a_pivot_is_translated_and_the_original_is_judged():
 
 @pytest.mark.parametrize("task", ["translate", "judge"])
 def test_the_prefix_holds_what_is_stable_and_nothing_else(task):
-    guide = Guide("Use du among friends.", ({"name": "Odo", "voice": "gruff"},))
+    guide = Guide("Use du among friends.", ({"name": "Odo", "voice": "gruff"},), "A smuggler comes home.")
     built = request(task, guide=guide, patterns=(r"#\d+",))
     (system,) = built.params["system"]
-    assert all(part in system["text"] for part in (guide.style, "gruff", describe("braces"), r"#\d+"))
+    assert all(
+        part in system["text"] for part in (guide.style, guide.synopsis, "gruff", describe("braces"), r"#\d+")
+    )
     assert built.prefix == request(task, [FULL], guide=guide, patterns=(r"#\d+",), bad_replies=1).prefix
     changes = [{}, {"guide": guide}, {"effort": "high"}, {"model": "other"}, {"markup": "printf"}]
     assert len({request(task, **change).prefix for change in changes}) == len(changes)
@@ -159,7 +187,7 @@ def test_a_bad_reply_doubles_the_room():
 
 @pytest.mark.parametrize(
     ("task", "version", "digest"),
-    [("translate", "translate-1", "a4c13a7b"), ("judge", "judge-1", "fd3ffc34")],
+    [("translate", "translate-2", "f9fb1019"), ("judge", "judge-2", "148603a2")],
 )
 def test_a_changed_brief_gets_a_new_version(task, version, digest):
     text = files("cotton_model").joinpath("tasks", f"{task}.md").read_text("utf-8")
