@@ -33,6 +33,8 @@ class Entry:
     plural: str = _text()
     # A plural form may use the placeholders of either source form.
     sibling: str = _text()
+    # In pixels. It is no input of a translation, so setting it makes no line stale.
+    max_width: int | None = _number("maxwidth", "maxwidthpx", "maxpixels")
     # What the attributes that `derive` changed were before it. It is not stored.
     stated: tuple[tuple[str, str], ...] = field(default=(), compare=False, repr=False)
 

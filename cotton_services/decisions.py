@@ -77,6 +77,7 @@ def _subject(line: Row, text: str, waived: tuple[str, ...] = ()) -> Subject:
         sibling=line.sibling,
         pseudo=line.origin == Origin.PSEUDO and text == line.text,
         waived=waived,
+        box=line.box,
     )
 
 

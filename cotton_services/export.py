@@ -9,7 +9,7 @@ from pathlib import Path
 from cotton.checkout.existing import Files
 from cotton.checkout.sources import Source, read_source
 from cotton.checkout.workspace import Workspace, document_of
-from cotton.delivery import compared_names, exporting, release, soundness
+from cotton.delivery import charsets, compared_names, exporting, release, soundness
 from cotton.delivery.release import Problem
 from cotton.engine.states import LineState
 from cotton.errors import InputError
@@ -34,6 +34,8 @@ class Export:
     exported: int
     # What keeps the export from a release. None if that was not asked.
     blockers: list[Problem] | None
+    # The characters that each locale needs. None if that was not asked.
+    charset: dict[str, str] | None = None
 
     @property
     def total(self) -> int:
@@ -51,6 +53,7 @@ async def to_checkout(
     elsewhere: Flags | None = None,
     approved_only: bool = False,
     strict: bool = False,
+    charset: bool = False,
 ) -> Export:
     """Takes in edits made to the files, and writes the translations. `strict` adds the release gate.
 
@@ -68,6 +71,7 @@ async def to_checkout(
         counts=dict.fromkeys(LineState, 0) | Counter(LineState(line.state) for line in lines),
         exported=sum(exporting.shipped(line, approved_only) is not None for line in lines),
         blockers=release_gate(plan, workspace, approved_only) if strict else None,
+        charset=await asyncio.to_thread(charsets.needed, plan, approved_only) if charset else None,
     )
 
 

@@ -10,7 +10,7 @@ from cotton.registration.removals import refuse_emptying
 from cotton.script.lines import ScriptLine, ScriptSegment
 from db.connection import Connection, as_json
 from db.engine import pivots, runs
-from db.script import decisions, projects, segments, translations
+from db.script import decisions, fonts, projects, segments, translations
 
 
 async def save_plan(conn: Connection, planned: Plan) -> None:
@@ -21,6 +21,7 @@ async def save_plan(conn: Connection, planned: Plan) -> None:
         await projects.save_guidance(conn, project_id, request.guidance)
     if request.checkout:
         await projects.save_checkout(conn, project_id, request.checkout)
+    await fonts.save(conn, project_id, request.fonts)
     planned.file_ids = {one.path: await projects.save_file(conn, project_id, one) for one in request.sources}
     live = live_segments(planned)
     await segments.save(conn, live, planned.removed, planned.file_ids)

@@ -28,6 +28,11 @@ def _target(member: Member, settings: BatchSettings) -> str:
     return settings.pivot if member.progress.step is Step.PIVOT and settings.pivot else member.locale
 
 
+def _entry(member: Member) -> Entry:
+    """With the `max_lines` of its file, if it has none of its own."""
+    return replace(member.entry, max_lines=member.box.max_lines or None) if member.box else member.entry
+
+
 def _brief(member: Member) -> Brief:
     return Brief(terms=member.brief.pivot_terms) if member.progress.step is Step.PIVOT else member.brief
 
@@ -69,7 +74,7 @@ def _lines(members: Sequence[Member], near: Mapping[int, Entry], with_pivots: bo
         before = tuple(left.pop(position) for position in list(left) if position < member.position)
         pivot = member.pivot if with_pivots else None
         lines.append(
-            PromptLine(member.entry, _brief(member), pivot, member.candidate, member.critique, before)
+            PromptLine(_entry(member), _brief(member), pivot, member.candidate, member.critique, before)
         )
     lines[-1] = replace(lines[-1], after=tuple(left.values()))
     return tuple(lines)
@@ -93,4 +98,5 @@ def subject(member: Member, text: str, settings: BatchSettings) -> Subject:
         sibling=entry.sibling,
         pseudo=settings.pseudo,
         waived=member.waived,
+        box=member.box if shown else None,
     )

@@ -40,10 +40,13 @@ def export(
     project: options.Project = None,
     as_json: options.Json = False,
     text_fields: options.TextFields = None,
+    charset: Annotated[
+        bool, Option("--charset", help="Print the characters that each locale needs.")
+    ] = False,
 ) -> None:
     """Take in edits made to the files, and write the translations. Nothing is spent."""
     checkout = find_checkout(Path(paths[0]) if paths else None, project)
-    if (review and (approved_only or strict or out or in_place)) or (state and not review):
+    if (review and (approved_only or strict or out or in_place or charset)) or (state and not review):
         raise InputError(
             "--review and --state go together, and with no other kind of export", "Run two commands."
         )
@@ -59,12 +62,17 @@ def export(
     async def write_files() -> Export:
         async with session(temporal=False) as opened:
             return await to_checkout(
-                opened.database, scope, elsewhere=elsewhere, approved_only=approved_only, strict=strict
+                opened.database,
+                scope,
+                elsewhere=elsewhere,
+                approved_only=approved_only,
+                strict=strict,
+                charset=charset,
             )
 
     if review:
         exports.show_queue(checkout.project, review, asyncio.run(write_queue(review)), as_json)
         raise typer.Exit(0)
     result = asyncio.run(write_files())
-    exports.show(result, as_json)
+    exports.show(result, as_json, bare_charset=len(locales) == 1)
     raise typer.Exit(NEEDS_PERSON if result.needs_person else 0)

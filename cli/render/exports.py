@@ -1,5 +1,8 @@
 """What an export wrote, and whether it is fit to ship."""
 
+import io
+import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 
 from cli.render import report
@@ -7,7 +10,20 @@ from cli.render.output import counted, emit, say, shown
 from cotton_services.export import Export
 
 
-def show(result: Export, as_json: bool) -> None:
+def show(result: Export, as_json: bool, bare_charset: bool = False) -> None:
+    if as_json or result.charset is None:
+        _show(result, as_json)
+        return
+    # The characters alone go to stdout, in UTF-8, so that they can be saved for an atlas tool.
+    with redirect_stdout(sys.stderr):
+        _show(result, as_json)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
+    for locale, characters in result.charset.items():
+        say(characters if bare_charset else f"{locale}: {characters}")
+
+
+def _show(result: Export, as_json: bool) -> None:
     plan, blockers = result.plan, result.blockers
     files = [shown(Path(), str(path)) for path in result.files]
     if as_json:
@@ -18,7 +34,8 @@ def show(result: Export, as_json: bool) -> None:
             "files": files,
         }
         gate = {} if blockers is None else {"problems": blockers}
-        emit({"project": plan.request.project, **figures, **report.as_json(plan), **gate})
+        charset = {} if result.charset is None else {"charset": result.charset}
+        emit({"project": plan.request.project, **figures, **report.as_json(plan), **gate, **charset})
         return
     for line in (*report.findings(plan), *(f"Wrote {path}" for path in files)):
         say(line)

@@ -17,6 +17,7 @@ from cotton.digests import digest
 from cotton.engine.settings import BatchSettings, Budget, Frozen
 from cotton.entries import ReadOptions
 from cotton.errors import InputError
+from cotton.fonts.options import FontOptions
 from cotton.locales import normalize
 from cotton.text import decode
 
@@ -44,7 +45,7 @@ Locale = Annotated[str, AfterValidator(_locale)]
 ProjectName = Annotated[str, StringConstraints(pattern=r"^[^\x00-\x1f/]{1,100}$")]
 
 
-class FileOptions(Frozen):
+class FileOptions(FontOptions, Frozen):
     """How one source file is read and where its translations go."""
 
     source_locale: Locale | None = None

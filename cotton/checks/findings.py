@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from cotton.fonts.box import Box
 from cotton.guidance.terms import Term
 
 
@@ -24,6 +25,8 @@ class Subject:
     pseudo: bool = False
     # The keys of the line's waivers.
     waived: tuple[str, ...] = ()
+    # None if the line's file says nothing of how it is drawn.
+    box: Box | None = None
 
 
 class Translated(NamedTuple):

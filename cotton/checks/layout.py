@@ -9,6 +9,9 @@ from cotton.markup.line import width
 
 def limits(case: Case) -> Iterator[Finding]:
     max_length, max_lines = case.subject.max_length, case.subject.max_lines
+    if box := case.subject.box:
+        # In a box with a width, `drawing.fit` counts the lines after wrapping.
+        max_lines = None if box.max_width else box.max_lines
     if not (max_length or max_lines):
         return
     lines = case.translation.visible().split("\n")

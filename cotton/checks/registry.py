@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from cotton.checks import (
     consistency,
+    drawing,
     formatters,
     ink,
     layout,
@@ -41,6 +42,7 @@ class Check:
         return tuple(name for name, when in (("error", self.error), ("warning", self.warning)) if when)
 
 
+_WITH_VALUES = "it would be so with its placeholders filled in"
 _OF_LINES = (
     Check("empty", error="the translation is blank"),
     Check(
@@ -84,7 +86,13 @@ _OF_LINES = (
     ),
     Check("required_term", warning="no form of the glossary's translation is there"),
     Check("max_length", error="the visible text is longer than its limit"),
-    Check("max_lines", error="the visible text has more lines than its limit"),
+    Check(
+        "max_lines",
+        error="the visible text has more lines than its limit, once wrapped to `max_width`",
+        warning=_WITH_VALUES,
+    ),
+    Check("max_width", error="a row is wider than its limit [in pixels](fonts.md)", warning=_WITH_VALUES),
+    Check("missing_glyph", error="[the font](fonts.md) and its fallbacks lack a character"),
     Check("script", error="the text is mostly in another script", warning="a word is"),
     Check("chatter", error='a remark such as "Here is the translation"'),
     Check("formula", error="a spreadsheet formula that the source did not have"),
@@ -132,9 +140,11 @@ _FORM_RULES: tuple[LineRule, ...] = (
     layout.whitespace,
     prose.formula,
 )
-# Pseudo text is the source in disguise: it is in no language, and keeps the source's plural forms.
+# Pseudo text is the source in disguise: it is in no language or font, and keeps the source's plural forms.
 _LANGUAGE_RULES: tuple[LineRule, ...] = (
     plurals.selects,
+    drawing.glyphs,
+    drawing.fit,
     terms.forbidden,
     terms.required,
     script.wrong_script,

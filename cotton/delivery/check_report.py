@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from cotton.checkout import disk
 from cotton.checkout.config import Checkout
+from cotton.checkout.font_files import read_fonts
 from cotton.checkout.own_markup import with_own_markup
 from cotton.checkout.sources import Source
 from cotton.checkout.workspace import document_of
@@ -37,7 +38,12 @@ def check_translations(reading: Reading, checkout: Checkout, glossary: str | Non
     """`glossary` is a name in the checkout, in place of the one in cotton.toml."""
     sources = {one.path: one for one in learned_sources(reading.pairs)}
     name = glossary or checkout.config.glossary
-    checkers = {path: FileChecker(one, _glossary(checkout, name, one)) for path, one in sources.items()}
+    fonts = read_fonts(
+        checkout.root, [replace(one.source, locales=(one.file.locale,)) for one in reading.pairs]
+    )
+    checkers = {
+        path: FileChecker(one, _glossary(checkout, name, one), fonts) for path, one in sources.items()
+    }
     # de.po and fr.po have the same segments.
     scripts = {tuple((e.key, e.text) for e in one.entries): one for one in sources.values()}
     report = Report(

@@ -13,6 +13,7 @@ from cotton.checks.line import check_line
 from cotton.checks.plurals import whole_number_categories
 from cotton.engine.pseudo import looks_pseudo
 from cotton.entries import Entry, Existing
+from cotton.fonts.font import Font
 from cotton.guidance.glossary import Glossary
 
 
@@ -34,8 +35,8 @@ class Located:
 
 
 class FileChecker:
-    def __init__(self, source: Source, glossary: Glossary) -> None:
-        self._source, self._glossary = source, glossary
+    def __init__(self, source: Source, glossary: Glossary, fonts: Mapping[str, Font] | None = None) -> None:
+        self._source, self._glossary, self._fonts = source, glossary, fonts or {}
         self._headwords: dict[str, tuple[str, ...]] = {}
 
     def entries(self, file: TranslatedFile) -> list[Entry]:
@@ -65,6 +66,7 @@ class FileChecker:
             entry.plural,
             entry.sibling,
             looks_pseudo(text),
+            box=self._source.options.box(self._fonts, file.locale, entry.max_width, entry.max_lines),
         )
 
     def check(self, file: TranslatedFile) -> list[Located]:

@@ -1,11 +1,13 @@
 """Works out a line's inputs. A script repeats its speakers and terms, so each combination is done once."""
 
+from collections.abc import Mapping
 from functools import cache
 
 from cotton.checkout.sources import Guidance, Source
 from cotton.checks.findings import Subject
 from cotton.digests import digest
 from cotton.entries import Entry
+from cotton.fonts.font import Font
 from cotton.formats.quotes import context_of, identity
 from cotton.guidance.brief import Guide
 from cotton.guidance.cast import Cast, CastEntry
@@ -29,7 +31,8 @@ def of_note(entry: Entry, context: str) -> str:
 
 
 class Fingerprints:
-    def __init__(self, guidance: Guidance) -> None:
+    def __init__(self, guidance: Guidance, fonts: Mapping[str, Font] | None = None) -> None:
+        self._fonts = fonts or {}
         self._styles = guidance.styles
         self._cast = Cast(guidance.cast)
         self.glossary = Glossary(guidance.terms)
@@ -61,6 +64,7 @@ class Fingerprints:
             plural=entry.plural,
             sibling=entry.sibling,
             waived=tuple(line.waivers or ()),
+            box=source.options.box(self._fonts, line.locale, entry.max_width, entry.max_lines),
         )
 
     def _digest_terms(self, headwords: tuple[str, ...], locale: str) -> str:

@@ -13,6 +13,7 @@ from cotton.checkout.rehoming import Orphanage
 from cotton.checkout.sources import Guidance, Source
 from cotton.engine.settings import BatchSettings
 from cotton.engine.specs import RunSpec
+from cotton.fonts.font import Font
 from cotton.guidance.brief import Brief
 from cotton.registration.fingerprints import Fingerprints
 from cotton.script.lines import ScriptLine, ScriptSegment
@@ -76,6 +77,8 @@ class Request:
     workflow_id: str | None = None
     # Someone has confirmed that a file may lose all its segments.
     allow_empty: bool = False
+    # By the names in the sources' options. Those that are left out are the project's stored ones.
+    fonts: Mapping[str, Font] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)

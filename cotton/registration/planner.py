@@ -39,7 +39,7 @@ class Planner:
         self._stored = known.project.guidance if known.project else Guidance()
         guidance = request.guidance or self._stored
         matched = match(request, known)
-        prints = fingerprints.Fingerprints(guidance)
+        prints = fingerprints.Fingerprints(guidance, request.fonts)
         plan = Plan(request, settings, guidance, prints, matched.segments, matched.removed, matched.patch)
         plan.registered = known.ends.keys()
         file_lines: dict[str, list[LineInFile]] = {}

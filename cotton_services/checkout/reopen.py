@@ -4,11 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from cotton.checkout.config import Checkout
+from cotton.checkout.config import CONFIG, Checkout
+from cotton.checkout.font_files import read_fonts
 from cotton.checkout.sources import Source
 from cotton.checkout.workspace import Workspace
 from cotton.environment import actor
 from cotton.errors import InputError
+from cotton.fonts.options import without_fonts
 from cotton.registration.plan import Request
 from cotton_services import register
 from cotton_services.checkout import source_files
@@ -66,6 +68,9 @@ async def reopen(
         if project and not (patterns or config.sources)
         else checkout
     )
+    if checkout.config.model_fields_set and (checkout.root / CONFIG).is_file():
+        # Only cotton.toml sets a font, so one that it no longer names is gone.
+        known = {path: without_fonts(options) for path, options in known.items()}
     found = source_files.find(checkout, patterns or config.sources, flags, list(names.values()))
     if not patterns:
         found.paths += [
@@ -74,7 +79,8 @@ async def reopen(
     # A file that has lines is never passed over.
     found.unnamed -= known.keys()
     sources, _ = source_files.read_found(checkout, found, flags, locales, known)
-    if project and not sources:
+    on_disk = bool(sources)
+    if project and not on_disk:
         sources = await register.stored_sources(conn, project.id, locales)
     if not sources:
         raise InputError("the project has no files", "A service gets its translations from its workflow.")
@@ -97,6 +103,7 @@ async def reopen(
         guidance=guides.guidance,
         checkout=guides.remembered,
         files=workspace,
+        fonts=read_fonts(checkout.root, sources) if on_disk else {},
     )
     return request, workspace
 

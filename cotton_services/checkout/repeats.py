@@ -93,6 +93,8 @@ async def _digest(
     for source in sorted(request.sources, key=lambda one: one.path):
         if source.document and source.document.reads_scripts:
             digest.update(json.dumps(list(map(strings_of, source.entries))).encode())
+    for _, font in sorted(request.fonts.items()):
+        digest.update(font.digest.encode())
     for path in read:
         digest.update(hashlib.blake2b(workspace.content(path) or b"").digest())
     return digest.hexdigest()

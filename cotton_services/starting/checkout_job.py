@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from cotton.checkout.config import Checkout
 from cotton.checkout.engines.detection import ExportNeeded, LeftOut
+from cotton.checkout.font_files import read_fonts
 from cotton.checkout.workspace import Workspace
 from cotton.engine.settings import BatchSettings
 from cotton.errors import InputError
@@ -72,6 +73,7 @@ class CheckoutJob(Job):
             redo=redo,
             budget_usd=config.budget_usd,
             allow_empty=allow_empty,
+            fonts=read_fonts(checkout.root, sources),
         )
         return cls(checkout, asked, guides, workspace, destinations, left_out, exports_needed)
 

@@ -9,10 +9,12 @@ from pydantic import TypeAdapter
 from cotton.engine.policy import Progress
 from cotton.engine.states import Step
 from cotton.entries import Entry
+from cotton.fonts.box import Box
 from cotton.guidance.brief import Brief
 from db.attributes import ATTRIBUTE_COLUMNS, entry_of
 from db.connection import Connection, Row, fetch_all
 from db.engine.runs import progress_of
+from db.script import fonts
 
 _BRIEF = TypeAdapter(Brief)
 _LINES_BEFORE, _LINES_AFTER = 2, 1
@@ -38,6 +40,7 @@ class Member:
     # The latest candidate, and its critique once it has failed.
     candidate: str | None
     critique: tuple[str, ...]
+    box: Box | None = None
 
 
 _SELECT = f"""
@@ -46,7 +49,7 @@ _SELECT = f"""
            s.file_id, s.position, s.key, {ATTRIBUTE_COLUMNS},
            coalesce(s.source_locale, b.source_locale, f.source_locale) AS source_locale,
            coalesce(s.markup, b.markup, f.markup) AS markup,
-           f.patterns, l.waivers, c.text AS candidate, j.critique
+           f.patterns, f.options, f.project_id, l.waivers, c.text AS candidate, j.critique
     FROM runs r JOIN segments s ON s.id = r.segment_id JOIN files f ON f.id = s.file_id
          JOIN lines l ON l.id = r.line_id JOIN batches b ON b.id = r.batch_id
          LEFT JOIN candidates c ON c.run_id = r.id AND c.turn = r.turn - CAST(r.step <> 'judge' AS int)
@@ -55,7 +58,11 @@ _SELECT = f"""
 _LOCK = "ORDER BY r.id FOR NO KEY UPDATE OF r"
 
 
-def _member(row: Row) -> Member:
+async def _members(conn: Connection, rows: Sequence[Row]) -> list[Member]:
+    return list(map(_member, rows, await fonts.boxes(conn, rows)))
+
+
+def _member(row: Row, box: Box | None) -> Member:
     return Member(
         run_id=row.id,
         segment_id=row.segment_id,
@@ -74,6 +81,7 @@ def _member(row: Row) -> Member:
         waived=tuple(row.waivers),
         candidate=row.candidate,
         critique=tuple(row.critique or ()),
+        box=box,
     )
 
 
@@ -82,13 +90,13 @@ async def lock_waiting(conn: Connection, batch_id: int, pack: int, step: Step) -
     statement = f"""{_SELECT} AND r.batch_id = :batch AND r.pack = :pack AND r.step = :step
                     AND r.call_id IS NULL AND r.state <> 'needs_credential' {_LOCK}"""
     rows = await fetch_all(conn, statement, batch=batch_id, pack=pack, step=step.value)
-    return [_member(row) for row in rows]
+    return await _members(conn, rows)
 
 
 async def lock_members(conn: Connection, run_ids: Sequence[int]) -> list[Member]:
     """Those of the runs that are still open."""
     rows = await fetch_all(conn, f"{_SELECT} AND r.id = ANY (:runs) {_LOCK}", runs=list(run_ids))
-    return [_member(row) for row in rows]
+    return await _members(conn, rows)
 
 
 async def neighbours(conn: Connection, members: Sequence[Member]) -> dict[int, Entry]:

@@ -1,13 +1,15 @@
 """People's decisions on lines, and the changes that they make."""
 
 from collections.abc import Mapping, Sequence
-from typing import Literal
+from types import SimpleNamespace
+from typing import Literal, cast
 
 from cotton.checks.findings import Finding
 from cotton.engine.reviewing import Action
 from cotton.engine.states import Origin
 from db.attributes import ATTRIBUTE_COLUMNS
 from db.connection import Connection, Row, as_json, execute, fetch_one, fetch_optional
+from db.script import fonts
 
 # The columns of a line that a decision may change and an undo puts back.
 _RESTORED = """state, reason, text, origin, score, findings, waivers, made_from, made_from_source,
@@ -27,18 +29,20 @@ async def project_of(conn: Connection, line_id: int) -> int:
 
 
 async def load_line(conn: Connection, line_id: int) -> Row:
-    """A line with all that a decision needs to know about its segment and file."""
-    return await fetch_one(
+    """A line with all that a decision needs to know about its segment and file, and with its `box`."""
+    row = await fetch_one(
         conn,
         f"""SELECT l.*, to_jsonb(l) AS snapshot, s.text AS source, s.key, {ATTRIBUTE_COLUMNS},
                   s.removed_at, s.file_id,
-                  s.locked_text IS NOT NULL AS locked, s.terms AS headwords, f.path, f.patterns,
+                  s.locked_text IS NOT NULL AS locked, s.terms AS headwords, f.path, f.patterns, f.options,
                   coalesce(s.source_locale, f.source_locale) AS source_locale,
                   coalesce(s.markup, f.markup) AS markup
            FROM lines l JOIN segments s ON s.id = l.segment_id JOIN files f ON f.id = s.file_id
            WHERE l.id = :id""",
         id=line_id,
     )
+    [box] = await fonts.boxes(conn, [row])
+    return cast(Row, SimpleNamespace(**row._asdict(), box=box))
 
 
 async def candidate_origin(conn: Connection, line_id: int, text: str) -> Origin | None:

@@ -57,6 +57,18 @@ files = sa.Table(
     sa.UniqueConstraint("project_id", "path"),
 )
 
+# A worker or a server measures text with these copies. A file's options name them by path.
+fonts = sa.Table(
+    "fonts",
+    metadata,
+    identity(),
+    reference("project_id", "projects"),
+    required("path", sa.Text),
+    required("digest", sa.Text),
+    required("content", sa.LargeBinary),
+    sa.UniqueConstraint("project_id", "path"),
+)
+
 segments = sa.Table(
     "segments",
     metadata,
