@@ -4,10 +4,11 @@ from typing import Any
 
 from cotton.engine.states import Step
 from cotton_model.tasks.base import ModelTask
+from cotton_model.tasks.draft import DRAFT_CAST, DRAFT_SYNOPSIS, DRAFT_TERMS
 from cotton_model.tasks.judge import JUDGE
 from cotton_model.tasks.translate import TRANSLATE
 
-_ALL: tuple[ModelTask[Any], ...] = (TRANSLATE, JUDGE)
+_ALL: tuple[ModelTask[Any], ...] = (TRANSLATE, JUDGE, DRAFT_TERMS, DRAFT_CAST, DRAFT_SYNOPSIS)
 TASKS = {task.name: task for task in _ALL}
 
 

@@ -1,0 +1,1 @@
+"""A first glossary, cast sheet and synopsis, worked out from a script."""
