@@ -61,6 +61,9 @@ async def follow(env: Environment, servers: Servers, database: Database, batch_i
     disk = DiskWatch(servers.folder)
     on_disk_full(database, disk.refused)
     async with worker.running(env, database, client, batch_ids):
+        # A paused batch's workflow looks only once a minute, and this command may have raised its budget.
+        for batch_id in batch_ids:
+            await control.start(batch_id)
         await _watch(control, batch_ids, disk)
         await _let_workflows_catch_up(control, batch_ids)
 
