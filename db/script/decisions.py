@@ -199,6 +199,7 @@ async def last_real_batch(conn: Connection, project_id: int, locale: str) -> Row
     return await fetch_optional(
         conn,
         """SELECT settings FROM batches WHERE project_id = :project_id AND account IS NOT NULL
+           AND kind = 'translate'
            ORDER BY :locale = ANY(locales) DESC, id DESC LIMIT 1""",
         project_id=project_id,
         locale=locale,
