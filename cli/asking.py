@@ -28,10 +28,10 @@ def confirm(question: str) -> bool:
         signal.signal(signal.SIGINT, before)
 
 
-def confirm_cost(estimate: Estimate) -> None:
+def confirm_cost(estimate: Estimate, verb: str = "translate") -> None:
     """Raises unless a person agrees to spend this much."""
     remedy = "Pass --budget USD to cap it, or --yes."
     if not (sys.stdin and sys.stdin.isatty()):
         raise InputError(f"this run is estimated at {usd(estimate.cost_usd)}", remedy)
-    if not confirm(f"{preview.priced(estimate)} Go on?"):
+    if not confirm(f"{preview.priced(estimate, verb)} Go on?"):
         raise InputError("the run was not confirmed, and nothing was registered", remedy)

@@ -31,7 +31,7 @@ async def ask(opened: Session, inquiry: Inquiry, *, yes: bool) -> Answered:
     if expected.calls:
         account = await api_keys.account_for_inquiry(opened.database, opened.env)
     if not yes and inquiry.budget_usd is None and expected.cost_usd > ASK_ABOVE_USD:
-        confirm_cost(expected)
+        confirm_cost(expected, inquiry.kind)
     async with opened.database.begin() as conn:
         batch = await inquiries.open_inquiry(conn, inquiry, account=account, actor=actor())
     if not batch.ended:

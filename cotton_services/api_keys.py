@@ -36,8 +36,18 @@ async def account_for_inquiry(database: Database, env: Environment) -> str | Non
     """The same, for work that pseudo-localization cannot stand in for."""
     async with database.connect() as conn:
         if not (env.account or await workers.background_account(conn)):
-            raise InputError("ANTHROPIC_API_KEY is not set", "Set it, or pass --dry-run for an estimate.")
+            raise _no_key_for_inquiry()
     return await account_for_command(database, env, pseudo=False, detach=False)
+
+
+def refuse_inquiry_before_first_run(env: Environment) -> None:
+    """Where there are no servers yet, there is neither a worker nor a kept answer."""
+    if not (env.account or env.database_url or env.home.exists()):
+        raise _no_key_for_inquiry()
+
+
+def _no_key_for_inquiry() -> InputError:
+    return InputError("ANTHROPIC_API_KEY is not set", "Set it, or pass --dry-run for an estimate.")
 
 
 def refuse_before_first_run(env: Environment, *, pseudo: bool, detach: bool) -> None:

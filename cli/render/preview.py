@@ -60,10 +60,10 @@ def _by_file(files: Sequence[FileEstimate]) -> None:
     table(("  to translate", "lines", "words", "cost"), cells)
 
 
-def priced(estimate: Estimate) -> str:
+def priced(estimate: Estimate, verb: str = "translate") -> str:
     minutes = estimate.seconds / 60
     time = f"{minutes / 60:.1f} hours" if minutes > 90 else counted(max(round(minutes), 1), "minute")
     if not estimate.lines:
-        return "Nothing to translate."
-    work = f"{counted(estimate.lines, 'line')} to translate in about {counted(estimate.calls, 'call')}"
+        return f"Nothing to {verb}."
+    work = f"{counted(estimate.lines, 'line')} to {verb} in about {counted(estimate.calls, 'call')}"
     return f"{work}: an estimated {usd(estimate.cost_usd)} and {time}."
