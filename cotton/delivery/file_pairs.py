@@ -140,7 +140,7 @@ class _Reader:
         document, name, data = document_of(source), source.path, source.content or b""
         if not source.entries:
             raise InputError("the file has no text", "Check the file and its columns.", file=name)
-        if not _has_own_translations(source):
+        if not (_has_own_translations(source) or _has_translation_column(source)):
             remedy = "Name the source file first, and the translated files after it."
             raise InputError("the file holds no translation beside a source text", remedy, file=name)
         _require_held(asked, document.locales, name, columns=document.multilingual)
@@ -196,6 +196,14 @@ def _has_own_translations(source: Source) -> bool:
     if document.locales:
         return any(document.translations(locale) for locale in document.locales)
     return document.may_be_translated and bool(
+        document.translations(source.source_locale, source.content, source.path)
+    )
+
+
+def _has_translation_column(source: Source) -> bool:
+    """As a table with `key`, `text` and `translation` has, which does not say its locale."""
+    document = document_of(source)
+    return document.multilingual and bool(
         document.translations(source.source_locale, source.content, source.path)
     )
 
