@@ -63,7 +63,7 @@ async def _stop(
         await set_aside(conn, [run.id], batch, actor=ACTOR)
         return LineState.PENDING, batch.reason
     if new_attempt and (state := await exhaust(conn, run, actor=ACTOR)):
-        return state, Reason.ATTEMPTS_EXHAUSTED
+        return state, Reason.FLAGGED if state is LineState.TRANSLATED else Reason.ATTEMPTS_EXHAUSTED
     return None
 
 

@@ -27,6 +27,7 @@ _COMMANDS = {
     "check": "check.check",
     "import": "importing.import_",
     "export": "export.export",
+    "sample": "sample.sample",
     "approve": "decide.approve",
     "waive": "decide.waive",
     "lock": "decide.lock",

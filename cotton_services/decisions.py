@@ -18,6 +18,7 @@ from cotton.guidance.terms import Term
 from cotton.script.lines import FileReason
 from cotton.text import is_storable
 from cotton_services.redo import open_redo, reopen_run
+from cotton_services.sampling import mark_decision
 from db.connection import Connection, Database, Row
 from db.engine import pivots, runs
 from db.locks import lock_project
@@ -95,10 +96,15 @@ async def approve(
     waive: Mapping[str, str] | None = None,
     comment: str = "",
     seen: Seen | None = None,
+    major: bool | None = None,
 ) -> Decided:
-    """Approves the line's text, or the person's own. `waive` maps a check to why its findings may stay."""
+    """Approves the line's text, or the person's own. `waive` maps a check to why its findings may stay.
+
+    `major` says whether a change mends a major fault, which a random sample counts.
+    """
     async with _deciding(database, line_id, actor, seen, text) as (conn, line):
-        return await _approve(conn, line, line.text if text is None else text, actor, waive or {}, comment)
+        chosen = line.text if text is None else text
+        return await _approve(conn, line, chosen, actor, waive or {}, comment, major)
 
 
 async def accept(
@@ -109,6 +115,7 @@ async def accept(
     waive: Mapping[str, str] | None = None,
     comment: str = "",
     seen: Seen | None = None,
+    major: bool | None = None,
 ) -> Decided:
     """Approves the machine's proposal in place of the line's text."""
     async with _deciding(database, line_id, actor, seen) as (conn, line):
@@ -116,7 +123,7 @@ async def accept(
             raise InputError("The line has no proposal", "Approve or edit its text instead.")
         if proposal_is_outdated(line):
             raise InputError("The proposal is for an earlier source", "Translate again, or edit the text.")
-        return await _approve(conn, line, line.proposal, actor, waive or {}, comment)
+        return await _approve(conn, line, line.proposal, actor, waive or {}, comment, major)
 
 
 async def waive(
@@ -180,6 +187,7 @@ async def send_back(
     comment: str,
     account: str | None,
     seen: Seen | None = None,
+    major: bool | None = None,
 ) -> Decided:
     """Opens a batch of one line, with the comment as its critique. The caller starts the batch."""
     if not comment.strip():
@@ -190,11 +198,11 @@ async def send_back(
         line = await _close_run(conn, line, Action.SEND_BACK, actor)
         terms = _TERMS.validate_python(line.terms)
         batch_id = await open_redo(conn, line, terms, comment=comment, account=account, actor=actor)
-        return _decided(
-            await decisions.record(
-                conn, line, Action.SEND_BACK, actor=actor, comment=comment, batch_id=batch_id
-            )
+        row = await decisions.record(
+            conn, line, Action.SEND_BACK, actor=actor, comment=comment, batch_id=batch_id
         )
+        await mark_decision(conn, line.id, row.id, major, actor=actor)
+        return _decided(row)
 
 
 async def undo(database: Database, line_id: int, *, actor: str, decision_id: int | None = None) -> Decided:
@@ -241,7 +249,13 @@ async def _deciding(
 
 
 async def _approve(
-    conn: Connection, line: Row, text: str | None, actor: str, waivers: Mapping[str, str], comment: str
+    conn: Connection,
+    line: Row,
+    text: str | None,
+    actor: str,
+    waivers: Mapping[str, str],
+    comment: str,
+    major: bool | None,
 ) -> Decided:
     if text is None:
         raise InputError("The line has no translation yet", "Give the text to approve.")
@@ -264,6 +278,7 @@ async def _approve(
     await decisions.log_state(conn, line.id, line.state, reason=action, actor=actor)
     await pivots.text_changed(conn, [(line.segment_id, line.locale, text)])
     row = await decisions.record(conn, line, action, actor=actor, comment=comment, waivers=by_check(granted))
+    await mark_decision(conn, line.id, row.id, major, actor=actor)
     return _decided(row, findings)
 
 

@@ -6,7 +6,7 @@ from cotton.digests import digest
 from cotton.engine.policy import MAX_ATTEMPTS, orphan_destination
 from cotton.engine.settings import BatchSettings
 from cotton.engine.states import LineState, Origin, Reason
-from cotton.engine.verdict import Candidate, best
+from cotton.engine.verdict import Candidate, best, ending_of
 from cotton.payloads import Finished
 from cotton.script.inputs import NOTHING
 from db.connection import Connection
@@ -38,12 +38,12 @@ def _ending(
     settings: BatchSettings,
     pivot: tuple[str, str] | None,
 ) -> turns.Ending:
-    """Only a stored pass makes a line `translated`."""
+    """Only a stored verdict makes a line `translated`."""
     kept = best(candidates)
-    passed = bool(kept and kept.verdict and kept.verdict.passed)
+    state, reason = ending_of(kept, reason, settings.rubric)
     return turns.Ending(
-        state=LineState.TRANSLATED if passed else LineState.NEEDS_REVIEW,
-        reason=None if passed else reason,
+        state=state,
+        reason=reason,
         kept=kept,
         origin=Origin.PSEUDO if settings.pseudo else Origin.MACHINE,
         turns=len(candidates),
@@ -63,7 +63,8 @@ async def exhaust(conn: Connection, run: Run, *, actor: str) -> LineState | None
     """Ends a locked run that has no attempt left, and returns its new state."""
     state = await exhausted_state(conn, run)
     if state is LineState.NEEDS_REVIEW:
-        await close_runs(conn, {run: Reason.ATTEMPTS_EXHAUSTED}, actor=actor)
-    elif state is LineState.NEEDS_CREDENTIAL:
+        finished = await close_runs(conn, {run: Reason.ATTEMPTS_EXHAUSTED}, actor=actor)
+        return LineState(finished[run.id].state)
+    if state is LineState.NEEDS_CREDENTIAL:
         await runs.move(conn, [run.id], state, Reason.ATTEMPTS_EXHAUSTED, actor=actor)
     return state

@@ -16,7 +16,7 @@ from cotton.errors import InputError
 from cotton.locales import closest, normalize
 from cotton.registration.plan import Plan, Request
 from cotton.script.lines import ScriptSegment
-from cotton_services import register
+from cotton_services import register, sampling
 from cotton_services.checkout import write_back
 from cotton_services.checkout.reopen import Scope
 from cotton_services.checkout.source_files import Flags
@@ -54,25 +54,44 @@ async def to_checkout(
     approved_only: bool = False,
     strict: bool = False,
     charset: bool = False,
+    max_fault_rate: float | None = None,
 ) -> Export:
     """Takes in edits made to the files, and writes the translations. `strict` adds the release gate.
 
     `elsewhere` has `out` or `in_place`, for a destination other than the usual one.
     """
+    if max_fault_rate is not None:
+        _require_gate(max_fault_rate, scope, strict)
     async with database.begin() as conn:
         request, usual = await scope.reopen(conn)
         workspace = Workspace(usual.root, request.sources, scope.patterns, elsewhere) if elsewhere else usual
         plan = await _synchronize(conn, request, workspace, usual)
         written = await write_back.write(conn, plan, workspace, approved_only=approved_only)
+        unproven = (
+            []
+            if max_fault_rate is None
+            else await sampling.blockers(conn, plan.project_id, plan.locales, max_fault_rate)
+        )
     lines = [line for source in plan.request.sources for _, line in plan.lines(source)]
     return Export(
         plan,
         files=[workspace.root / path for path in written],
         counts=dict.fromkeys(LineState, 0) | Counter(LineState(line.state) for line in lines),
         exported=sum(exporting.shipped(line, approved_only) is not None for line in lines),
-        blockers=release_gate(plan, workspace, approved_only) if strict else None,
+        blockers=[*release_gate(plan, workspace, approved_only), *unproven] if strict else None,
         charset=await asyncio.to_thread(charsets.needed, plan, approved_only) if charset else None,
     )
+
+
+def _require_gate(max_fault_rate: float, scope: Scope, strict: bool) -> None:
+    if not strict:
+        raise InputError("a fault rate is part of the release gate", "Add --strict.")
+    if not 0 <= max_fault_rate <= 1:
+        raise InputError(
+            f"a fault rate of {max_fault_rate:g} is not a share from 0 to 1", "For 5%, give 0.05."
+        )
+    if scope.patterns:
+        raise InputError("a sample speaks for a whole locale, not for some of its files", "Leave out PATH.")
 
 
 def release_gate(plan: Plan, workspace: Workspace, approved_only: bool) -> list[Problem]:

@@ -10,11 +10,12 @@ from cotton.engine.states import LineState
 from cotton.errors import InputError
 from cotton.formats.handoff import Returned, ReviewRow, write_queue
 from cotton.registration.plan import Request
-from cotton_services import decisions, register
+from cotton_services import decisions, register, sampling
 from cotton_services.checkout.reopen import Scope
 from db.connection import Connection, Database
 from db.reports import listing, reading
 from db.script.decisions import record_changes
+from db.script.samples import Sample
 
 
 @dataclass(slots=True)
@@ -29,17 +30,31 @@ async def export_queue(database: Database, scope: Scope, path: Path, states: Seq
     """Writes the review queue to a new file, unless it is empty. Returns the number of its lines."""
     async with database.begin() as conn:
         request, _ = await scope.reopen(conn)
-        if path.exists():
-            raise InputError(
-                "the file exists, and may hold a reviewer's work",
-                "Move it or choose another name.",
-                file=str(path),
-            )
-        disk.check_writable(path, str(path))
+        _require_new(path)
         lines, content = await queue_file(conn, request, path.name, states)
         if lines:
             disk.write(path, content)
     return lines
+
+
+async def export_sample(conn: Connection, sample: Sample, path: Path) -> int:
+    """The same for the lines of a sample that wait, with a place for the reviewer's marks."""
+    _require_new(path)
+    lines = await reading.get_lines(conn, sample.waiting)
+    if lines:
+        rows = [_row(line, []) for line in lines]
+        disk.write(path, write_queue(rows, path.name, lines[0].source_locale, marks=True))
+    return len(lines)
+
+
+def _require_new(path: Path) -> None:
+    if path.exists():
+        raise InputError(
+            "the file exists, and may hold a reviewer's work",
+            "Move it or choose another name.",
+            file=str(path),
+        )
+    disk.check_writable(path, str(path))
 
 
 async def queue_file(
@@ -115,7 +130,13 @@ async def apply(database: Database, project_id: int, rows: Sequence[Returned], a
             and not line.stale
             and line.translation == row.translation
         )
-        if settled or not (row.edited or row.approved or row.comment):
+        if row.major and not row.edited:
+            detail = f"{row.place}: the fault is marked major, but the translation is unchanged; mend it"
+            file = line.file if line else ""
+            result.not_applied.append(Problem(row.id, file, row.key, row.locale, "unmended", detail))
+        elif settled or not (row.edited or row.approved or row.comment):
+            if line and settled and row.edited and row.major is not None:
+                await sampling.mark_if_sampled(database, line.line_id, row.major, actor=actor)
             result.unchanged += 1
         elif refusal := await _apply_row(database, row, line, actor):
             result.not_applied.append(
@@ -154,7 +175,13 @@ async def _apply_row(
         seen = decisions.Seen(line.version, line.inputs)
         try:
             await decisions.approve(
-                database, line.line_id, actor=actor, text=row.translation, comment=row.comment, seen=seen
+                database,
+                line.line_id,
+                actor=actor,
+                text=row.translation,
+                comment=row.comment,
+                seen=seen,
+                major=row.major,
             )
             return None
         except decisions.Conflict:

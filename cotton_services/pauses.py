@@ -42,6 +42,12 @@ async def pause_batch(
         await hold_window(conn, await batches.get(conn, batch_id), None, actor=actor)
 
 
+async def out_of_budget(conn: Connection, batch_id: int) -> None:
+    """Lines with a flagged candidate end with it. The batch pauses only for the sake of another line."""
+    if not await runs.end_flagged(conn, batch_id):
+        await pause_batch(conn, batch_id, Reason.BUDGET, actor=ACTOR)
+
+
 async def cancel_batch(conn: Connection, batch_id: int, *, actor: str) -> None:
     await batches.set_state(conn, batch_id, BatchState.CANCELLED)
     await hold_window(conn, await batches.get(conn, batch_id), None, actor=actor)

@@ -35,6 +35,8 @@ class Turn(View):
     citations: list[Citation]
     cost_usd: Amount
     created_at: datetime
+    # Only a major finding kept it from passing.
+    flagged: bool = False
 
 
 class Call(View):
@@ -101,6 +103,9 @@ class Decision(View):
     undone: bool
     undoable: bool
     created_at: datetime
+    # Whether an edit or a send-back was for a major fault, if someone said.
+    major: bool | None = None
+    marked_by: str | None = None
 
 
 class Story(View):

@@ -29,6 +29,8 @@ class Summary(View):
     budget_usd: Amount | None
     uncertain_usd: Amount
     files: tuple[str, ...] = ()
+    # Translated lines in which the judge found a major fault.
+    flagged: int = 0
 
     def unpaid(self, budget_usd: Decimal | None) -> Self:
         """As the summary of a later job that repeats this batch, and so spends nothing."""
@@ -58,6 +60,7 @@ async def of_batch(conn: Connection, batch_id: int, *others: int) -> Summary:
         cost_usd=sum((batch.spent_usd for batch in chosen), Decimal(0)),
         budget_usd=leading.budget_usd,
         uncertain_usd=sum((batch.uncertain_usd for batch in chosen), Decimal(0)),
+        flagged=sum(row.flagged for row in tally),
     )
 
 
@@ -80,6 +83,7 @@ async def of_project(conn: Connection, project: Project) -> Status:
         budget_usd=leading.budget_usd if leading else None,
         uncertain_usd=spending.uncertain_usd,
         files=tuple(project.exports),
+        flagged=sum(one.flagged for one in locales),
         locales=locales,
     )
 

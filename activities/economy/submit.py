@@ -12,7 +12,7 @@ from cotton.engine.states import ACTOR, AccountState, LineState, Reason, Step
 from cotton.engine.throttle import backoff
 from cotton.engine.turn import Ended, next_step
 from cotton_model.exchange import Failure, Fault, Request
-from cotton_services.pauses import hold_window, pause_batch
+from cotton_services.pauses import hold_window, out_of_budget, pause_batch
 from db.connection import Connection, Database
 from db.engine import accounts, batches, calls, runs, submissions, window
 from db.engine.accounts import Account
@@ -101,7 +101,7 @@ async def _plans(conn: Connection, batch: Batch) -> AsyncIterator[Planned]:
             planned = await plan_call(conn, batch, members)
             if planned is None:
                 if not batch.reserved_usd:
-                    await pause_batch(conn, batch.id, Reason.BUDGET, actor=ACTOR)
+                    await out_of_budget(conn, batch.id)
                 return
             # A prefix's first call goes a round ahead, to fill the cache. A hotfix is spared the wait.
             if not (warm.get(planned.request.prefix, True) or batch.urgent):

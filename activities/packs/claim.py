@@ -12,7 +12,7 @@ from cotton.engine.turn import Ended, next_step
 from cotton.payloads import Answer
 from cotton_model.exchange import Request
 from cotton_model.pricing import worst_case
-from cotton_services.pauses import hold_window, pause_batch
+from cotton_services.pauses import hold_window, out_of_budget
 from db.connection import Connection
 from db.engine import accounts, batches, calls, packs, pivots, runs
 from db.engine.accounts import Account
@@ -99,7 +99,7 @@ async def admit(
     if planned is None:
         if batch.reserved_usd:
             return Answer("wait", seconds=batch.settings.timing.poll)
-        await pause_batch(conn, batch.id, Reason.BUDGET, actor=ACTOR)
+        await out_of_budget(conn, batch.id)
         return Answer("interrupted")
     prefix = planned.request.prefix
     if any(call.prefix == prefix for call in in_flight) and not await accounts.is_warm(

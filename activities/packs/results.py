@@ -13,6 +13,7 @@ from cotton.engine.states import Reason, Step
 from cotton.engine.turn import (
     Ceilings,
     Decided,
+    Ended,
     Miss,
     Missed,
     NewCandidate,
@@ -107,7 +108,11 @@ class Results:
         citations = [(c, is_verified(c, member.entry.text, member.candidate or "")) for c in report.findings]
         turn = member.progress.turn
         self.judged.append(Judged(member.run_id, turn, verdict, points, member.cost_usd, report, citations))
-        self._end_turn(member, verdict.passed)
+        if verdict.flagged and self.settings.rubric.on_major == "review":
+            # The line's workflow asks for the next turn, and is told that the run has ended.
+            self._take(member, Ended(Reason.FLAGGED))
+        else:
+            self._end_turn(member, verdict.passed)
 
     def _end_turn(self, member: Member, passed: bool) -> None:
         ceilings = Ceilings(self.settings.max_turns, self.settings.line_budget_usd)

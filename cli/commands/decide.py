@@ -30,6 +30,9 @@ def approve(
     file: options.Files = None,
     project: options.Project = None,
     as_json: options.Json = False,
+    major: Annotated[
+        bool | None, Option("--major/--minor", help="For a sampled line, how grave the mended fault was.")
+    ] = None,
 ) -> None:
     """Approve a line's text, its proposal or your own. The checks run first."""
     if proposal and text is not None:
@@ -38,8 +41,10 @@ def approve(
 
     def decide(database: Database, line_id: int) -> Awaitable[object]:
         if proposal:
-            return decisions.accept(database, line_id, actor=who, waive=waivers, comment=comment)
-        return decisions.approve(database, line_id, actor=who, text=text, waive=waivers, comment=comment)
+            return decisions.accept(database, line_id, actor=who, waive=waivers, comment=comment, major=major)
+        return decisions.approve(
+            database, line_id, actor=who, text=text, waive=waivers, comment=comment, major=major
+        )
 
     line = asyncio.run(_decide(decide, key, file, locale, project))
     decided.show(

@@ -43,10 +43,14 @@ def export(
     charset: Annotated[
         bool, Option("--charset", help="Print the characters that each locale needs.")
     ] = False,
+    max_fault_rate: Annotated[
+        float | None, Option(metavar="R", help="With --strict, the highest bound that a sample may show.")
+    ] = None,
 ) -> None:
     """Take in edits made to the files, and write the translations. Nothing is spent."""
     checkout = find_checkout(Path(paths[0]) if paths else None, project)
-    if (review and (approved_only or strict or out or in_place or charset)) or (state and not review):
+    gated = strict or max_fault_rate is not None
+    if (review and (approved_only or gated or out or in_place or charset)) or (state and not review):
         raise InputError(
             "--review and --state go together, and with no other kind of export", "Run two commands."
         )
@@ -68,6 +72,7 @@ def export(
                 approved_only=approved_only,
                 strict=strict,
                 charset=charset,
+                max_fault_rate=max_fault_rate,
             )
 
     if review:

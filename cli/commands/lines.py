@@ -9,6 +9,7 @@ from cli import options
 from cli.render import listing
 from cli.session import session
 from cotton.checkout.config import find_checkout
+from cotton.engine.states import Reason
 from cotton_services import lookup
 from db.connection import snapshot
 from db.reports.listing import ListedLine
@@ -23,6 +24,7 @@ def lines(
     rerecord: Annotated[bool, Option("--rerecord", help="Only locked lines whose source changed.")] = False,
     project: options.Project = None,
     as_json: options.Json = False,
+    flagged: Annotated[bool, Option("--flagged", help="Only lines with a major finding.")] = False,
 ) -> None:
     """List the project's lines."""
     selection = lookup.selection(find_checkout(project=project), file, key, state, locale, stale)
@@ -32,4 +34,5 @@ def lines(
             found = await lookup.require_project(conn, project)
             return await lookup.lines(conn, found.id, selection, rerecord=rerecord)
 
-    listing.show(asyncio.run(find()), as_json)
+    found = asyncio.run(find())
+    listing.show([line for line in found if line.reason == Reason.FLAGGED] if flagged else found, as_json)

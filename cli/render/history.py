@@ -71,7 +71,9 @@ def _run(run: Run) -> Iterator[str]:
 
 
 def _turn(turn: Turn) -> Iterator[str]:
-    verdict = {None: "not judged", True: "passed", False: "failed"}[turn.passed]
+    verdict = {None: "not judged", True: "passed", False: "flagged" if turn.flagged else "failed"}[
+        turn.passed
+    ]
     score = "" if turn.score is None else f" with {turn.score:.1f}"
     yield f"  Turn {turn.turn}, {verdict}{score}: {_text(turn.text)}"
     if turn.gates:
@@ -97,4 +99,6 @@ def _history(told: Story) -> Iterator[str]:
         changed = one.text_before is not None and one.text_before != one.text_after
         texts = f'"{_text(one.text_before)}" -> ' * changed + f'"{_text(one.text_after)}"'
         marks = " (undone)" * one.undone + f" ({_text(one.comment)})" * bool(one.comment)
+        if one.major is not None:
+            marks += f" (marked {'major' if one.major else 'minor'} by {one.marked_by})"
         yield f"  {_when(one.created_at)}  {one.action} by {one.actor}: {texts}{marks}"

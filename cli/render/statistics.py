@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 
 from cli.render.output import emit, say, table, usd
+from cli.render.sample import next_step
 from cli.render.summary import describe, next_steps
+from cotton.delivery import sampling
 from cotton.engine.states import LineState
 from cotton_services.summary import Status
 from db.reports.statistics import LocaleFigures
@@ -16,7 +18,7 @@ def show(result: Status, as_json: bool) -> None:
         emit(result)
         return
     describe(result)
-    for section in (_states, _authors, _failures, _agreement):
+    for section in (_states, _authors, _failures, _agreement, _samples):
         section(result.locales)
     say()
     for step in next_steps(result):
@@ -35,17 +37,19 @@ def _share(part: int, whole: int) -> str:
 
 def _states(locales: Sequence[LocaleFigures]) -> None:
     states = [state for state in LineState if any(one.counts[state] for one in locales)]
+    flagged = ["flagged"] if any(one.flagged for one in locales) else []
     rows = [
         (
             one.locale,
             *(f"{one.counts[state]:,}" for state in states),
+            *(f"{one.flagged:,}" for _ in flagged),
             f"{one.stale:,}",
             f"{_share(one.first_turn_passed, one.first_turn_total)} of {one.first_turn_total:,}",
             usd(one.cost_usd),
         )
         for one in locales
     ]
-    _section("Lines", ("locale", *states, "stale", "passed on turn 1", "cost"), rows)
+    _section("Lines", ("locale", *states, *flagged, "stale", "passed on turn 1", "cost"), rows)
 
 
 def _authors(locales: Sequence[LocaleFigures]) -> None:
@@ -64,6 +68,14 @@ def _failures(locales: Sequence[LocaleFigures]) -> None:
         if one.failing_checks
     ]
     _section("Commonest failing checks and gates", ("locale", "candidates"), rows)
+
+
+def _samples(locales: Sequence[LocaleFigures]) -> None:
+    sampled = {one.locale: one.sample for one in locales if one.sample}
+    if sampled:
+        say("\nRandom samples")
+    for locale, sample in sampled.items():
+        say(f"{locale}: {sampling.describe(sample)} {next_step(locale, sample) or ''}".rstrip())
 
 
 def _agreement(locales: Sequence[LocaleFigures]) -> None:

@@ -26,6 +26,8 @@ def next_steps(result: Summary) -> list[str]:
             pending and result.state is BatchState.FINISHED
         ),
         f"{counted(review, 'line')} to review before export: `cotton lines --state needs_review`.": review,
+        f"{counted(result.flagged, 'translated line')} flagged for a major fault, and exported all the same: "
+        "`cotton lines --flagged`.": result.flagged,
         f"{counted(result.stale, 'line')} stale: `cotton lines --stale`.": result.stale,
         f"{counted(result.rerecord, 'segment')} to record again: `cotton lines --rerecord`.": result.rerecord,
         "Pseudo-localized text only tests the layout. To translate, set ANTHROPIC_API_KEY and leave out "

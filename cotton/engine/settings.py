@@ -50,6 +50,8 @@ class Rubric(Frozen):
         {"accuracy": 0.40, "fluency": 0.25, "voice": 0.20, "terminology": 0.15}, min_length=4
     )
     floors: dict[Score, float] = {"accuracy": 7, "fluency": 6, "voice": 6, "terminology": 6}
+    # For a candidate that passes but for a major finding: another turn, straight to a person, or no matter.
+    on_major: Literal["retry", "review", "pass"] = "retry"
 
 
 class Limits(Frozen):

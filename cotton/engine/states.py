@@ -67,6 +67,7 @@ class Reason(StrEnum):
     CANCELLED = "cancelled"
     WAITING = "waiting"
     ERROR = "error"
+    FLAGGED = "flagged"
 
 
 ACTOR = "workflow"

@@ -6,6 +6,7 @@ from typing import Literal
 
 from cotton.checks.findings import Finding
 from cotton.engine.settings import Rubric, Score
+from cotton.engine.states import LineState, Reason
 
 GATES = ("glossary", "meaning", "language")
 
@@ -34,6 +35,8 @@ class Verdict:
     failed_gates: tuple[str, ...] = ()
     # The weighted mean before any gate, which only ranks failed candidates.
     mean: float = 0.0
+    # Only a major finding keeps the candidate from passing.
+    flagged: bool = False
 
 
 def errors(findings: Iterable[Finding]) -> list[Finding]:
@@ -59,7 +62,10 @@ def decide(report: Report, rubric: Rubric) -> Verdict:
     if failed:
         return Verdict(passed=False, score=0.0, failed_gates=tuple(failed), mean=mean)
     above_floors = all(report.scores[name] >= floor for name, floor in rubric.floors.items())
-    return Verdict(passed=mean >= rubric.pass_score and above_floors, score=mean, mean=mean)
+    good_enough = mean >= rubric.pass_score and above_floors
+    if good_enough and rubric.on_major != "pass" and any(one.severity == "major" for one in report.findings):
+        return Verdict(passed=False, score=mean, mean=mean, flagged=True)
+    return Verdict(passed=good_enough, score=mean, mean=mean)
 
 
 def critique(findings: Iterable[Finding], report: Report | None, rubric: Rubric) -> list[str]:
@@ -88,11 +94,22 @@ class Candidate:
 def best(candidates: Sequence[Candidate]) -> Candidate | None:
     """The candidate to keep: first one that cannot break the game, then by gates and score."""
 
-    def rank(candidate: Candidate) -> tuple[bool, bool, int, int, float, int]:
+    def rank(candidate: Candidate) -> tuple[bool, bool, bool, int, int, float, int]:
         # A candidate that was never judged ranks with one that failed a single gate badly.
         verdict = candidate.verdict or Verdict(False, None, ("unjudged",))
         faults = len(errors(candidate.findings))
         written = bool(candidate.text.strip())
-        return verdict.passed, written, -faults, -len(verdict.failed_gates), verdict.mean, candidate.turn
+        gates = len(verdict.failed_gates)
+        return verdict.passed, verdict.flagged, written, -faults, -gates, verdict.mean, candidate.turn
 
     return max(candidates, key=rank, default=None)
+
+
+def ending_of(kept: Candidate | None, reason: str | None, rubric: Rubric) -> tuple[LineState, str | None]:
+    """The state and reason of a line whose run ended for `reason`, with this as its best candidate."""
+    verdict = kept.verdict if kept else None
+    if verdict and verdict.passed:
+        return LineState.TRANSLATED, None
+    if verdict and verdict.flagged:
+        return LineState.NEEDS_REVIEW if rubric.on_major == "review" else LineState.TRANSLATED, Reason.FLAGGED
+    return LineState.NEEDS_REVIEW, reason

@@ -18,9 +18,13 @@ from cotton.text import is_storable
 
 # The workbook's columns and their widths.
 _COLUMNS = {
-    "key": 24, "scene": 16, "speaker": 12, "source": 56, "translation": 56, "approved": 10, "comment": 30,
-    "findings": 44, "note": 30, "file": 20, "locale": 8, "id": 14, "fingerprint": 36,
+    "key": 24, "scene": 16, "speaker": 12, "source": 56, "translation": 56, "approved": 10, "fault": 10,
+    "comment": 30, "findings": 44, "note": 30, "file": 20, "locale": 8, "id": 14, "fingerprint": 36,
 }  # fmt: skip
+_MARK = "fault"
+_MARKS = {"": None, "major": True, "critical": True, "minor": False}
+# In XLIFF a mark is how the reviewer's note begins.
+_MARK_IN_NOTE = re.compile(r"(?im)^\s*(major|critical|minor)\s*(?:$|[:,.;(–—-])")
 _REQUIRED = ("id", "locale", "translation", "fingerprint")
 _YES = {"yes", "y", "x", "ok", "true", "1", "approved", "✓", "✔"}
 _NO = {"", "no", "n", "false", "0", "-"}
@@ -56,6 +60,8 @@ class Returned:
     comment: str
     fingerprint: str
     place: str
+    # Whether the reviewer's change mended a major fault, if they said.
+    major: bool | None = None
 
     @property
     def edited(self) -> bool:
@@ -73,9 +79,9 @@ def _digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
-def write_queue(rows: Sequence[ReviewRow], name: str, source_locale: str) -> bytes:
-    """The suffix of `name` chooses the format."""
-    return _workbook(rows) if _is_workbook(name) else _xliff(rows, source_locale)
+def write_queue(rows: Sequence[ReviewRow], name: str, source_locale: str, marks: bool = False) -> bytes:
+    """The suffix of `name` chooses the format. With `marks`, it asks how grave each fault was."""
+    return _workbook(rows, marks) if _is_workbook(name) else _xliff(rows, source_locale, marks)
 
 
 def read_return(data: bytes, name: str) -> list[Returned]:
@@ -102,11 +108,12 @@ def _is_workbook(name: str) -> bool:
     return suffix == ".xlsx"
 
 
-def _workbook(rows: Sequence[ReviewRow]) -> bytes:
+def _workbook(rows: Sequence[ReviewRow], marks: bool) -> bytes:
     from openpyxl import Workbook
     from openpyxl.cell import Cell, WriteOnlyCell
     from openpyxl.styles import Alignment, Font, NamedStyle
     from openpyxl.utils import get_column_letter
+    from openpyxl.worksheet.datavalidation import DataValidation
 
     from cotton.formats.tables.xlsx import escape
 
@@ -117,17 +124,24 @@ def _workbook(rows: Sequence[ReviewRow]) -> bytes:
     book.add_named_style(NamedStyle("heading", Font("Calibri", 11, bold=True)))
     sheet = book.create_sheet("Review")
     sheet.freeze_panes = "A2"
-    for number, width in enumerate(_COLUMNS.values(), 1):
-        sheet.column_dimensions[get_column_letter(number)].width = width
+    columns = [column for column in _COLUMNS if marks or column != _MARK]
+    for number, column in enumerate(columns, 1):
+        sheet.column_dimensions[get_column_letter(number)].width = _COLUMNS[column]
+    if marks:
+        letter = get_column_letter(columns.index(_MARK) + 1)
+        choice = DataValidation("list", '"major,minor"', allow_blank=True, showInputMessage=True)
+        choice.prompt = "If you changed the translation, say whether its fault was major or minor."
+        choice.add(f"{letter}2:{letter}{len(rows) + 1}")
+        sheet.data_validations.append(choice)
 
     def cell(text: str, style: str) -> Cell:
         made = WriteOnlyCell(sheet, escape(text) or None)
         made.data_type, made.style = "s", style
         return made
 
-    sheet.append([cell(column, "heading") for column in _COLUMNS])
+    sheet.append([cell(column, "heading") for column in columns])
     for row in rows:
-        sheet.append([cell(getattr(row, column, ""), "line") for column in _COLUMNS])
+        sheet.append([cell(getattr(row, column, ""), "line") for column in columns])
     output = io.BytesIO()
     book.save(output)
     return output.getvalue()
@@ -146,6 +160,9 @@ def _read_workbook(data: bytes, name: str) -> Iterator[Returned]:
         if cells["approved"].lower() not in _YES | _NO:
             problem = f"`approved` is {cells['approved'][:30]!r}"
             raise InputError(problem, "Write yes, or leave it empty.", file=name, place=row.place)
+        if cells[_MARK].lower() not in _MARKS:
+            problem = f"`{_MARK}` is {cells[_MARK][:30]!r}"
+            raise InputError(problem, "Write major or minor, or leave it empty.", file=name, place=row.place)
         yield Returned(
             cells["id"],
             _locale(cells["locale"], name, row.place),
@@ -155,6 +172,7 @@ def _read_workbook(data: bytes, name: str) -> Iterator[Returned]:
             cells["comment"],
             cells["fingerprint"],
             row.place,
+            _MARKS[cells[_MARK].lower()],
         )
     if not columns:
         raise InputError(f"no sheet has the columns {', '.join(_REQUIRED)}", _NOT_A_QUEUE, file=name)
@@ -167,7 +185,7 @@ def _locale(label: str, name: str, place: str) -> str:
         raise InputError(error.problem, _NOT_A_QUEUE, file=name, place=place) from None
 
 
-def _xliff(rows: Sequence[ReviewRow], source_locale: str) -> bytes:
+def _xliff(rows: Sequence[ReviewRow], source_locale: str, marks: bool) -> bytes:
     """Version 1.2, which every translation tool opens."""
     groups: dict[tuple[str, str], list[ReviewRow]] = {}
     for row in rows:
@@ -177,12 +195,12 @@ def _xliff(rows: Sequence[ReviewRow], source_locale: str) -> bytes:
     for (file, locale), members in groups.items():
         languages = f'source-language="{source_locale}" target-language="{locale}"'
         lines += f'  <file original="{_attribute(file)}" datatype="plaintext" {languages}>', "    <body>"
-        lines += (f"      {line}" for row in members for line in _unit(row))
+        lines += (f"      {line}" for row in members for line in _unit(row, marks))
         lines += "    </body>", "  </file>"
     return "\n".join([*lines, "</xliff>", ""]).encode()
 
 
-def _unit(row: ReviewRow) -> Iterator[str]:
+def _unit(row: ReviewRow, marks: bool) -> Iterator[str]:
     state = "needs-review-translation" if row.translation else "needs-translation"
     names = f'id="{_attribute(row.id)}" resname="{_attribute(row.key)}" extradata="{row.fingerprint}"'
     yield f'<trans-unit {names} xml:space="preserve">'
@@ -191,6 +209,8 @@ def _unit(row: ReviewRow) -> Iterator[str]:
     for kind in ("scene", "speaker", "note", "findings"):
         if text := getattr(row, kind):
             yield f'  <note from="cotton">{kind}: {xml.escape(xml.FORBIDDEN.sub(" ", text))}</note>'
+    if marks:
+        yield '  <note from="cotton">If you change this line, add a note that says "major" or "minor".</note>'
     yield "</trans-unit>"
 
 
@@ -225,13 +245,16 @@ def _read_xliff(data: bytes, name: str) -> Iterator[Returned]:
             target, attribute = unit.child("target"), unit.attributes.get
             final = target is not None and target.attributes.get("state") in ("final", "signed-off")
             notes = (note.text for note in unit.find_all("note") if note.attributes.get("from") != "cotton")
+            comment = "\n".join(notes).strip()
+            marks = [_MARKS[mark.lower()] for mark in _MARK_IN_NOTE.findall(comment)]
             yield Returned(
                 attribute("id", ""),
                 locale,
                 attribute("resname", ""),
                 _returned_text(target) if target else "",
                 final or attribute("approved") == "yes",
-                "\n".join(notes).strip(),
+                comment,
                 attribute("extradata", ""),
                 f"line {unit.line}",
+                any(marks) if marks else None,
             )

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
+from typing import Any
 
 from pydantic import TypeAdapter
 
@@ -83,7 +84,12 @@ _LOCK = "FOR NO KEY UPDATE OF b"
 
 
 def _parse(rows: Sequence[Row]) -> list[Batch]:
-    return [_BATCH.validate_python(row._asdict()) for row in rows]
+    return [_BATCH.validate_python(row._asdict() | {"settings": _as_begun(row.settings)}) for row in rows]
+
+
+def _as_begun(settings: dict[str, Any]) -> dict[str, Any]:
+    """A batch that was stored before there was `on_major` let major findings pass, and goes on doing so."""
+    return settings | {"rubric": {"on_major": "pass"} | settings.get("rubric", {})}
 
 
 async def get(conn: Connection, batch_id: int, *, lock: bool = False) -> Batch:

@@ -242,6 +242,20 @@ async def advance(conn: Connection, progress: dict[int, Progress]) -> None:
     )
 
 
+async def end_flagged(conn: Connection, batch_id: int) -> bool:
+    """Sends the batch's idle runs that have a flagged candidate to their last step. False if it has none."""
+    ended = await fetch_all(
+        conn,
+        """UPDATE runs SET step = 'finalize', ending = 'flagged', progress_at = now() WHERE id = ANY (array(
+                SELECT id FROM runs r WHERE batch_id = :batch AND closed_at IS NULL AND step <> 'finalize'
+                AND turn > 1 AND call_id IS NULL
+                AND EXISTS (SELECT FROM judgments j WHERE j.run_id = r.id AND j.flagged)
+                ORDER BY id FOR NO KEY UPDATE)) RETURNING id""",
+        batch=batch_id,
+    )
+    return bool(ended)
+
+
 async def rejoin_packs(conn: Connection, batch_id: int) -> None:
     """Forgets the splits and doubts of a batch's runs, once the fault has proved to be none of theirs."""
     await execute(

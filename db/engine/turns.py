@@ -78,12 +78,13 @@ async def add_judgments(conn: Connection, call_id: int | None, rows: Sequence[Ju
         conn,
         """WITH j AS (SELECT * FROM jsonb_to_recordset(CAST(:rows AS jsonb)) AS j (
                    run_id bigint, turn int, passed boolean, score float, mean float, failed_gates jsonb,
-                   gates jsonb, scores jsonb, critique jsonb, spent_usd numeric, citations jsonb)),
+                   gates jsonb, scores jsonb, critique jsonb, spent_usd numeric, citations jsonb,
+                   flagged boolean)),
            added AS (
                INSERT INTO judgments (run_id, turn, passed, score, mean, failed_gates, gates, scores,
-                                      critique, spent_usd, call_id)
+                                      critique, spent_usd, call_id, flagged)
                SELECT run_id, turn, passed, score, mean, failed_gates, gates, scores,
-                      critique, spent_usd, :call
+                      critique, spent_usd, :call, flagged
                FROM j ON CONFLICT DO NOTHING RETURNING run_id, turn)
            INSERT INTO citations (run_id, turn, position, quote, explanation, category, severity, verified)
            SELECT run_id, turn, c.* FROM added JOIN j USING (run_id, turn), jsonb_to_recordset(j.citations)
@@ -97,7 +98,7 @@ async def add_judgments(conn: Connection, call_id: int | None, rows: Sequence[Ju
 async def candidates(conn: Connection, run_ids: Sequence[int]) -> dict[int, list[Candidate]]:
     rows = await fetch_all(
         conn,
-        """SELECT c.run_id, c.turn, c.text, c.findings, j.passed, j.score, j.failed_gates, j.mean
+        """SELECT c.run_id, c.turn, c.text, c.findings, j.passed, j.score, j.failed_gates, j.mean, j.flagged
            FROM candidates c
            LEFT JOIN judgments j ON (j.run_id, j.turn) = (c.run_id, c.turn) AND j.run_id = ANY (:runs)
            WHERE c.run_id = ANY (:runs) ORDER BY c.turn""",
@@ -106,7 +107,9 @@ async def candidates(conn: Connection, run_ids: Sequence[int]) -> dict[int, list
     found: dict[int, list[Candidate]] = {run_id: [] for run_id in run_ids}
     for row in rows:
         verdict = (
-            None if row.passed is None else Verdict(row.passed, row.score, tuple(row.failed_gates), row.mean)
+            None
+            if row.passed is None
+            else Verdict(row.passed, row.score, tuple(row.failed_gates), row.mean, row.flagged)
         )
         found[row.run_id].append(
             Candidate(row.turn, row.text, _FINDINGS.validate_python(row.findings), verdict)

@@ -3,6 +3,7 @@
 from datetime import datetime
 
 from db.connection import Connection, execute, fetch_all
+from db.kept import KEPT_TURN
 from db.views import View
 
 _FEEDS = 7
@@ -10,7 +11,7 @@ _COMPLETED = "e.project_id = :project_id AND e.type = 'translation.completed'"
 
 
 class Event(View):
-    """`translation` is the text that passed. A person may have changed the line since."""
+    """`translation` is the text that the run kept. A person may have changed the line since."""
 
     position: int
     type: str
@@ -32,7 +33,7 @@ async def read(conn: Connection, project_id: int, after: int, limit: int) -> lis
         f"""SELECT e.position, e.type, s.short_id AS id, f.path AS file, s.key, r.locale,
                    c.text AS translation, j.score, r.batch_id, e.created_at
             FROM events e JOIN runs r ON r.id = e.run_id
-            JOIN judgments j ON j.run_id = r.id AND j.passed
+            JOIN judgments j ON j.run_id = r.id AND j.turn = {KEPT_TURN}
             JOIN candidates c ON c.run_id = r.id AND c.turn = j.turn
             JOIN segments s ON s.id = r.segment_id JOIN files f ON f.id = s.file_id
             WHERE {_COMPLETED} AND e.position > :after ORDER BY e.position LIMIT :limit""",

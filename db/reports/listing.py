@@ -93,11 +93,12 @@ async def lines_of_batch(conn: Connection, batch_id: int) -> list[ListedLine]:
 
 
 async def tally_of_batches(conn: Connection, batch_ids: Sequence[int]) -> Sequence[Row]:
-    """For each state: `lines`, and how many of them are `stale` and `pseudo`."""
+    """For each state: `lines`, and how many of them are `stale`, `pseudo` and `flagged`."""
     return await fetch_all(
         conn,
         f"""SELECT l.state, count(*) AS lines, count(*) FILTER (WHERE l.made_from <> l.inputs) AS stale,
-                   count(*) FILTER (WHERE l.origin = 'pseudo') AS pseudo
+                   count(*) FILTER (WHERE l.origin = 'pseudo') AS pseudo,
+                   count(*) FILTER (WHERE l.state = 'translated' AND l.reason = 'flagged') AS flagged
             FROM {_OF_BATCHES} GROUP BY 1""",
         batch_ids=list(batch_ids),
     )

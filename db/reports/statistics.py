@@ -6,8 +6,10 @@ from collections.abc import Awaitable, Callable, Iterable, Sequence
 from decimal import Decimal
 from typing import TypeVar
 
+from cotton.delivery.sampling import Standing
 from cotton.engine.states import LineState
 from db.connection import Connection, Database, Row, fetch_all
+from db.script import samples
 from db.views import Amount, View
 
 T = TypeVar("T")
@@ -40,6 +42,8 @@ class Progress(View):
     counts: dict[LineState, int]
     stale: int
     provenance: dict[str, Share]
+    # Translated lines in which the judge found a major fault.
+    flagged: int = 0
 
 
 class LocaleFigures(Progress):
@@ -49,6 +53,7 @@ class LocaleFigures(Progress):
     failing_checks: dict[str, int]
     cost_usd: Amount
     bands: list[Band]
+    sample: Standing | None = None
 
 
 async def progress(conn: Connection, project_id: int) -> list[Progress]:
@@ -57,6 +62,7 @@ async def progress(conn: Connection, project_id: int) -> list[Progress]:
         conn,
         f"""SELECT l.locale, l.state, l.origin, count(*) AS lines,
                    count(*) FILTER (WHERE l.made_from <> l.inputs) AS stale,
+                   count(*) FILTER (WHERE l.state = 'translated' AND l.reason = 'flagged') AS flagged,
                    coalesce(sum(char_length(l.text)), 0) AS characters
             FROM lines l WHERE l.project_id = :id AND {_IN_SCRIPT} GROUP BY 1, 2, 3""",
         id=project_id,
@@ -71,8 +77,8 @@ async def by_locale(database: Database, project_id: int) -> list[LocaleFigures]:
         async with database.connect() as conn:
             return await query(conn, project_id)
 
-    bases, spent, verdicts, reviews = await asyncio.gather(
-        apart(progress), apart(_costs), apart(_judgments), apart(_reviews)
+    bases, spent, verdicts, reviews, sampled = await asyncio.gather(
+        apart(progress), apart(_costs), apart(_judgments), apart(_reviews), apart(samples.standings)
     )
     costs = {row.locale: row.cost_usd for row in spent}
     judged, reviewed = _by_locale(verdicts), _by_locale(reviews)
@@ -90,6 +96,7 @@ async def by_locale(database: Database, project_id: int) -> list[LocaleFigures]:
                 failing_checks=_commonest(judgments),
                 cost_usd=costs.get(base.locale, Decimal(0)),
                 bands=_bands(judgments, reviewed[base.locale]),
+                sample=sampled.get(base.locale),
             )
         )
     return figures
@@ -166,6 +173,7 @@ def _progress(locale: str, rows: Sequence[Row]) -> Progress:
         counts={state: sum(row.lines for row in rows if row.state == state) for state in LineState},
         stale=sum(row.stale for row in rows),
         provenance={name: share(name) for name in PROVENANCES},
+        flagged=sum(row.flagged for row in rows),
     )
 
 

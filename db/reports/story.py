@@ -21,6 +21,7 @@ async def turns(conn: Connection, line_id: int) -> Sequence[Row]:
     return await fetch_all(
         conn,
         """SELECT c.run_id, c.turn, c.text, c.findings, c.created_at, j.passed, j.score,
+                  j.flagged IS TRUE AS flagged,
                   coalesce(j.failed_gates, '[]') AS failed_gates, coalesce(j.gates, '{}') AS gates,
                   coalesce(j.scores, '{}') AS scores, coalesce(j.critique, '[]') AS critique,
                   (SELECT coalesce(jsonb_agg(q ORDER BY q.position), '[]') FROM citations q

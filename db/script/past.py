@@ -7,15 +7,15 @@ from cotton.digests import digest
 from cotton.script.lines import ScriptLine
 from cotton.script.past import Namesake, Past
 from db.connection import Connection, fetch_all
+from db.kept import KEPT_TURN
 
 _LINES_AT_ONCE = 20_000
 # A proposal is in no export until a decision accepts it.
-_TEXTS = """
+_TEXTS = f"""
     SELECT r.line_id, c.text, r.inputs, r.state = 'translated', true
     FROM runs r JOIN candidates c ON c.run_id = r.id
     WHERE r.line_id = ANY (CAST(:ids AS bigint[])) AND NOT r.proposal
-      AND (r.state = 'needs_review' OR r.state = 'translated' AND EXISTS (
-               SELECT FROM judgments j WHERE j.run_id = r.id AND j.turn = c.turn AND j.passed))
+      AND (r.state = 'needs_review' OR r.state = 'translated' AND c.turn = {KEPT_TURN})
     UNION ALL
     SELECT r.line_id, r.source, r.inputs, true, false FROM runs r JOIN segments s ON s.id = r.segment_id
     WHERE r.line_id = ANY (CAST(:ids AS bigint[])) AND r.source <> s.text

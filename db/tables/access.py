@@ -21,11 +21,12 @@ from db.tables.base import (
 from db.tables.script import lines
 
 # The queue's order, worst first: lines that need review by score, stale lines and those with a proposal,
-# passed lines by score, and lines that are settled. A query must spell these as the indexes do.
+# flagged and then passed lines by score, and settled lines. A query must spell these as the indexes do.
 SETTLED = 5000
 RANK = (
     "CASE WHEN state = 'needs_review' THEN (COALESCE(score, 0) * 100)::integer"
     " WHEN made_from <> inputs OR proposal IS NOT NULL THEN 2000"
+    " WHEN state = 'translated' AND reason = 'flagged' THEN 2001 + (COALESCE(score, 0) * 99)::integer"
     f" WHEN state = 'translated' THEN 3000 + (COALESCE(score, 11) * 100)::integer ELSE {SETTLED} END"
 )
 RANKED = "state IN ('needs_review', 'translated', 'approved')"
@@ -95,5 +96,8 @@ decisions = sa.Table(
     reference("batch_id", "batches", nullable=True),
     flag("undone"),
     stamp(),
+    # Whether an edit or a send-back was for a major fault, if someone said.
+    optional("major", sa.Boolean),
+    optional("marked_by", sa.Text),
     sa.Index("decisions_by_line", "line_id"),
 )

@@ -150,6 +150,8 @@ judgments = sa.Table(
     # None when the checks alone decided.
     reference("call_id", "calls", nullable=True),
     stamp(),
+    # Only a major finding kept the candidate from passing.
+    flag("flagged"),
     sa.PrimaryKeyConstraint("run_id", "turn"),
     sa.ForeignKeyConstraint(["run_id", "turn"], ["candidates.run_id", "candidates.turn"]),
     sa.CheckConstraint("failed_gates = '[]' OR (NOT passed AND score = 0)", name="failed_gate_is_zero"),

@@ -49,6 +49,11 @@ Waivers = Annotated[
 ]
 
 
+Major = Annotated[
+    bool | None, Field(description="For a sampled line, whether it is changed for a major fault.")
+]
+
+
 class AsRead(Frozen):
     version: int = Field(ge=0, description="The line's `version` when it was read.")
     inputs: Text | None = Field(None, description="Its `inputs`, so that a new source is a conflict too.")
@@ -63,12 +68,14 @@ class Approve(AsRead):
     text: Text | None = Field(None, description="A text to take the place of the line's.")
     waive: Waivers = Field({})
     comment: Text = ""
+    major: Major = None
 
 
 class Accept(AsRead):
     action: Literal["accept"]
     waive: Waivers = Field({})
     comment: Text = ""
+    major: Major = None
 
 
 class Waive(AsRead):
@@ -86,6 +93,7 @@ class Withdraw(AsRead):
 class SendBack(AsRead):
     action: Literal["send_back"]
     comment: Text = Field(description="The next turn's critique.")
+    major: Major = None
 
 
 class Undo(Frozen):
@@ -159,11 +167,18 @@ async def decide(visit: Reviewer, line_id: LineId, locale: str, new: NewDecision
     match new:
         case Approve(text=text, waive=waive, comment=comment, seen=seen):
             return await decisions.approve(
-                database, line_id, actor=actor, text=text, waive=waive, comment=comment, seen=seen
+                database,
+                line_id,
+                actor=actor,
+                text=text,
+                waive=waive,
+                comment=comment,
+                seen=seen,
+                major=new.major,
             )
         case Accept(waive=waive, comment=comment, seen=seen):
             return await decisions.accept(
-                database, line_id, actor=actor, waive=waive, comment=comment, seen=seen
+                database, line_id, actor=actor, waive=waive, comment=comment, seen=seen, major=new.major
             )
         case Waive(waive=waive, text=text, seen=seen):
             return await decisions.waive(database, line_id, waive, actor=actor, seen=seen, text=text)
@@ -177,7 +192,13 @@ async def decide(visit: Reviewer, line_id: LineId, locale: str, new: NewDecision
             async with database.connect() as conn:
                 account = await workers.background_account(conn)
             decided = await decisions.send_back(
-                database, line_id, actor=actor, comment=new.comment, account=account, seen=new.seen
+                database,
+                line_id,
+                actor=actor,
+                comment=new.comment,
+                account=account,
+                seen=new.seen,
+                major=new.major,
             )
     if decided.batch_id is not None:
         await visit.control.start(decided.batch_id)

@@ -2,8 +2,8 @@
 
 from fastapi import APIRouter
 
-from review.pages import projects, reviewing, session
+from review.pages import projects, reviewing, sample, session
 
 router = APIRouter(include_in_schema=False)
-for _module in (session, projects, reviewing):
+for _module in (session, projects, reviewing, sample):
     router.include_router(_module.router)

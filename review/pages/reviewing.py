@@ -1,9 +1,9 @@
 """The queue, and a line inside its scene."""
 
-import secrets
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
+from fastapi.responses import RedirectResponse
 
 from cotton.engine.states import Reason
 from cotton.script.lines import FileReason
@@ -15,14 +15,15 @@ from db.script.decisions import load_line
 from review import guidance
 from review.access import InProject, LineId, Visitor
 from review.api import lines
-from review.rendering import render
+from review.pages.sample import place_of
+from review.rendering import link, render
 
 router = APIRouter()
 
 NEIGHBOURS = 3
 _REASONS = sorted(
     {Reason.MAX_TURNS, Reason.COST_CEILING, Reason.REFUSED, Reason.REJECTED, Reason.PIVOT_FAILED}
-    | {Reason.BAD_REPLY, Reason.ATTEMPTS_EXHAUSTED, Reason.QUOTA, Reason.AUTH}
+    | {Reason.BAD_REPLY, Reason.ATTEMPTS_EXHAUSTED, Reason.QUOTA, Reason.AUTH, Reason.FLAGGED}
     | {
         FileReason.FUZZY,
         FileReason.CONFLICT,
@@ -32,6 +33,13 @@ _REASONS = sorted(
         FileReason.SKIPPED,
     }
 )
+
+
+class Route(queue.Filter):
+    """The way by which a reviewer goes from line to line."""
+
+    # Through the lines of the random sample that wait, and not through the queue.
+    sample: bool = False
 
 
 def _carried(wanted: queue.Filter) -> dict[str, object]:
@@ -44,6 +52,8 @@ def _carried(wanted: queue.Filter) -> dict[str, object]:
 async def queue_page(
     request: Request, visit: Visitor, project: InProject, query: Annotated[lines.LineQuery, Query()]
 ) -> Response:
+    if query.order == "sample":
+        return RedirectResponse(link(project.name, "sample", locale=query.locale))
     page = await lines.list_lines(visit, project, query)
     async with visit.database.connect() as conn:
         return render(
@@ -56,7 +66,6 @@ async def queue_page(
             locales=await overview.locales(conn, project.id),
             needing=await queue.needing_a_person(conn, project.id, query.locale),
             reasons=_REASONS,
-            seed=secrets.randbelow(1_000_000),
         )
 
 
@@ -66,13 +75,17 @@ async def line_page(
     visit: Visitor,
     project: InProject,
     line_id: LineId,
-    query: Annotated[queue.Filter, Query()],
+    query: Annotated[Route, Query()],
 ) -> Response:
     async with snapshot(visit.database) as conn:
         told = await story(conn, line_id)
         row, text = await load_line(conn, line_id), told.line.translation
         before, after = await reading.scene_around(conn, line_id, NEIGHBOURS)
-        next_id = await queue.following(conn, project.id, query, line_id)
+        place = await place_of(conn, project.id, told.line)
+        if query.sample:
+            next_id = place and place.following
+        else:
+            next_id = await queue.following(conn, project.id, query, line_id)
         return render(
             request,
             "line.html",
@@ -87,5 +100,6 @@ async def line_page(
             before=before,
             after=after,
             following=next_id and await reading.get_line(conn, next_id),
-            filters=_carried(query),
+            filters={"sample": "true"} if query.sample else _carried(query),
+            place=place,
         )

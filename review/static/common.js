@@ -75,7 +75,7 @@ export const composing = (event) => event.isComposing || event.keyCode === 229;
 
 export const shortcuts = {};
 
-function keyOf(event) {
+export function keyOf(event) {
   // With a Korean, Cyrillic or Arabic layout, a shortcut is the key's place.
   const latin = /^[ -~]$/.test(event.key) || !event.code.startsWith("Key");
   return (latin ? event.key : event.code.slice(3)).toLowerCase();

@@ -1,4 +1,4 @@
-import { $, $$, composing, element, exclusively, go, linePath, post, toast, toastOnNextPage } from "./common.js";
+import { $, $$, composing, element, exclusively, go, keyOf, linePath, post, toast, toastOnNextPage } from "./common.js";
 import { remember } from "./undo.js";
 
 const CHECK_DELAY = 200;
@@ -72,17 +72,31 @@ async function decideAndLeave(decision, message) {
   go($("#next").href);
 }
 
+// A change to a sampled line needs a mark. The promise gives none if the reviewer cancels.
+function askMark() {
+  const dialog = $("#grade");
+  if (!dialog) return {};
+  dialog.returnValue = "";
+  dialog.showModal();
+  return new Promise((resolve) => {
+    dialog.onclose = () => resolve(dialog.returnValue ? { major: dialog.returnValue === "major" } : null);
+  });
+}
+
 const approving = (chosen) =>
-  exclusively(() => {
+  exclusively(async () => {
     const changed = chosen() !== (stored ?? "");
-    return decideAndLeave({ action: "approve", text: changed ? chosen() : null }, `Approved ${page.name}. Press U to undo.`);
+    const mark = changed ? await askMark() : {};
+    if (!mark) return;
+    await decideAndLeave({ action: "approve", text: changed ? chosen() : null, ...mark }, `Approved ${page.name}. Press U to undo.`);
   });
 const approve = approving(text);
 
-function sendBack({ target }) {
+async function sendBack({ target }) {
   const decision = { action: "send_back", comment: target.elements.comment.value };
   target.closest("dialog").close();
-  return decideAndLeave(decision, `Sent ${page.name} back. Press U to undo.`);
+  const mark = await askMark();
+  if (mark) await decideAndLeave({ ...decision, ...mark }, `Sent ${page.name} back. Press U to undo.`);
 }
 
 // The page stays, so that a draft in the editor is not lost.
@@ -146,6 +160,13 @@ if (!editor.readOnly) {
   $("#send-back textarea").value = sessionStorage.getItem(UNSENT) ?? "";
   sessionStorage.removeItem(UNSENT);
   $("#send-back form").addEventListener("submit", exclusively(sendBack));
+  $("#grade")?.addEventListener("keydown", (event) => {
+    const answer = $$("[data-answer]").find((button) => button.dataset.answer === keyOf(event));
+    if (!answer || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.preventDefault();
+    event.stopPropagation();
+    answer.click();
+  });
   $("#waive form").addEventListener("submit", exclusively(waive));
   for (const button of $$("[data-withdraw]")) button.addEventListener("click", exclusively(withdraw));
   for (const button of $$("[data-use]")) button.addEventListener("click", use);

@@ -238,8 +238,8 @@ async def test_text_stays_text_in_any_direction_and_theme(site, sign_in):
     await page.get_by_role("link", name="Glossary").click()
     await page.get_by_role("link", name="1 segment").click()
     await expect(page.locator(".queue .name a")).to_have_text(["lamp"])
-    await page.get_by_role("link", name="Spot check").click()
-    await expect(page.locator(".queue .state")).to_have_text(["translated"] * 3)
+    await page.get_by_role("link", name="Random sample").click()
+    await expect(page.get_by_role("heading", level=1)).to_have_text("No sample yet")
     # A button does nothing until the page's scripts have loaded.
     await page.wait_for_load_state()
     await page.get_by_role("button", name="Sign out").click()

@@ -1,0 +1,184 @@
+"""Drawing a sample, and reading what became of its lines.
+
+A line's outcome is worked out from its decisions each time, so that an undo or a file's edit needs no
+bookkeeping here.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from cotton.delivery.sampling import Outcome, Population, Standing, outcome_of, standing
+from db.connection import Connection, execute, fetch_all, fetch_one, fetch_optional
+
+_OF_LOCALE = """l.project_id = :project AND l.locale = :locale
+                AND l.segment_id NOT IN (SELECT id FROM segments WHERE removed_at IS NOT NULL)"""
+# Text that ships on the machine's word alone. Flagged lines ship too, so they belong here.
+_UNREVIEWED = "l.state = 'translated' AND l.origin = 'machine' AND l.reason IS DISTINCT FROM 'skipped'"
+_FRESH = "(l.made_from <> l.inputs) IS NOT TRUE"
+_DIGEST = "CAST(md5(l.text) AS uuid)"
+# Joins each line to its place among those that the sample was drawn from.
+_WITH_MEMBERS = """lines l LEFT JOIN (SELECT m.* FROM samples, unnest(line_ids, digests) m (line_id, digest)
+                                      WHERE id = :sample) m ON m.line_id = l.id"""
+_COVERED = f"""(m.digest = {_DIGEST} AND {_FRESH} AND l.id NOT IN (
+                   SELECT line_id FROM runs WHERE locale = :locale AND NOT proposal
+                   AND id > (SELECT after_run FROM samples WHERE id = :sample))) IS TRUE"""
+_SINCE_DRAW = "d.line_id = sl.line_id AND d.id > sl.after_decision AND NOT d.undone"
+_CHANGES = """(d.action = 'send_back'
+               OR d.action <> 'conflict' AND d.text_after IS DISTINCT FROM d.text_before)"""
+
+
+@dataclass(frozen=True, slots=True)
+class Drawn:
+    line_id: int
+    # As it was drawn.
+    text: str
+    outcome: Outcome
+
+
+@dataclass(frozen=True, slots=True)
+class Sample:
+    id: int
+    standing: Standing
+    # In the order of the draw.
+    lines: Sequence[Drawn]
+
+    @property
+    def waiting(self) -> list[int]:
+        return [line.line_id for line in self.lines if line.outcome is Outcome.WAITING]
+
+
+async def latest_id(conn: Connection, project_id: int, locale: str) -> int | None:
+    statement = "SELECT max(id) AS id FROM samples WHERE project_id = :project AND locale = :locale"
+    found: int | None = (await fetch_one(conn, statement, project=project_id, locale=locale)).id
+    return found
+
+
+async def latest(conn: Connection, project_id: int, locale: str) -> Sample | None:
+    sample_id = await latest_id(conn, project_id, locale)
+    if sample_id is None:
+        return None
+    lines = await drawn(conn, sample_id)
+    # A line that was sent back as faulty is counted as that already, whatever its next text is.
+    faulty = [line.line_id for line in lines if line.outcome in (Outcome.MAJOR, Outcome.UNMARKED)]
+    counts = await fetch_one(
+        conn,
+        f"""SELECT (SELECT cardinality(line_ids) FROM samples WHERE id = :sample),
+                   count(*) FILTER (WHERE {_UNREVIEWED} AND NOT {_COVERED}
+                                    AND l.id <> ALL (CAST(:faulty AS bigint[]))),
+                   count(*) FILTER (WHERE {_UNREVIEWED} OR m.line_id IS NOT NULL)
+            FROM {_WITH_MEMBERS} WHERE {_OF_LOCALE}""",
+        sample=sample_id,
+        project=project_id,
+        locale=locale,
+        faulty=faulty,
+    )
+    draws = "SELECT count(DISTINCT after_decision) FROM sample_lines WHERE sample_id = :sample"
+    enlarged = (await fetch_one(conn, draws, sample=sample_id))[0] > 1
+    outcomes = [line.outcome for line in lines]
+    return Sample(sample_id, standing(outcomes, Population(*counts), enlarged=enlarged), lines)
+
+
+async def standings(conn: Connection, project_id: int) -> dict[str, Standing]:
+    """How the latest sample stands, for each locale that has one."""
+    rows = await fetch_all(conn, "SELECT DISTINCT locale FROM samples WHERE project_id = :id", id=project_id)
+    return {row.locale: one.standing for row in rows if (one := await latest(conn, project_id, row.locale))}
+
+
+async def drawn(conn: Connection, sample_id: int) -> list[Drawn]:
+    rows = await fetch_all(
+        conn,
+        f"""SELECT sl.line_id, sl.text, d.marks, d.approved,
+                   l.inputs <> sl.inputs
+                   OR EXISTS (SELECT FROM runs r WHERE r.line_id = l.id AND r.id > sample.after_run
+                              AND NOT EXISTS (SELECT FROM decisions own
+                                              WHERE own.line_id = l.id AND own.batch_id = r.batch_id))
+                   OR coalesce(d.first_read, l.text) IS DISTINCT FROM sl.text
+                   OR d.first_read IS NULL
+                      AND (s.removed_at IS NOT NULL OR l.state NOT IN ('translated', 'needs_review'))
+                   AS redone
+            FROM samples sample JOIN sample_lines sl ON sl.sample_id = sample.id
+            JOIN lines l ON l.id = sl.line_id JOIN segments s ON s.id = l.segment_id,
+            LATERAL (SELECT array_agg(d.major) FILTER (WHERE {_CHANGES}) AS marks, count(*) > 0 AS approved,
+                            (array_agg(d.text_before ORDER BY d.id))[1] AS first_read
+                     FROM decisions d WHERE {_SINCE_DRAW} AND d.action <> 'undo'
+                       AND ({_CHANGES} OR d.state_after = 'approved' AND d.action <> 'conflict')) d
+            WHERE sample.id = :sample ORDER BY sl.position""",
+        sample=sample_id,
+    )
+    return [
+        Drawn(
+            row.line_id, row.text, outcome_of(redone=row.redone, approved=row.approved, marks=row.marks or ())
+        )
+        for row in rows
+    ]
+
+
+async def unreviewed(conn: Connection, project_id: int, locale: str) -> int:
+    statement = f"SELECT count(*) FROM lines l WHERE {_OF_LOCALE} AND {_UNREVIEWED}"
+    return int((await fetch_one(conn, statement, project=project_id, locale=locale))[0])
+
+
+async def create(conn: Connection, project_id: int, locale: str, *, actor: str) -> int | None:
+    """Writes down the lines that a new sample is drawn from. None if there are none."""
+    row = await fetch_optional(
+        conn,
+        f"""INSERT INTO samples (project_id, locale, actor, line_ids, digests, after_run)
+            SELECT :project, :locale, :actor, array_agg(l.id ORDER BY l.id),
+                   array_agg({_DIGEST} ORDER BY l.id), (SELECT coalesce(max(id), 0) FROM runs)
+            FROM lines l WHERE {_OF_LOCALE} AND {_UNREVIEWED} AND {_FRESH} HAVING count(*) > 0
+            RETURNING id""",
+        project=project_id,
+        locale=locale,
+        actor=actor,
+    )
+    return row.id if row else None
+
+
+async def undrawn(conn: Connection, project_id: int, locale: str, sample_id: int) -> list[int]:
+    """The lines that the sample may still take: as they were at its first draw, and picked by nobody."""
+    rows = await fetch_all(
+        conn,
+        f"""SELECT l.id FROM {_WITH_MEMBERS} WHERE {_OF_LOCALE} AND {_UNREVIEWED} AND {_COVERED}
+            AND l.id NOT IN (SELECT line_id FROM sample_lines WHERE sample_id = :sample) ORDER BY l.id""",
+        sample=sample_id,
+        project=project_id,
+        locale=locale,
+    )
+    return [row.id for row in rows]
+
+
+async def add_lines(conn: Connection, sample_id: int, line_ids: Sequence[int]) -> None:
+    await execute(
+        conn,
+        """INSERT INTO sample_lines (sample_id, line_id, position, text, inputs, after_decision)
+           SELECT :sample, l.id, place + (SELECT count(*) FROM sample_lines WHERE sample_id = :sample),
+                  l.text, l.inputs, (SELECT coalesce(max(id), 0) FROM decisions)
+           FROM unnest(CAST(:ids AS bigint[])) WITH ORDINALITY AS chosen (id, place)
+           JOIN lines l USING (id)""",
+        sample=sample_id,
+        ids=list(line_ids),
+    )
+
+
+async def mark_decision(conn: Connection, decision_id: int, major: bool, *, actor: str) -> bool:
+    """False if the decision neither changed the text nor sent it back."""
+    statement = f"""UPDATE decisions d SET major = :major, marked_by = :actor
+                    WHERE id = :id AND {_CHANGES} RETURNING id"""
+    return bool(await fetch_all(conn, statement, id=decision_id, major=major, actor=actor))
+
+
+async def mark_changes(conn: Connection, line_id: int, major: bool, *, actor: str) -> bool:
+    """Marks all that was changed in a line since the latest sample drew it. False if nothing was."""
+    rows = await fetch_all(
+        conn,
+        f"""UPDATE decisions d SET major = :major, marked_by = :actor
+            FROM lines l JOIN sample_lines sl ON sl.line_id = l.id
+            WHERE l.id = :id AND {_SINCE_DRAW} AND d.action <> 'undo' AND {_CHANGES}
+              AND sl.sample_id = (SELECT max(id) FROM samples
+                                  WHERE project_id = l.project_id AND locale = l.locale)
+            RETURNING d.id""",
+        id=line_id,
+        major=major,
+        actor=actor,
+    )
+    return bool(rows)

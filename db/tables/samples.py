@@ -1,0 +1,35 @@
+"""Random samples of the machine's unreviewed lines. A locale's latest is the one that counts."""
+
+import sqlalchemy as sa
+from sqlalchemy.dialects.postgresql import ARRAY
+
+from db.tables.base import identity, metadata, reference, required, stamp
+
+samples = sa.Table(
+    "samples",
+    metadata,
+    identity(),
+    reference("project_id", "projects"),
+    required("locale", sa.Text),
+    required("actor", sa.Text),
+    # The lines that it was drawn from, and the MD5 of each one's text at the time.
+    required("line_ids", ARRAY(sa.BigInteger)),
+    required("digests", ARRAY(sa.Uuid)),
+    # The latest run at the time.
+    required("after_run", sa.BigInteger),
+    stamp(),
+    sa.Index("samples_by_locale", "project_id", "locale"),
+)
+
+sample_lines = sa.Table(
+    "sample_lines",
+    metadata,
+    reference("sample_id", "samples"),
+    reference("line_id", "lines"),
+    required("position", sa.Integer),
+    # The line as it was drawn. Only later decisions on it count.
+    required("text", sa.Text),
+    required("inputs", sa.Text),
+    required("after_decision", sa.BigInteger),
+    sa.PrimaryKeyConstraint("sample_id", "line_id"),
+)

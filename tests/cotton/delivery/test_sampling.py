@@ -1,0 +1,115 @@
+"""What a sample shows, and how often its bound holds."""
+
+import random
+from functools import cache
+
+import pytest
+
+from cotton import statistics
+from cotton.delivery.sampling import Outcome, Population, Tighter, describe, objection, outcome_of, standing
+
+TRIALS = 10_000
+
+
+@cache
+def finished(faults, size, lines=12_400, uncovered=0, present=None):
+    outcomes = [Outcome.MAJOR] * faults + [Outcome.APPROVED] * (size - faults)
+    return standing(outcomes, Population(lines, uncovered, present or lines + uncovered))
+
+
+@pytest.mark.parametrize(
+    ("redone", "approved", "marks", "outcome"),
+    [
+        (False, False, (), "waiting"),
+        (False, True, (), "approved"),
+        (False, True, (False,), "minor"),
+        (False, True, (True, False), "major"),
+        (False, True, (False, None), "unmarked"),
+        (True, True, (False,), "redone"),
+    ],
+)
+def test_outcomes(redone, approved, marks, outcome):
+    assert outcome_of(redone=redone, approved=approved, marks=marks) == outcome
+
+
+def test_a_clean_sample_in_words():
+    assert describe(finished(0, 59)) == (
+        "0 of 59 had a major fault: at most 5% of the 12,400 unreviewed lines do, with 95% confidence. "
+        "90 more without one would show 2%."
+    )
+
+
+def test_the_words_round_against_the_translation():
+    assert "at most 14% of" in describe(finished(0, 20))
+    assert "at most 5.1% of" in describe(finished(0, 58))
+
+
+@pytest.mark.parametrize(
+    ("sample", "tighter"),
+    [
+        (finished(1, 59), Tighter(0.05, 34)),
+        (finished(0, 149), Tighter(0.01, 150)),
+        (finished(0, 59, lines=100), None),
+        (finished(30, 59), None),
+        (finished(0, 59, uncovered=1), None),
+    ],
+)
+def test_what_a_tighter_bound_needs(sample, tighter):
+    assert sample.tighter == tighter
+
+
+@pytest.mark.parametrize("last", [Outcome.WAITING, Outcome.REDONE])
+def test_one_line_without_a_verdict_leaves_no_bound(last):
+    sample = standing([Outcome.APPROVED] * 299 + [last], Population(1_000, 0, 1_000))
+    assert (sample.reviewed, sample.upper_bound) == (299, None)
+    assert objection(sample, 700, 0.5)
+
+
+def test_the_gate():
+    assert objection(finished(0, 59), 12_341, 0.05) is None
+    assert objection(None, 0, 0.05) is None
+    assert "No sample" in objection(None, 1, 0.05)
+    assert "at most 7.8%" in objection(finished(1, 59), 12_341, 0.05)
+
+
+def faults_drawn(chance, lines, faulty, size):
+    return sum(line < faulty for line in chance.sample(range(lines), size))
+
+
+def coverage(lines, faulty, size):
+    chance = random.Random(13)
+    bounds = (finished(faults_drawn(chance, lines, faulty, size), size, lines) for _ in range(TRIALS))
+    return sum(sample.upper_bound >= faulty / lines for sample in bounds) / TRIALS
+
+
+@pytest.mark.parametrize(
+    ("lines", "faulty", "size"),
+    [(12_400, 621, 59), (12_400, 970, 59), (12_400, 1_730, 20), (12_400, 3_720, 59), (200, 10, 59)],
+)
+def test_the_bound_holds_in_19_samples_of_20(lines, faulty, size):
+    """The first three rates lie just above a possible bound, where it fails most. 0.005 is for the noise."""
+    assert 0.95 - 0.005 <= coverage(lines, faulty, size) < 0.99
+
+
+def test_the_bound_allows_for_the_worst_patch():
+    """It removes a fifth of the lines, all of them sound, and adds 300, all of them faulty."""
+    chance, present = random.Random(13), 12_400 - 2_480 + 300
+    samples = (
+        finished(faults_drawn(chance, 12_400, 621, 59), 59, 12_400, 300, present) for _ in range(TRIALS)
+    )
+    assert sum(sample.upper_bound >= (621 + 300) / present for sample in samples) / TRIALS >= 0.95 - 0.005
+
+
+@pytest.mark.parametrize(("enlargements", "share"), [(0, 0.05), (1, 0.08), (3, 0.14)])
+def test_enlarging_until_the_gate_opens_lets_more_bad_scripts_through(enlargements, share):
+    """The manual's figures, for a script that is just over a limit of 5%."""
+    chance, passed, size_needed = random.Random(13), 0, cache(statistics.size_needed)
+    for _ in range(TRIALS):
+        size = faults = 0
+        for _ in range(1 + enlargements):
+            more = size_needed(0.05, faults) - size
+            size, faults = size + more, faults + faults_drawn(chance, 12_400, 621, more)
+            if finished(faults, size).upper_bound <= 0.05:
+                passed += 1
+                break
+    assert passed / TRIALS == pytest.approx(share, abs=0.005)
