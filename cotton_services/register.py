@@ -27,7 +27,7 @@ from db.connection import Connection
 from db.engine.batches import Batch
 from db.locks import lock_project
 from db.reports import overview
-from db.script import projects, segments, translations
+from db.script import fonts, projects, segments, translations
 
 # The most approved lines of other files that are searched for translation memory.
 _MEMORY = 100_000
@@ -140,7 +140,9 @@ async def _compare(conn: Connection, request: Request, project: Project | None) 
     if all(source.source_locale == settings.pivot for source in request.sources):
         settings = settings.model_copy(update={"pivot": None})
     sources = await asyncio.to_thread(with_own_markup, request.sources, peoples_translations(request.files))
-    request = replace(request, sources=sources)
+    named = {name for source in sources for name in source.options.font_files}
+    stored = await fonts.load(conn, project.id, named - request.fonts.keys()) if project else {}
+    request = replace(request, sources=sources, fonts={**stored, **request.fonts})
     planner = await asyncio.to_thread(Planner, request, known, settings)
     return await asyncio.to_thread(planner.finish, await returns.history(conn, project, planner.doubts))
 

@@ -145,3 +145,21 @@ def test_check_takes_a_font_its_fallbacks_and_a_box_from_flags(game):
     assert (
         "no font_size" in game("check", "script.csv", "--font", "ui.ttf", "--max-width", 9, expect=2).stderr
     )
+
+
+def test_an_edit_made_while_a_batch_runs_is_checked_with_the_stored_font(live_game, standin):
+    set_up(live_game)
+    standin.translate = lambda line, task: "Es ist offen."
+    live_game("translate")
+    live_game.script(gate="The gate is open.", lamp="Light the lamp.")
+
+    def translate(line, task):
+        live_game.edit("gate", "Es ist geöffnet.")
+        return "Mach Licht."
+
+    standin.translate = translate
+    live_game("translate", expect=None)
+
+    [(findings,)] = live_game.sql("SELECT findings FROM lines WHERE text = 'Es ist geöffnet.'")
+    assert [one["check"] for one in findings] == ["missing_glyph"]
+    assert live_game.table()["lamp"]["de"] == "Mach Licht."
