@@ -53,6 +53,8 @@ class PromptLine:
     reference: Mapping[str, str] = field(default_factory=dict)
     # Plain JSON values, for a task whose lines are not the script's.
     facts: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    # What the checks in code make of the candidate.
+    warnings: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

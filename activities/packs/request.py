@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from activities.packs import warnings
 from cotton.checks.findings import Subject
 from cotton.engine.settings import BatchSettings
 from cotton.engine.states import Step
@@ -59,6 +60,9 @@ async def request_for(conn: Connection, batch: Batch, members: Sequence[Member])
         bad_replies=max(member.progress.bad_replies for member in members),
         economy=settings.economy,
     )
+    if first.progress.step is Step.JUDGE:
+        subjects = [subject(member, member.candidate or "", settings) for member in members]
+        prompt = await warnings.added(conn, prompt, members, subjects)
     return control_request(prompt) if first.progress.doubted else build_request(prompt)
 
 

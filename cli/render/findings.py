@@ -6,6 +6,7 @@ from typing import Any
 from cli.render import own_markup
 from cli.render.output import counted, emit, note, one_line, say
 from cotton.checks.findings import Finding
+from cotton.checks.language import detector
 from cotton.delivery.check_report import Report
 
 # `asdict` would take a fifth of the time on a file with many findings.
@@ -17,6 +18,8 @@ def show(report: Report, as_json: bool, *, anything_read: bool) -> None:
         emit(_as_json(report))
     elif anything_read:
         _print(report)
+    if anything_read and not detector():
+        note("The check wrong_language did not run. With a C compiler, `pip install eldc` adds it.")
     for one in report.unchecked:
         note(f"Not checked: {one.message}")
 

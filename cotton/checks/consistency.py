@@ -13,14 +13,14 @@ _NAME = re.compile(r"[^\W\d_][^\W\d_]*+(?:[ '’-][^\W\d_]++){0,3}")
 _SMALL = ("of", "the", "s", "de", "la", "du", "der", "des", "von")
 
 
-def _is_name(text: str) -> bool:
+def is_name(text: str) -> bool:
     if len(text) > 40 or not _NAME.fullmatch(text):
         return False
     return len(text) <= 8 if is_unspaced(text) else text[0].isupper() or " " not in text
 
 
 def _names(lines: Mapping[int, Translated]) -> dict[int, Translated]:
-    return {index: line for index, line in lines.items() if _is_name(line.source)}
+    return {index: line for index, line in lines.items() if is_name(line.source)}
 
 
 def inconsistent(lines: Mapping[int, Translated]) -> Iterator[tuple[int, Finding]]:

@@ -37,6 +37,12 @@ class Translated(NamedTuple):
     translation: str
     locale: str
     context: str = ""
+    speaker: str = ""
+    listener: str = ""
+    # Lines with no listener are compared within it.
+    scene: str = ""
+    # How the cast sheet has the speaker address the listener.
+    address: str = ""
 
 
 @dataclass(frozen=True, slots=True)

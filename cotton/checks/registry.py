@@ -8,14 +8,19 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 
 from cotton.checks import (
+    address,
+    characters,
     consistency,
     drawing,
     formatters,
     ink,
+    language,
     layout,
+    length,
     placeholders,
     plurals,
     prose,
+    same_text,
     script,
     signs,
     syntax,
@@ -94,6 +99,21 @@ _OF_LINES = (
     Check("max_width", error="a row is wider than its limit [in pixels](fonts.md)", warning=_WITH_VALUES),
     Check("missing_glyph", error="[the font](fonts.md) and its fallbacks lack a character"),
     Check("script", error="the text is mostly in another script", warning="a word is"),
+    Check("wrong_language", warning="the text reads as another language of the same script"),
+    Check("han_forms", warning="Simplified characters in Traditional Chinese or Japanese, or the reverse"),
+    Check("left_behind", warning="kana, or other letters of the source's script, are left in the text"),
+    Check(
+        "mojibake",
+        error="UTF-8 was read in another encoding, as in `TÃ¼r`",
+        warning="the usual traces of such a reading in Chinese or Japanese",
+    ),
+    Check("invisible", warning="a zero-width space, byte order mark or the like that the source lacks"),
+    Check("length_ratio", warning="the text is far shorter or longer than is usual for its source"),
+    Check(
+        "repetition",
+        error="a phrase comes 20 times in a row and swamps the line, and the source has no such run",
+        warning="it comes 5 times, and makes the line too long",
+    ),
     Check("chatter", error='a remark such as "Here is the translation"'),
     Check("formula", error="a spreadsheet formula that the source did not have"),
     Check("copied", warning="the text is the source's"),
@@ -102,6 +122,8 @@ _OF_LINES = (
     Check("inconsistent", warning="one source is translated two ways"),
     Check("same_name", warning="`Cloak` and `Cape` are translated alike"),
     Check("term_drift", warning="the translations of `Fire Rune` and `Ice Rune` share nothing"),
+    Check("same_text", warning="unrelated sentences have one translation"),
+    Check("address", warning="`du` or `Sie` contradicts the cast sheet, or the speaker's other lines"),
     Check("unchecked", error="a check could not run"),
 )
 # `cotton.delivery` finds these as it reads files. They belong to no line, so they cannot be waived.
@@ -148,6 +170,12 @@ _LANGUAGE_RULES: tuple[LineRule, ...] = (
     terms.forbidden,
     terms.required,
     script.wrong_script,
+    language.wrong_language,
+    characters.han_forms,
+    characters.left_behind,
+    characters.mojibake,
+    characters.invisible,
+    length.proportion,
     prose.chatter,
     prose.copied,
     prose.numbers,
@@ -158,6 +186,9 @@ ACROSS_RULES: tuple[AcrossRule, ...] = (
     consistency.inconsistent,
     consistency.same_name,
     consistency.term_drift,
+    same_text.same_text,
+    address.against_cast,
+    address.against_other_lines,
 )
 
 

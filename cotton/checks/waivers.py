@@ -22,12 +22,12 @@ class Waiver:
 
 
 def covers(keys: Collection[str], finding: Finding) -> bool:
-    return bool(keys) and (finding.check in keys or _key(finding) in keys)
+    return bool(keys) and (finding.check in keys or key_of(finding) in keys)
 
 
 def grant(findings: Iterable[Finding], reasons: Mapping[str, str]) -> dict[str, str]:
     """Waivers for those of the findings whose checks have a reason."""
-    return {_key(finding): reasons[finding.check] for finding in findings if finding.check in reasons}
+    return {key_of(finding): reasons[finding.check] for finding in findings if finding.check in reasons}
 
 
 def of_checks(stored: Mapping[str, str], checks: Collection[str]) -> dict[str, str]:
@@ -46,7 +46,7 @@ def by_check(stored: Mapping[str, str]) -> dict[str, str]:
     return {check: "; ".join(given) for check, given in reasons.items()}
 
 
-def _key(finding: Finding) -> str:
+def key_of(finding: Finding) -> str:
     return f"{finding.check} {finding.severity}: {finding.message}"
 
 

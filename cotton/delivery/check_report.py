@@ -15,6 +15,7 @@ from cotton.delivery import soundness
 from cotton.delivery.file_checks import FileChecker, Located, TranslatedFile
 from cotton.delivery.file_pairs import Pair, Reading, Unchecked
 from cotton.formats.repeats import Repeat
+from cotton.guidance.cast import Cast, read_cast
 from cotton.guidance.glossary import Glossary, read_glossary
 
 
@@ -53,12 +54,13 @@ def check_translations(reading: Reading, checkout: Checkout, glossary: str | Non
         sources=list(sources.values()),
     )
     report.findings += _repeated_keys(reading.pairs)
+    cast = _cast(checkout, next(iter(sources.values()), None))
     for pair in reading.pairs:
         checker, file = checkers[pair.source.path], pair.file
         checked = len(checker.entries(file))
         report.checked += checked
         report.left_out += sum(entry.key in file.texts for entry in pair.source.entries) - checked
-        report.findings += [(file, found) for found in checker.check(file)]
+        report.findings += [(file, found) for found in checker.check(file, cast)]
     return report
 
 
@@ -83,6 +85,12 @@ def _repeated_keys(pairs: Sequence[Pair]) -> Iterator[tuple[TranslatedFile, Loca
         found |= {(file.name, repeat.key): (file, repeat) for repeat in repeats}
     for file, repeat in found.values():
         yield file, Located(repeat.key, repeat.rows[-1], error("repeated_key", repeat.message, (0, 0)))
+
+
+def _cast(checkout: Checkout, source: Source | None) -> Cast:
+    if not (source and (name := checkout.config.cast)):
+        return Cast(())
+    return Cast(read_cast(disk.read(checkout.root / name, name), name, source.options.encoding))
 
 
 def _glossary(checkout: Checkout, name: str | None, source: Source) -> Glossary:

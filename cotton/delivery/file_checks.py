@@ -4,16 +4,19 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
+from functools import cache, partial
 
 from cotton.checkout.sources import Source
-from cotton.checks.across import check_across
+from cotton.checks.across import check_across, translated
+from cotton.checks.address import address_of
 from cotton.checks.case import error, warning
-from cotton.checks.findings import Finding, Subject, Translated
+from cotton.checks.findings import Finding, Subject
 from cotton.checks.line import check_line
 from cotton.checks.plurals import whole_number_categories
 from cotton.engine.pseudo import looks_pseudo
 from cotton.entries import Entry, Existing
 from cotton.fonts.font import Font
+from cotton.guidance.cast import Cast
 from cotton.guidance.glossary import Glossary
 
 
@@ -69,12 +72,13 @@ class FileChecker:
             box=self._source.options.box(self._fonts, file.locale, entry.max_width, entry.max_lines),
         )
 
-    def check(self, file: TranslatedFile) -> list[Located]:
+    def check(self, file: TranslatedFile, cast: Cast | None = None) -> list[Located]:
         entries = self.entries(file)
         found = [(entry, finding) for entry in entries for finding in check_line(self.subject(entry, file))]
+        cast = cast or Cast(())
+        address = cache(partial(address_of, cast))
         lines = [
-            Translated(e.key, e.text, file.texts[e.key].text, file.locale, e.context + e.plural + e.speaker)
-            for e in entries
+            translated(cast.naming(e), e.text, file.texts[e.key].text, file.locale, address) for e in entries
         ]
         found += [(entries[index], finding) for index, finding in check_across(lines)]
         found += self._plural_forms(entries, file)

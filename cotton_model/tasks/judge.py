@@ -10,7 +10,7 @@ from cotton.engine.settings import BatchSettings, Effort, Score
 from cotton.engine.verdict import GATES, Citation, Report
 from cotton_model.exchange import Prompt, PromptLine, Reply, Usage
 from cotton_model.tasks.base import ModelTask
-from cotton_model.tasks.fields import STRING, Fields, Text, array_of, object_of, reply_schema
+from cotton_model.tasks.fields import STRING, Fields, Text, array_of, known, object_of, reply_schema
 
 Severity = Literal["minor", "major", "critical"]
 
@@ -48,7 +48,8 @@ class Judge(ModelTask[Report]):
     )
 
     def texts(self, line: PromptLine) -> Fields:
-        return {"source": line.entry.text, "translation": line.candidate or ""}
+        texts = {"source": line.entry.text, "translation": line.candidate or ""}
+        return texts | known({"warnings": line.warnings})
 
     def allowance(self, prompt: Prompt) -> int:
         # It may find two faults in every line.

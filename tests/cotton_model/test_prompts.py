@@ -187,7 +187,7 @@ def test_a_bad_reply_doubles_the_room():
 
 @pytest.mark.parametrize(
     ("task", "version", "digest"),
-    [("translate", "translate-2", "f9fb1019"), ("judge", "judge-2", "148603a2")],
+    [("translate", "translate-2", "f9fb1019"), ("judge", "judge-3", "50dbd048")],
 )
 def test_a_changed_brief_gets_a_new_version(task, version, digest):
     text = files("cotton_model").joinpath("tasks", f"{task}.md").read_text("utf-8")

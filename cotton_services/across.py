@@ -1,0 +1,58 @@
+"""Keeps a project's findings across lines up to date, for its review."""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+from functools import cache, partial
+
+from cotton.checks.across import check_across, translated
+from cotton.checks.address import address_of
+from cotton.checks.findings import Finding
+from cotton.guidance.cast import Cast
+from db.connection import Connection, Database, Row
+from db.engine.batches import Batch
+from db.locks import lock_comparison, lock_project
+from db.reports import overview
+from db.script import across
+
+# Past this many changed lines, it is quicker to compare the whole locale.
+_FEW = 300
+
+
+async def compare(conn: Connection, project_id: int, changed: Mapping[str, Sequence[int]]) -> None:
+    """`changed` has the ids of lines by locale. The caller holds the project's lock."""
+    if not changed:
+        return
+    cast = Cast(await overview.cast_sheet(conn, project_id))
+    for locale, line_ids in changed.items():
+        if len(line_ids) > _FEW:
+            rows = await across.of_locale(conn, project_id, locale)
+            found = await asyncio.to_thread(_check, rows, cast)
+            await across.forget_locale(conn, project_id, locale)
+        else:
+            rows = await across.related(conn, project_id, locale, line_ids)
+            # For any other check, a row's fellows may be missing.
+            every = await asyncio.to_thread(_check, rows, cast)
+            found = [(row, finding) for row, finding in every if finding.check in row.checks]
+            await across.forget(conn, line_ids, [(row.id, check) for row in rows for check in row.checks])
+        await across.add(conn, found)
+
+
+async def compare_batch(database: Database, batch: Batch) -> None:
+    async with database.connect() as conn:
+        changed = await across.of_batch(conn, batch.id)
+    await compare_lines(database, batch.project_id, changed)
+
+
+async def compare_lines(database: Database, project_id: int, changed: Mapping[str, Sequence[int]]) -> None:
+    """A transaction for each locale, so that a reviewer's decision never waits for them all."""
+    for locale, line_ids in changed.items():
+        async with database.begin() as conn:
+            await lock_project(conn, project_id, shared=True)
+            await lock_comparison(conn, project_id)
+            await compare(conn, project_id, {locale: line_ids})
+
+
+def _check(rows: Sequence[Row], cast: Cast) -> list[tuple[Row, Finding]]:
+    address = cache(partial(address_of, cast))
+    lines = [translated(row, row.source, row.text, row.locale, address, str(row.file_id)) for row in rows]
+    return [(rows[index], finding) for index, finding in check_across(lines)]
