@@ -16,6 +16,7 @@ from cotton.text import is_storable
 # A command's module is imported only when it runs, so that `cotton check` starts fast.
 _COMMANDS = {
     "init": "init.init",
+    "draft": "draft.draft",
     "translate": "translate.translate",
     "status": "status.status",
     "lines": "lines.lines",

@@ -6,6 +6,7 @@ from typing import Any
 
 from cli.render import left_out, own_markup
 from cli.render.output import counted, emit, say, table
+from cli.render.report import NO_GLOSSARY
 from cotton.checkout.config import CONFIG
 from cotton.locales import closest
 from cotton_services.checkout.new_config import Started
@@ -23,6 +24,8 @@ def show(started: Started, as_json: bool) -> None:
     for line in (*found, *left_out.files(started.found.left_out), *_advice(started)):
         say(line)
     say(f"Wrote {CONFIG} for the project {started.project}.")
+    if not started.config.glossary:
+        say(NO_GLOSSARY)
     say(f"Next: {_first(started)}`cotton translate --dry-run`.")
 
 

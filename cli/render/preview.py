@@ -46,6 +46,8 @@ def show(
     say(priced(estimate))
     for path in destinations:
         say(f"Would write {path}")
+    for line in report.first_advice(plan):
+        say(line)
     say("This was a dry run: nothing was registered or spent.")
 
 

@@ -14,6 +14,7 @@ from cotton.registration.plan import Plan, Request
 from cotton.registration.removals import removals
 from cotton.script.patch import KINDS, Change, Patch
 
+NO_GLOSSARY = "No glossary is named. `cotton draft` proposes one, with a cast sheet and a synopsis."
 _LISTED = 40
 # The lists that the JSON has, by name.
 _LISTS: dict[str, Callable[[Plan], Sequence[object]]] = {
@@ -56,9 +57,14 @@ def _as_json(request: Request, patch: Patch, outcomes: Counter[Outcome], paired:
 
 def announce(plan: Plan, quietly: bool) -> dict[str, Any]:
     """Says what was found, on standard error if `quietly`, and returns it for the JSON."""
-    for line in (*sources(plan.request, plan.patch), *findings(plan)):
+    for line in (*sources(plan.request, plan.patch), *findings(plan), *first_advice(plan)):
         (note if quietly else say)(line)
     return as_json(plan)
+
+
+def first_advice(plan: Plan) -> Iterator[str]:
+    if not (plan.registered or plan.guidance.terms):
+        yield NO_GLOSSARY
 
 
 def announce_repeat(request: Request, quietly: bool) -> dict[str, Any]:
