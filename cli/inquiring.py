@@ -26,21 +26,31 @@ async def estimate(opened: Session, inquiry: Inquiry) -> Estimate:
 
 
 async def ask(opened: Session, inquiry: Inquiry, *, yes: bool) -> Answered:
-    """Works until the inquiry ends or pauses. Questions that all have answers need no key."""
+    """Works until the inquiry ends or pauses."""
+    account = await payer(opened, inquiry, yes=yes)
+    async with opened.database.begin() as conn:
+        batch = await inquiries.open_inquiry(conn, inquiry, account=account, actor=actor())
+    await work_on(opened, batch)
+    async with snapshot(opened.database) as conn:
+        return await inquiries.answers(conn, inquiry, batch.id)
+
+
+async def payer(opened: Session, inquiry: Inquiry, *, yes: bool) -> str | None:
+    """The account to spend on, once a high cost is confirmed. Questions that all have answers need none."""
     expected, account = await estimate(opened, inquiry), None
     if expected.calls:
         account = await api_keys.account_for_inquiry(opened.database, opened.env)
     if not yes and inquiry.budget_usd is None and expected.cost_usd > ASK_ABOVE_USD:
         confirm_cost(expected, inquiry.kind)
-    async with opened.database.begin() as conn:
-        batch = await inquiries.open_inquiry(conn, inquiry, account=account, actor=actor())
+    return account
+
+
+async def work_on(opened: Session, batch: Batch) -> None:
     if not batch.ended:
         # Only a run with work to do loads the worker and the model's client.
         from cli.follow import follow
 
         await follow(opened.env, opened.servers, opened.database, [batch.id])
-    async with snapshot(opened.database) as conn:
-        return await inquiries.answers(conn, inquiry, batch.id)
 
 
 def advice(batch: Batch) -> str:

@@ -26,6 +26,7 @@ _COMMANDS = {
     "cancel": "control.cancel",
     "sweep": "control.sweep",
     "check": "check.check",
+    "audit": "audit.audit",
     "import": "importing.import_",
     "export": "export.export",
     "sample": "sample.sample",

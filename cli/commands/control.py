@@ -10,7 +10,7 @@ from pydantic import ValidationError
 from temporalio.client import WorkflowFailureError
 
 import worker as workers
-from cli import inquiring
+from cli import auditing, inquiring
 from cli.follow import follow
 from cli.options import Json, Project
 from cli.outcome import PAUSED, conclude
@@ -18,6 +18,7 @@ from cli.render.output import emit, note, say
 from cli.render.summary import describe
 from cli.session import Session, session
 from cotton import loop
+from cotton.checkout.config import find_checkout
 from cotton.contracts import SWEEP_WORKFLOW, BudgetChange, SweepRequest, SweepResult
 from cotton.engine.advice import advise
 from cotton.environment import Environment, actor
@@ -110,6 +111,8 @@ async def _resume(project: str | None, budget_usd: Decimal | None, as_json: bool
             unused = "" if budget_usd is None else " So --budget was not used; give it to `cotton translate`."
             note(f"Nothing is paused or interrupted.{unused}")
         await follow(s.env, s.servers, s.database, resumed.batch_ids)
+        if resumed.inquiry_ids:
+            await auditing.after_resume(s, resumed.batch_ids, find_checkout(project=project).root, as_json)
         if not resumed.to_conclude:
             await inquiring.conclude(s, resumed.inquiry_ids, as_json)
         paused = await inquiring.report(s, resumed.inquiry_ids, note if as_json else say)

@@ -3,7 +3,17 @@
 import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import JSONB
 
-from db.tables.base import counter, flag, identity, metadata, optional, partial_index, reference, required
+from db.tables.base import (
+    counter,
+    flag,
+    identity,
+    metadata,
+    optional,
+    partial_index,
+    reference,
+    required,
+    stamp,
+)
 
 # A prompt without its lines. Many packs share one.
 frames = sa.Table(
@@ -35,4 +45,16 @@ questions = sa.Table(
     sa.Index("questions_by_batch", "batch_id"),
     partial_index("questions_open", "batch_id", "pack", where="NOT closed"),
     partial_index("questions_answered", "digest", where="answer IS NOT NULL"),
+)
+
+scorecards = sa.Table(
+    "scorecards",
+    metadata,
+    sa.Column("batch_id", sa.BigInteger, sa.ForeignKey("batches.id"), primary_key=True),
+    required("title", sa.Text),
+    # JSON that only Python reads: the audited lines, until there is a card.
+    optional("blank", sa.Text),
+    # Not jsonb, which would put the severities in an order of its own.
+    optional("card", sa.JSON),
+    stamp(),
 )
