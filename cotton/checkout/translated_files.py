@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 from cotton import formats
 from cotton.checkout import destinations
 from cotton.checkout.engines.folder import GameFolder
+from cotton.checkout.engines.layouts.families import families
 from cotton.checkout.sources import Source
 from cotton.checkout.workspace import Workspace
 from cotton.errors import InputError
@@ -31,6 +32,12 @@ def translated_files(game: GameFolder, sources: Sequence[Source]) -> dict[str, s
 
     for locale in (*game.to, *(locale_in_path(path, {}, translated=True) for path in candidates)):
         look_for(locale)
+    # A language may be spelled in a way of the game's own, as in base-kor.yaml beside base-en.yaml.
+    for members in families([*own, *candidates]).values():
+        if any(member.path in own for member in members):
+            found |= {
+                one.path: one.locale for one in members if one.path not in own and one.path not in found
+            }
     # Only its format knows that values-in or l_braz_por is a language. One file tells for its whole folder.
     folders = {str(PurePosixPath(path).parent): path for path in candidates if path not in found}
     for path in folders.values():

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from cotton.errors import InputError
-from cotton.markup import ink, tags, variables
+from cotton.markup import ink, platforms, tags, variables
 from cotton.markup.scanner import Profile, Syntax
 
 # In order of precedence: the more particular a syntax, the earlier.
@@ -14,6 +14,9 @@ SYNTAXES = {
     for syntax in (
         tags.XLIFF,
         ink.INK,
+        platforms.PARADOX,
+        platforms.ANDROID,
+        platforms.APPLE,
         variables.FLUENT,
         tags.RENPY,
         tags.YARN,

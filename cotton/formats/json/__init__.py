@@ -2,4 +2,4 @@
 
 from cotton.formats.format import Format
 
-FORMAT = Format((".json", ".jsonc", ".arb"), f"{__name__}.document")
+FORMAT = Format((".json", ".jsonc", ".arb"), f"{__name__}.several_locales")

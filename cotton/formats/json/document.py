@@ -25,14 +25,15 @@ class Json(Document):
     format = "json"
     holds_settings = True
 
-    def __init__(self, data: bytes, name: str, options: ReadOptions) -> None:
+    def __init__(self, data: bytes, name: str, options: ReadOptions, root: Node | None = None) -> None:
+        """`root` is the parsed file, if the caller has it already."""
         super().__init__(name, options)
         self._file = self._open(data, name)
-        self._outline = outline = Outline(syntax.parse(self._file), name, options.text_fields)
+        self._outline = outline = self._outlined(root or self._parse(self._file))
         self._is_arb = name.lower().endswith(".arb") or outline.locale_field == "@@locale"
         if outline.holds_several_locales():
             problem = "the file holds several locales"
-            raise InputError(problem, "Give each a JSON file of its own, or use a CSV table.", file=name)
+            raise InputError(problem, "Give each a file of its own.", file=name)
         self._stated = recognize(
             outline.locale_root or (outline.locale_field and outline.root.string(outline.locale_field))
         )
@@ -56,6 +57,15 @@ class Json(Document):
         elif any(entry.plural for entry in self.entries) and "{{" in self._file.text:
             self.markup = "i18next"
 
+    def _parse(self, file: TextFile) -> Node:
+        return syntax.parse(file)
+
+    def _outlined(self, root: Node) -> Outline:
+        return Outline(root, self.name, self.options.text_fields)
+
+    def _note(self, node: Node) -> str:
+        return _comment(node)
+
     def _entry(self, path: Path, text_place: TextPlace) -> Entry:
         names = self._outline.names(path)
         entry = Entry(
@@ -63,7 +73,7 @@ class Json(Document):
             text_place.node.text or "",
             self._file.line(text_place.node.start),
             scene=names[0] if names[1:] and isinstance(path[0], str) else "",
-            note=_comment(text_place.node),
+            note=self._note(text_place.node),
             plural=text_place.plural,
             sibling=text_place.sibling,
         )
@@ -91,7 +101,8 @@ class Json(Document):
         return self._stated or super().own_locale()
 
     def short_arrays(self, data: bytes, name: str) -> Iterable[tuple[str, int, int, int]]:
-        return short_arrays(self._file, self._open(data, name))
+        file = self._open(data, name)
+        return short_arrays(self._parse(self._file), self._parse(file), file)
 
     def applies(self, entry: Entry, locale: str, base: bytes | None = None) -> bool:
         # i18next looks for `_zero` in every language.
@@ -121,7 +132,7 @@ class Json(Document):
         return localized(self.name, locale, self.options.locale_names, fallback, underscore=underscore)
 
     def _translated(self, file: TextFile, locale: str) -> Node:
-        root = syntax.parse(file)
+        root = self._parse(file)
         if self._outline.locale_root and len(root.members) == 1 and recognize(str(root.members[0].name)):
             root.members[0].name = self._outline.locale_root
         self._outline.rename_plurals(root, locale)

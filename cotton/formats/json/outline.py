@@ -15,6 +15,9 @@ from cotton.locales import CATEGORIES, recognize
 
 # Names of members and, in an array, positions.
 Path = tuple[str | int, ...]
+Members = dict[str | int, Node]
+# By a member's name, its category and the text of its sibling.
+Plurals = dict[str | int, tuple[str, str]]
 
 _LOCALE_FIELDS = ("@@locale", "localeCode", "locale", "culture", "language", "lang")
 _WRAPPERS = ("messages", "texts", "translations", "strings")
@@ -42,11 +45,11 @@ class Outline:
     def __init__(self, root: Node, name: str, text_fields: Sequence[str] = ()) -> None:
         top = root.by_name()
         self.root = root
-        self.locale_field = next((field for field in _LOCALE_FIELDS if _is_code(root.string(field))), "")
+        self.locale_field = next((field for field in _LOCALE_FIELDS if is_code(root.string(field))), "")
         objects = [member.name for member in root.members if member.bracket == "{"]
         wrapped = self.locale_field and len(objects) == 1 and objects[0] in _WRAPPERS
         # As in {"en": {...}}.
-        self.locale_root = str(objects[0]) if len(top) == 1 and objects and _are_locales(root) else ""
+        self.locale_root = str(objects[0]) if len(top) == 1 and objects and are_locales(root) else ""
         self._wrapper = objects[0] if wrapped or self.locale_root else None
         self.described = _has_descriptions(top, name)
         # Each container's members, with all plural forms.
@@ -87,8 +90,8 @@ class Outline:
         members = self.root.members
         if not members or not all(member.bracket == "{" for member in members):
             return False
-        by_key = all(member.members[1:] and _are_locales(member) for member in members)
-        return by_key or (len(members) > 1 and _are_locales(self.root))
+        by_key = all(member.members[1:] and are_locales(member) for member in members)
+        return by_key or (len(members) > 1 and are_locales(self.root))
 
     def names(self, path: Path) -> list[str]:
         """The parts of a path that make its key."""
@@ -133,11 +136,14 @@ class Outline:
             return bool(self._named.match(".".join(self.names(path))))
         return len(path) == 1 or not is_identifier(path[-1], text)
 
+    def _with_plural_forms(self, members: Members) -> tuple[Members, Plurals]:
+        return _with_plural_forms(members)
+
     def _places(self, node: Node, path: Path, keys: Keys) -> Iterator[tuple[Path, TextPlace]]:
         if self._counts and (stems := numbered_plurals.stems(node.by_name())):
             self.numbered[path] = stems
             numbered_plurals.rename(node, stems, "en")
-        members, plurals = _with_plural_forms(node.by_name())
+        members, plurals = self._with_plural_forms(node.by_name())
         self.members[path] = members
         is_record = self.described or (node.bracket == "{" and path and isinstance(path[-1], int))
         for name, member in members.items():
@@ -154,13 +160,13 @@ class Outline:
                 yield place, TextPlace(key, member, record, *plurals.get(name, ()))
 
 
-def _is_code(text: str) -> bool:
+def is_code(text: str) -> bool:
     return bool(re.fullmatch(r"[a-z]{2,3}([-_]\w+)*", text) and recognize(text))
 
 
-def _are_locales(node: Node) -> bool:
+def are_locales(node: Node) -> bool:
     names = [str(member.name) for member in node.members]
-    return all(map(_is_code, names)) and not WORDS.issuperset(names)
+    return all(map(is_code, names)) and not WORDS.issuperset(names)
 
 
 def _has_descriptions(top: Mapping[str | int, Node], name: str) -> bool:
@@ -170,14 +176,12 @@ def _has_descriptions(top: Mapping[str | int, Node], name: str) -> bool:
     return bool(top) and all(node.string(field) and node.by_name().keys() <= allowed for node in top.values())
 
 
-def _with_plural_forms(
-    members: dict[str | int, Node],
-) -> tuple[dict[str | int, Node], dict[str | int, tuple[str, str]]]:
+def _with_plural_forms(members: Members) -> tuple[Members, Plurals]:
     """The members with all six keys of each i18next plural, and for those their category and sibling."""
     stems = {str(name).removesuffix("_other") for name in members if str(name).endswith("_other")}
     stems = {stem for stem in stems if _is_plural(stem, members)}
-    expanded: dict[str | int, Node] = {}
-    plurals: dict[str | int, tuple[str, str]] = {}
+    expanded: Members = {}
+    plurals: Plurals = {}
     for name, member in members.items():
         form = _PLURAL.fullmatch(str(name)) if stems else None
         if not form or form[1] not in stems:

@@ -2,16 +2,14 @@
 
 from collections.abc import Iterator
 
-from cotton.formats.json import syntax
 from cotton.formats.json.outline import Path
 from cotton.formats.json.syntax import Node
 from cotton.formats.text import TextFile
 from cotton.locales import recognize
 
 
-def short_arrays(source: TextFile, translated: TextFile) -> Iterator[tuple[str, int, int, int]]:
+def short_arrays(ours: Node, theirs: Node, translated: TextFile) -> Iterator[tuple[str, int, int, int]]:
     """For each: the key of its first missing item, its line, its length and the source's."""
-    ours, theirs = syntax.parse(source), syntax.parse(translated)
     # As in {"en": {...}} and {"de": {...}}.
     if all(len(root.members) == 1 and recognize(str(root.members[0].name)) for root in (ours, theirs)):
         ours, theirs = ours.members[0], theirs.members[0]

@@ -145,8 +145,6 @@ def test_the_last_of_a_repeated_key_counts():
     [
         ('{\n"a": "b"\n"c": "d"}', "line 3: expected a comma"),
         ('{"a":\n"\\q"}', "line 2: .*invalid escape"),
-        ('{"en": {"a": "A"}, "de": {"a": "Ah"}}', "several locales"),
-        ('{"a": {"en": "A", "de": "Ah"}}', "several locales"),
         ('{"a": "b"', "ends before"),
         ('{"a": "b"} x', "not one JSON object"),
         ('{"a": "\\ud800"}', "surrogate"),

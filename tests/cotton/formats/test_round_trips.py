@@ -10,6 +10,7 @@ import javaproperties
 import openpyxl
 import polib
 import pytest
+import yaml
 from fluent.syntax import FluentParser, ast
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -60,12 +61,30 @@ SOURCES = {
         '<xliff version="2.0" srcLang="en"><file id="f">',
         "</file></xliff>",
     ),
+    "strings.xml": lines(
+        '\n  <!-- note -->\n  <string name="KEY">Text</string>', "<resources>", "\n</resources>"
+    ),
+    "Game.strings": lines('/* note */\n"KEY" = "Text";\n\n'),
+    "Game.xcstrings": lambda keys: json.dumps(
+        {"sourceLanguage": "en", "strings": {key: {} for key in keys}}, indent=2
+    ).encode(),
+    "game_l_english.yml": lines(' KEY:0 "Text" # note\n', "\ufeffl_english:\n"),
+    "flat.yml": lines("# note\nKEY: Text\n"),
+    "rails.yml": lines("  KEY:\n    in: |-\n      Text\n", "en:\n"),
+    "by_key.json": lambda keys: json.dumps({key: {"en": "Text", "fr": "Texte"} for key in keys}).encode(),
+    "by_locale.json": lambda keys: json.dumps(
+        {locale: dict.fromkeys(keys, "Text") for locale in ("en", "fr")}, indent=1
+    ).encode(),
 }
 INDEPENDENT = {
     "game.pot": lambda data: [entry.msgstr for entry in polib.pofile(data.decode())],
     "flat.json": lambda data: list(json.loads(data).values()),
     "game.properties": lambda data: list(javaproperties.loads(data.decode()).values()),
     "one.xlf": lambda data: [target.text for target in etree.fromstring(data).iter("target")],
+    "flat.yml": lambda data: list(yaml.safe_load(data).values()),
+    "rails.yml": lambda data: [yaml.safe_load(data)["de"]["a"]["in"]],
+    "by_key.json": lambda data: [json.loads(data)["a"]["de"]],
+    "by_locale.json": lambda data: list(json.loads(data)["de"].values()),
 }
 PIECES = [
     *"\\\"'\n\r\t ,;=:#{}[]<>&%*.",
@@ -105,7 +124,8 @@ def test_any_text_survives_or_is_refused_by_key(name):
             export = document.render({"de": {key: text}})
         except InputError as error:
             assert repr(key) in str(error)
-            assert "\0" in text or name == "game.ftl" or (name == "one.xlf" and not text.isprintable())
+            only_printable = name in ("one.xlf", "game_l_english.yml")
+            assert "\0" in text or name == "game.ftl" or (only_printable and not text.isprintable())
             return
         assert texts_in(document, export) == {key: text}
         # polib splits lines at more characters than gettext does.
@@ -119,10 +139,12 @@ def test_any_text_survives_or_is_refused_by_key(name):
 
 @pytest.mark.parametrize("name", SOURCES)
 def test_exports_follow_a_changing_source(name):
+    two_lines = "b\\nc" if name == "game_l_english.yml" else "b\nc"
+
     @settings(seeded, max_examples=seeded.max_examples // 2)
     @given(
         st.lists(
-            st.tuples(KEYS, st.lists(st.sampled_from(["keep", None, "Ä", "b\nc"]))), min_size=2, max_size=3
+            st.tuples(KEYS, st.lists(st.sampled_from(["keep", None, "Ä", two_lines]))), min_size=2, max_size=3
         )
     )
     def check(weeks):
@@ -168,4 +190,4 @@ def test_carriage_returns_alone_are_named(name):
 def test_a_csv_needs_no_other_formats_library():
     code = "import sys, cotton.formats as f; f.read(b'key,text', 'a.csv'); print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
-    assert not {"lxml", "openpyxl", "fluent", "javaproperties"} & set(modules.split())
+    assert not {"lxml", "openpyxl", "fluent", "javaproperties", "yaml"} & set(modules.split())

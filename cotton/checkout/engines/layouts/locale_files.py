@@ -1,6 +1,7 @@
 """A file for each language: JSON, YAML, properties, .resx, Fluent, XLIFF. Also tables with all of them."""
 
 import glob
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import PurePosixPath
 from typing import Any
@@ -86,7 +87,7 @@ def _unlabelled(
         yield _left_out(path, f"it is no script; {flag} takes it")
         return
     sure = bool(family) or suffix in _ALWAYS_TEXT
-    if not (sure or suffix in _TABLES or is_named_for_text(path)):
+    if not (sure or suffix in _TABLES or is_named_for_text(path) or _may_hold_locales(game, path)):
         return
     try:
         document = formats.read(game.read(path), path, options)
@@ -106,6 +107,12 @@ def _unlabelled(
         place = {"in_place": True} if usual else {"out": family}
         names = naming(game.to, groups.get(family, ()), underscore=suffix == ".properties")
         yield _detection(path, place | names)
+
+
+def _may_hold_locales(game: GameFolder, path: str) -> bool:
+    """Whether a JSON file has a member named for the source's language, which makes it worth parsing."""
+    language = (game.source_locale or "en").split("-")[0]
+    return _suffix(path) == ".json" and bool(re.search(rf'"{language}(?:[-_]\w+)?"\s*:', game.text(path)))
 
 
 def _template(document: Document) -> str:
