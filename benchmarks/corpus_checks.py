@@ -153,6 +153,16 @@ def edit(pattern: str, change: Callable[[re.Match[str]], str], *, shared: bool =
     return seed
 
 
+def pair_dropped(subject: Subject, chance: random.Random) -> Subject | None:
+    """To take out styling that only the translator added is no fault."""
+    seed = edit(r"<(\w+)[^<>]*>([^<>]*)</\1>", lambda m: m[2], shared=False)
+    faulty = seed(subject, chance)
+    tags = re.findall(r"</\w+>", subject.translation)
+    if faulty and any(faulty.translation.count(tag) < subject.source.count(tag) for tag in tags):
+        return faulty
+    return None
+
+
 def wrong_script(subject: Subject, _: random.Random) -> Subject | None:
     word = "Привет" if subject.locale[:2] in ("ja", "zh", "ko") else "こんにちは"
     if re.search(r"[{<\[%$@\\]", subject.source + subject.translation):
@@ -169,7 +179,7 @@ MARKUP_SEEDS: dict[str, Seed] = {
     "closing tag dropped": edit(CLOSING, lambda m: ""),
     "space in a tag": edit(CLOSING, lambda m: f"{m[0][:2]} {m[0][2:]}"),
     "pair reversed": edit(r"(<(\w+)[^<>]*>)([^<>]*)(</\2>)", lambda m: m[4] + m[3] + m[1], shared=False),
-    "pair dropped": edit(r"<(\w+)[^<>]*>([^<>]*)</\1>", lambda m: m[2], shared=False),
+    "pair dropped": pair_dropped,
     "curly quotes in a tag": edit(r"<\w+ \w+=['\"][^<>]*>", lambda m: re.sub("['\"]", "’", m[0])),
     "percent undoubled": edit("%%", lambda m: "%"),
     "plural keyword translated": edit(r"(?<=[ \[,])(?:one|other)(?= ?\{|\])", lambda m: "andere"),

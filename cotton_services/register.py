@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from cotton.checkout.config import FileOptions
 from cotton.checkout.own_markup import peoples_translations, with_own_markup
-from cotton.checkout.renpy_scripts import as_registered, follows_scripts
+from cotton.checkout.scripts import as_registered, follows_scripts
 from cotton.checkout.sources import Source, read_source
 from cotton.engine.efforts import require_efforts
 from cotton.engine.settings import BatchSettings

@@ -28,11 +28,19 @@ def is_harmless(case: Case, added: Token) -> bool:
     """More styling cannot break a line that is styled already. That it nests is checked elsewhere."""
     if added.kind != "open":
         return added.family == "portrait"
+    if only_stops_wrapping(case, added):
+        return True
     styled = any(token.kind == "open" and token.family == added.family for token in case.source_tokens)
     closed = any(
         token.kind == "close" and token.name == tag_name(added.name) for token in case.translation.tokens
     )
     return (styled or "restyle" in case.profile.names) and closed and tag_name(added.name) in STYLES
+
+
+def only_stops_wrapping(case: Case, token: Token) -> bool:
+    """A translation's own `<nobr>` may stay open: it then holds to the end of the text."""
+    is_new = all(one.name != token.name for one in case.source_tokens)
+    return (token.family, token.name) == ("unity", "<nobr>") and is_new
 
 
 def _is_heading(case: Case, token: Token) -> bool:

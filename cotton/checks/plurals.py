@@ -146,7 +146,9 @@ def _flattened(case: Case, original: Select) -> Iterator[Finding]:
         labels = {branch.label.lower() for branch in original.branches}
         gender = labels <= {"", "male", "female", "masculine", "feminine", "neuter", "m", "f", "nb", "other"}
         message = f"The select on {name} is missing. Keep it, and translate the text of its branches."
-        yield (warning if gender else error)("plurals", message, original, "source")
+        yield (warning if gender or _only_words(case, original) else error)(
+            "plurals", message, original, "source"
+        )
     elif len(numbers) > 1:
         message = f"The plural on {name} is missing. Keep it, with the forms {', '.join(numbers)}."
         yield error("plurals", message, original, "source")
@@ -154,6 +156,12 @@ def _flattened(case: Case, original: Select) -> Iterator[Finding]:
         case.translation.root, original.variable
     ):
         yield error("placeholders", f"{name} is missing. Show it as the source does.", original, "source")
+
+
+def _only_words(case: Case, select: Select) -> bool:
+    """Fluent leaves it to each locale whether to choose on a flag, such as the one between `a` and `an`."""
+    shown = any(token.kind == "placeholder" and token.name == select.variable for token in case.source.tokens)
+    return select.family == "fluent" and not shown
 
 
 def _keys(case: Case, original: Select) -> Iterator[Finding]:

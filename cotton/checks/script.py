@@ -51,7 +51,8 @@ def _count(pattern: regex.Pattern[str], text: str) -> int:
 def wrong_script(case: Case) -> Iterator[Finding]:
     locale, text = case.subject.locale, case.translation.prose
     codes = _scripts(locale)
-    if "Latn" in codes and text.isascii():
+    # By gettext's custom, this message is answered with the translators' names and addresses.
+    if ("Latn" in codes and text.isascii()) or case.source.text == "translator-credits":
         return
     for term in case.subject.terms:
         for word in (term.term,) if term.kind == "keep" else term.translations:

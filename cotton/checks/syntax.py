@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from cotton.checks.case import Case, error, quote, warning
 from cotton.checks.findings import Finding
+from cotton.checks.leeway import only_stops_wrapping
 from cotton.markup import Token
 from cotton.markup.tags import tag_name
 from cotton.markup.tokens import Select, Span
@@ -36,7 +37,7 @@ def nesting(case: Case) -> Iterator[Finding]:
         return
     excused = {(token.kind, token.name) for token in _unnested(case.source.root)}
     for token in _unnested(case.translation.root):
-        if (token.kind, token.name) not in excused:
+        if (token.kind, token.name) not in excused and not only_stops_wrapping(case, token):
             text = quote(case.translation.text, token)
             problem = "is never closed" if token.kind == "open" else "does not close the innermost open tag"
             yield error("tags", f"{text} {problem}. Close tags in the reverse order of opening.", token)
@@ -64,8 +65,13 @@ def _unnested(span: Span) -> Iterator[Token]:
 
 def strays(case: Case) -> Iterator[Finding]:
     """A lone % is prose in `25% more`, and a crash in a line that is formatted."""
+    unformatted = "unformatted" in case.profile.names
+    if unformatted and "%%" not in case.source.text and (at := case.translation.text.find("%%")) >= 0:
+        yield error("escapes", "The game shows both signs of `%%` here. Write a single %.", (at, at + 2))
     for token in (token for token in case.translation.tokens if token.kind == "stray"):
         sign = case.translation.text[token.start]
+        if unformatted and sign == "%":
+            continue
         related = [other for other in case.source_tokens if other.family == token.family]
         if any(
             other.kind == "stray" and case.source.text[other.start : other.end] == sign for other in related

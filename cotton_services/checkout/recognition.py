@@ -13,7 +13,7 @@ from cotton.checkout.engines.folder import GameFolder
 from cotton.checkout.engines.layouts.registry import detect_layouts
 from cotton.checkout.engines.registry import OWN_EXPORT, detect_engines
 from cotton.checkout.engines.settings import settings
-from cotton.checkout.renpy_scripts import with_scripts
+from cotton.checkout.scripts import with_scripts
 from cotton.checkout.sources import Source
 from cotton.checkout.translated_files import translated_files
 from cotton.checks.script import WrongScript

@@ -8,7 +8,7 @@ from typing import Any
 from cotton.checkout import destinations, disk, unrelated
 from cotton.checkout.config import Checkout, FileOptions
 from cotton.checkout.engines.detection import LeftOut
-from cotton.checkout.renpy_scripts import with_scripts
+from cotton.checkout.scripts import with_scripts
 from cotton.checkout.sources import DEFAULT_SOURCE_LOCALE, Source, read_source
 from cotton.errors import InputError
 from cotton.formats.paths import locale_in_path

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from cotton.checkout import disk
 from cotton.checkout.config import Checkout, FileOptions
-from cotton.checkout.renpy_scripts import with_scripts
+from cotton.checkout.scripts import with_scripts
 from cotton.checkout.sources import read_source
 from cotton.checkout.workspace import Workspace
 from cotton.delivery import exporting, release

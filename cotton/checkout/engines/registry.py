@@ -14,7 +14,11 @@ _MODULES: tuple[str, ...] = (
     "renpy",
     # Dialogue tools that run inside another engine.
     "ink",
+    "yarn",
     # General engines.
+    "godot",
+    "unreal",
+    "unity",
 )
 # Those whose text reaches Cotton through an export of their own, which can fall behind the scripts.
 OWN_EXPORT = ("renpy", "yarn", "godot", "unreal", "unity")

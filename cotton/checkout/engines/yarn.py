@@ -12,6 +12,7 @@ from cotton.checkout.engines.detection import Detection, ExportNeeded, LeftOut
 from cotton.checkout.engines.exports import escaped, readable
 from cotton.checkout.engines.folder import GameFolder
 from cotton.checkout.engines.unity import own_files
+from cotton.formats.document import Document
 from cotton.locales import closest, recognize
 
 _BODY = re.compile(r"(?ms)^---[ \t\r]*$(.*?)^===")
@@ -33,7 +34,6 @@ def detect(game: GameFolder) -> Detection | None:
     sources = [
         path for path, one in strings.items() if closest(language or "en", [one.source_locale or "en"])
     ]
-    keys = {entry.key for path in sources for entry in strings[path].entries}
     # With Unity's Localization package, the lines are in its string table instead.
     in_unity = [path for path, one in tables.items() if one.format == "csv-unity"]
     texts = {entry.key: entry.text for path in (*in_unity, *sources) for entry in tables[path].entries}
@@ -49,9 +49,6 @@ def detect(game: GameFolder) -> Detection | None:
     )
     names = {one: codes[match] for one in game.to if (match := closest(one, codes)) and codes[match] != one}
     options = {"in_place": True, "source_locale": language, "locale_names": names}
-    stray = tuple(
-        path for path, one in strings.items() if keys.isdisjoint(entry.key for entry in one.entries)
-    )
     awaited = posixpath.join(escaped(folder), f"*({language or 'en'}).csv")
     is_missing = not any(key in texts for lines in scripts.values() for key, _ in lines) and not sources
     return Detection(
@@ -60,7 +57,7 @@ def detect(game: GameFolder) -> Detection | None:
         (awaited,) if is_missing else tuple(map(escaped, sources)),
         FileOptions.model_validate({name: value for name, value in options.items() if value}),
         loads_from="Yarn Spinner loads each language from the strings file that its Yarn Project names.",
-        left_out=(LeftOut(stray, "translations whose source strings file is not here"),) if stray else (),
+        left_out=tuple(_left_out(strings, sources)),
         switch_on=(
             "After translating, add each language and its strings file to the Yarn Project's Localisations.",
             "Set the language code on the dialogue runner's line provider.",
@@ -71,6 +68,17 @@ def detect(game: GameFolder) -> Detection | None:
             else needed
         ),
     )
+
+
+def _left_out(strings: Mapping[str, Document], sources: Sequence[str]) -> Iterator[LeftOut]:
+    keys = {entry.key for path in sources for entry in strings[path].entries}
+    for path, one in strings.items():
+        if keys.isdisjoint(entry.key for entry in one.entries):
+            yield LeftOut((path,), "translations whose source strings file is not here")
+        elif path not in sources and one.source_locale:
+            usual = [strings[source].beside(one.source_locale) for source in sources]
+            if path not in usual:
+                yield LeftOut((path,), "translations that are taken in once they are named like their source")
 
 
 def _save_as(pattern: str) -> str:

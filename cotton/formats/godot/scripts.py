@@ -8,8 +8,6 @@ from pathlib import PurePosixPath
 from cotton.entries import Entry
 from cotton.formats.godot.tables import CHOICE
 
-SUFFIXES = (".dialogue", ".dtl")
-
 _DIALOGUE_CODE = re.compile(
     r"#|=>|\$>|(?:import|using|if|elif|while|match|when|do!?|set) |else\b:?$|else if "
 )

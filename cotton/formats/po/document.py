@@ -27,10 +27,13 @@ _FLAG_MARKUP = {
     "c-format": "printf",
     "php-format": "printf",
     "python-format": "printf",
+    "lua-format": "printf",
     "java-format": "java",
     "csharp-format": "braces",
     "python-brace-format": "braces",
 }
+# These formatters refuse what the file's other messages may need.
+_STRICT_FLAGS = {"lua-format": "lua", "java-format": "messageformat"}
 _UNREAL = re.compile(r"^#\. (?:Key|SourceLocation):\t", re.MULTILINE)
 _WESNOTH = re.compile(r"^#\. \[[a-z_]+\]: \w+=|^#: \S+\.cfg:\d|bugs\.wesnoth\.org", re.MULTILINE)
 _SPEAKER = re.compile(r"(?:\[\w+\]:.*?\b)?speaker\s*[=:]\s*([^,]+)", re.IGNORECASE)
@@ -92,7 +95,7 @@ class Po(Document):
         self._source = self._last = _Catalogue(self._open(data, name))
         self._unreal = bool(_UNREAL.search(self._source.file.text))
         self._wesnoth = bool(_WESNOTH.search(self._source.file.text))
-        self._godot = is_godots(self._source.file.text)
+        self.of_godot = is_godots(self._source.file.text)
         self._dialogue = holds_dialogue(self._source.file.text)
         messages = self._source.messages.values()
         self._language = self._source.language(options.locale_names)
@@ -110,11 +113,18 @@ class Po(Document):
         self.keyed_by_text = all(
             self._texts(message)[0] == (self._comments(message).line or message.id) for message in messages
         )
+        self.entry_markup = {
+            entry.key: _STRICT_FLAGS[flag]
+            for key, message in self._source.messages.items()
+            for flag in message.flags
+            if flag in _STRICT_FLAGS
+            for entry in self._entries(key, message)
+        }
         flagged = {_FLAG_MARKUP.get(flag) for message in messages for flag in message.flags}
         dialect = "unreal" if self._unreal else "wesnoth" if self._wesnoth else None
         profiles = [dialect] if dialect else sorted(filter(None, flagged))
         # Another tool may call a context "dialogue" too.
-        if self._dialogue and (self._godot or any(self._comments(one).line for one in messages)):
+        if self._dialogue and (self.of_godot or any(self._comments(one).line for one in messages)):
             profiles.append("bbcode")
         compiled = self.keyed_by_text and not self._unreal
         self.markup = "+".join([*profiles, "gettext"] if compiled else profiles) or None
@@ -299,7 +309,7 @@ class Po(Document):
         """Godot and Unreal go by this field, so it has the engine's own code for the locale."""
         name = self.options.locale_names.get(locale, "")
         code = name if re.fullmatch(r"[a-z]{2,3}([-_]\w+)+", name) and recognize(name) else ""
-        code = code or (STAND_INS.get(locale, locale) if self._godot else locale)
+        code = code or (STAND_INS.get(locale, locale) if self.of_godot else locale)
         return code if self._unreal else code.replace("-", "_")
 
     def _new_header(self, locale: str) -> str:
@@ -318,7 +328,7 @@ class Po(Document):
                 "Content-Type": fields["Content-Type"],
                 "Language": old.field("Language") or fields["Language"],
             }
-        if self._godot and changes and recognize(old.field("Language")) in STAND_INS:
+        if self.of_godot and changes and recognize(old.field("Language")) in STAND_INS:
             needed["Language"] = fields["Language"]
         if not plural_forms.categories(old.field("Plural-Forms"), locale) and any(
             entry.plural and changes.get(entry.key) for entry in self.entries

@@ -99,7 +99,8 @@ def test_tokens_are_in_order_and_a_line_keeps_its_own_markup(text):
 @seeded
 @given(texts)
 def test_pseudo_text_passes_wherever_the_source_does(text):
-    for markup in SYNTAXES:
+    # Not every text is a segment of Ink. Its pseudo text is tested on whole stories.
+    for markup in sorted(SYNTAXES.keys() - {"ink"}):
         if not errors(text, text, markup, pseudo=True):
             assert errors(text, pseudo(text, markup), markup, pseudo=True) == set(), markup
 
