@@ -28,10 +28,17 @@ ROUTES = {
         *(f"GET /projects/{{project}}{page}" for page in ("", "/queue", "/glossary", "/cast", LINE)),
         *(f"GET {API}{path}" for path in ("", "/statistics", "/glossary", "/cast", "/export", "/events")),
         *(f"GET {API}{path}" for path in ("/lines", LINE, "/batches", "/batches/{batch}")),
+        "GET /projects/{project}/sample",
+        f"GET {API}/samples/{{locale}}",
         f"POST {API}{LINE}/checks",
         "POST /sign-out",
     ],
-    Role.REVIEWER: [f"POST {API}{LINE}/decisions", f"POST {API}/approvals"],
+    Role.REVIEWER: [
+        f"POST {API}{LINE}/decisions",
+        f"POST {API}/approvals",
+        f"POST {API}/samples/{{locale}}",
+        f"POST {API}{LINE}/mark",
+    ],
     Role.OPERATOR: [
         "GET /new-batch",
         *(f"POST {API}{path}" for path in ("/batches", "/uploads")),
@@ -53,6 +60,7 @@ def declared_routes(app):
 async def test_every_route_for_each_role(site):
     assert declared_routes(site.app) == {route for routes in ROUTES.values() for route in routes}
     names = await site.line("greet") | {"project": site.project, "batch": 1}
+    await site.api.post("/samples/de", json={})
     ranks = list(ROUTES)
     holders = {role: role and await site.token(f"a {role}", role) for role in ranks}
     stranger = await site.token("stranger", Role.OPERATOR, "another game")
