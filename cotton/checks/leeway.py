@@ -10,6 +10,7 @@ from cotton.markup.variables import HEADING
 
 _BRACKETED_WORD = re.compile(r"<[^\W\d][\w -]{0,40}>|\[[^\W\d][\w -]{0,40}\]")
 _USAGE = re.compile(r"(?<![\w<\[/])/[a-z][\w-]{0,40}(?: [\w-]{1,40}){0,3} [<\[]")
+_GETTER = re.compile(r"\[([$\w.]+)\.[A-Z_]{0,4}Get\w+\]")
 _ADDRESS = re.compile(r"https?://")
 
 
@@ -21,6 +22,10 @@ def excuse(case: Case, token: Token, others: Collection[Token]) -> str:
         return "If the word in brackets is text for the player, this is right."
     if _ADDRESS.search(token.name) and _neutral(case, token) in {_neutral(case, one) for one in others}:
         return "If that page exists in this language, this is right."
+    if (scope := _scope(token)) and scope in map(_scope, others):
+        return "If the game defines that function for this language, this is right."
+    if token.family == "portrait" and any(one.family == "portrait" for one in others):
+        return "If the other portrait suits this wording, this is right."
     return ""
 
 
@@ -41,6 +46,12 @@ def only_stops_wrapping(case: Case, token: Token) -> bool:
     """A translation's own `<nobr>` may stay open: it then holds to the end of the text."""
     is_new = all(one.name != token.name for one in case.source_tokens)
     return (token.family, token.name) == ("unity", "<nobr>") and is_new
+
+
+def _scope(token: Token) -> str:
+    """A Paradox language has its own functions for case and gender, as [From.DEGetDat] for [From.GetName]."""
+    getter = _GETTER.fullmatch(token.name) if token.family == "paradox" else None
+    return getter[1] if getter else ""
 
 
 def _is_heading(case: Case, token: Token) -> bool:

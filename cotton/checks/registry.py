@@ -66,7 +66,7 @@ _OF_LINES = (
     ),
     Check(
         "escapes",
-        error="a lone `%`, `&`, `<` or `\\` where the line is formatted, as all of Ren'Py's are; the "
+        error="a lone `%`, `&`, `<` or `\\` where the line is formatted, as Ren'Py's dialogue is; the "
         "wrong kind of line break; a control character",
         warning="a lost `\\n` or `<br>`; an invented entity such as `&apos;`",
     ),

@@ -40,6 +40,8 @@ _RULES_OUT = {
     "fluent": _BRACES | {"dollar", "wesnoth", "stardew", "printf", "percent"},
     "renpy": _BRACES | {"printf", "percent", "bbcode", "brackets", "unity", "pango", "dollar", "wesnoth"},
     "yarn": _BRACES | {"bbcode", "brackets", "dollar", "wesnoth"},
+    "dialogue_manager": _BRACES - {"braces"} | {"brackets"},
+    "dialogic": _BRACES | {"brackets"},
     "rpgmaker": {"brackets", "percent"},
     "atcodes": {"dollar", "wesnoth", "stardew", "braces", "brackets"},
     "stardew": {"dollar", "wesnoth", "brackets"},

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from cotton.errors import InputError
-from cotton.markup import ink, platforms, tags, variables
+from cotton.markup import godot, ink, platforms, tags, variables
 from cotton.markup.scanner import Profile, Syntax
 
 # In order of precedence: the more particular a syntax, the earlier.
@@ -20,6 +20,8 @@ SYNTAXES = {
         variables.FLUENT,
         tags.RENPY,
         tags.YARN,
+        godot.DIALOGUE_MANAGER,
+        godot.DIALOGIC,
         tags.RPGMAKER,
         variables.I18NEXT,
         tags.ATCODES,
@@ -41,6 +43,7 @@ SYNTAXES = {
         tags.MNEMONICS,
         variables.LUA,
         variables.MESSAGE_FORMAT,
+        tags.UNFORMATTED,
         tags.RESTYLE,
         tags.GETTEXT,
         tags.PLAIN,
@@ -49,7 +52,13 @@ SYNTAXES = {
 _ALIASES = {"html": "unity", "none": "plain", "godot": "bbcode", "arb": "icu"}
 # Learned patterns are stored and passed on with the user's, inside a group of this name.
 _LEARNED = "(?P<cotton_learned>"
-_IMPLIED = {"wesnoth": "pango", "lua": "printf", "messageformat": "java"}
+_IMPLIED = {
+    "wesnoth": "pango",
+    "lua": "printf",
+    "messageformat": "java",
+    "dialogue_manager": "bbcode",
+    "dialogic": "bbcode",
+}
 
 
 def syntaxes(markup: str) -> list[Syntax]:

@@ -160,8 +160,10 @@ RENPY = Syntax(
         *PRINTF_RULES,
     ),
     "Ren'Py: keep [variable] and tags such as {b}...{/b}, {w} and {size=+10} exactly, with no spaces inside, "
-    "properly nested. Write a percent sign as %%, a plain [ as [[ and a plain { as {{.",
+    "properly nested. Write a percent sign as %%, a plain [ as [[ and a plain { as {{. "
+    "Only a menu choice or an interface text without %s takes a single %.",
 )
+UNFORMATTED = Syntax("unformatted", "", (), "A text that the game does not format shows each % as it is.")
 RPGMAKER = Syntax(
     "rpgmaker",
     "\\%",

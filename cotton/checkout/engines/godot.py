@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import PurePosixPath
 
+from cotton import markup
 from cotton.checkout.config import FileOptions
 from cotton.checkout.engines.detection import Detection, ExportNeeded, LeftOut
 from cotton.checkout.engines.exports import escaped, readable
@@ -72,7 +73,7 @@ def detect(game: GameFolder) -> Detection | None:
         f"Godot with {' and '.join(addons)}" if addons else "Godot",
         (*dict.fromkeys(map(_pattern, exports)), *awaited),
         FileOptions.model_validate({name: value for name, value in stated.items() if value}),
-        {escaped(path): FileOptions(in_place=False, out="{dir}/{stem}_{locale}.po") for path in apart},
+        dict(_own_options(project, exports, apart)),
         loads_from="Godot imports each column of a CSV, and loads a PO file, where project.godot lists them.",
         left_out=tuple(_left_out(project, exports)),
         switch_on=tuple(_steps(project, exports, names, apart)),
@@ -103,6 +104,19 @@ def _apart(catalogues: Sequence[str]) -> list[str]:
     templates = [path for path in catalogues if path.endswith(".pot")]
     sharing = Counter(map(posixpath.dirname, templates))
     return [path for path in templates if sharing[posixpath.dirname(path)] > 1]
+
+
+def _own_options(
+    project: _Project, exports: Mapping[str, Document], apart: Sequence[str]
+) -> Iterator[tuple[str, FileOptions]]:
+    scripts = _scripts(project, ".dialogue")
+    for path, document in exports.items():
+        if path in apart:
+            yield escaped(path), FileOptions(in_place=False, out="{dir}/{stem}_{locale}.po")
+        elif document.markup == "bbcode" and _exported(scripts, [document]):
+            # Nothing in the table itself shows that it is Dialogue Manager's.
+            texts = (entry.text for entry in document.entries)
+            yield escaped(path), FileOptions(markup=markup.infer(texts, "dialogue_manager"))
 
 
 def _language(project: _Project, tables: Iterable[Document]) -> str | None:

@@ -125,7 +125,7 @@ class Po(Document):
         profiles = [dialect] if dialect else sorted(filter(None, flagged))
         # Another tool may call a context "dialogue" too.
         if self._dialogue and (self.of_godot or any(self._comments(one).line for one in messages)):
-            profiles.append("bbcode")
+            profiles.append("dialogue_manager")
         compiled = self.keyed_by_text and not self._unreal
         self.markup = "+".join([*profiles, "gettext"] if compiled else profiles) or None
 

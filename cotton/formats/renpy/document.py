@@ -21,6 +21,8 @@ from cotton.formats.text import Edit, insertions
 from cotton.locales import closest, from_label
 
 _LANGUAGES = {"zh-Hans": "schinese", "zh-Hant": "tchinese"}
+# Ren'Py formats only dialogue. These show that the game's code formats an `old` string.
+_FORMATTED = re.compile(r"%%|(?<!\d)%(?:\(\w+\))?[-+#.\d]*[A-Za-z]")
 
 
 def language_name(locale: str) -> str:
@@ -45,6 +47,11 @@ class RenPy(Document):
         locale = from_label(self.blocks.language, options.locale_names)
         self.locales = (locale,) if locale else ()
         self.entries = list(self._entries())
+        self.entry_markup = {
+            entry.key: "unformatted"
+            for entry in self.entries
+            if not (self.blocks.units[entry.key].id or _FORMATTED.search(entry.text))
+        }
         # The keys whose lines are gone from the scripts. An export drops them.
         self._orphans: Collection[str] = ()
 

@@ -45,6 +45,7 @@ class Spreadsheet(Document):
         self.entries = [entry for sheet in sheets for entry in read_entries(sheet, name)]
         if layout.dialect == "godot":
             self.entries = addons.described(self.entries, name)
+            self.markup = addons.addon_markup(layout.header.cells, self.entries) or self.markup
         filled = (
             locale
             for sheet in sheets
