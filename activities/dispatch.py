@@ -1,6 +1,8 @@
 """One cycle of a batch: fill the window from Postgres and start the workflows that it needs."""
 
 import asyncio
+from dataclasses import dataclass, field
+from decimal import Decimal
 
 from sqlalchemy.exc import NoResultFound
 from temporalio import activity
@@ -17,11 +19,13 @@ from cotton.contracts import SEGMENT_WORKFLOW, BatchStatus
 from cotton.engine.advice import advise_on
 from cotton.engine.states import ACTOR, BatchState
 from cotton.engine.window import (
+    OpenRun,
     seconds_to_rest,
     to_start,
 )
 from cotton.payloads import INVALID, MARK, WAKE, Dispatch, Dispatched, SegmentInput
 from cotton.temporal import LOCALE, PROJECT
+from cotton_services.across import compare_batch
 from cotton_services.admission import conclude, fill_window
 from cotton_services.ownership import Holder, holder, own_id
 from cotton_services.pauses import hold_window, replaced_key
@@ -39,10 +43,41 @@ SILENT_POLLS = 10
 MAX_ASKED = 20
 
 
+class _Uncompared(Exception):
+    """A batch has come to rest with lines that the checks across lines have not seen."""
+
+    def __init__(self, batch: Batch) -> None:
+        self.batch = batch
+
+
+@dataclass(frozen=True)
 class Dispatcher(Activities):
+    # What each resting batch had spent when its lines were compared, so that a poll does not do it again.
+    _compared: dict[int, Decimal] = field(default_factory=dict, init=False, compare=False)
+
     @activity.defn
     async def dispatch(self, dispatch: Dispatch) -> Dispatched:
-        return await beating(self._cycle(dispatch), HEARTBEAT_SECONDS)
+        return await beating(self._compared_cycle(dispatch), HEARTBEAT_SECONDS)
+
+    async def _compared_cycle(self, dispatch: Dispatch) -> Dispatched:
+        """Comparing takes the project's lock, which comes before the batch's, so the cycle starts again."""
+        while True:
+            try:
+                return await self._cycle(dispatch)
+            except _Uncompared as resting:
+                await compare_batch(self.context.database, resting.batch)
+                self._compared[resting.batch.id] = resting.batch.spent_usd
+
+    async def _require_compared(self, conn: Connection, batch: Batch, open_runs: list[OpenRun]) -> None:
+        """Before the batch is finished, since a command that follows it ends then."""
+        if batch.settings.pseudo or self._compared.get(batch.id) == batch.spent_usd:
+            return
+        if batch.state is BatchState.RUNNING:
+            rests = all(run.parked for run in open_runs) and not await window.has_backlog(conn, batch.id)
+        else:
+            rests = await window.is_quiet(conn, batch.id)
+        if rests:
+            raise _Uncompared(batch)
 
     async def _cycle(self, dispatch: Dispatch) -> Dispatched:
         context = self.context
@@ -52,6 +87,7 @@ class Dispatcher(Activities):
             queue = await model_queue(conn, context.task_queue, batch)
             worker_up = queue is not None
             open_runs = await fill_window(conn, batch, account, worker_up=worker_up)
+            await self._require_compared(conn, batch, open_runs)
             due = to_start(
                 open_runs, batch.settings, batch.reason, may_spend=batch.may_spend, worker_up=worker_up
             )
@@ -63,6 +99,8 @@ class Dispatcher(Activities):
             submitted = bool(await submissions.awaited(conn, batch.id))
             mark = await database_mark(conn)
         await asyncio.gather(*(start_segment(context, batch, start, mark) for start in starts))
+        if batch.ended:
+            self._compared.pop(batch.id, None)
         if open_runs:
             await self._free_orphans(batch, mark)
         return Dispatched(

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pydantic import TypeAdapter
 
 from cotton.checks import CHECKS, check_line
-from cotton.checks.findings import Finding, Subject
-from cotton.checks.waivers import by_check, grant, of_checks
+from cotton.checks.findings import Finding
+from cotton.checks.waivers import by_check, of_checks
 from cotton.engine.reviewing import Action
 from cotton.engine.states import LineState, Origin
 from cotton.engine.verdict import errors
@@ -17,6 +17,8 @@ from cotton.formats.limits import MAX_TEXT
 from cotton.guidance.terms import Term
 from cotton.script.lines import FileReason
 from cotton.text import is_storable
+from cotton_services.across import compare
+from cotton_services.line_checks import check_text, granted_for, subject_of
 from cotton_services.redo import open_redo, reopen_run
 from cotton_services.sampling import mark_decision
 from db.connection import Connection, Database, Row
@@ -58,30 +60,6 @@ class Decided:
     findings: Sequence[Finding] = ()
 
 
-def check_text(line: Row, text: str, waive: Sequence[str] = ()) -> list[Finding]:
-    """What the checks in code say of a text for this line. `waive` has the keys of further waivers."""
-    return check_line(_subject(line, text, (*line.waivers, *waive)))
-
-
-def _subject(line: Row, text: str, waived: tuple[str, ...] = ()) -> Subject:
-    return Subject(
-        source=line.source,
-        translation=text,
-        source_locale=line.source_locale,
-        locale=line.locale,
-        markup=line.markup,
-        patterns=tuple(line.patterns),
-        terms=_TERMS.validate_python(line.terms),
-        max_length=line.max_length,
-        max_lines=line.max_lines,
-        plural=line.plural,
-        sibling=line.sibling,
-        pseudo=line.origin == Origin.PSEUDO and text == line.text,
-        waived=waived,
-        box=line.box,
-    )
-
-
 def proposal_is_outdated(line: Row) -> bool:
     """A patch leaves a proposal in place until the next one is made."""
     return bool(line.proposal_from != line.inputs and line.reason != FileReason.CONFLICT)
@@ -97,12 +75,14 @@ async def approve(
     comment: str = "",
     seen: Seen | None = None,
     major: bool | None = None,
+    comparing: bool = True,
 ) -> Decided:
     """Approves the line's text, or the person's own. `waive` maps a check to why its findings may stay.
 
-    `major` says whether a change mends a major fault, which a random sample counts.
+    `major` says whether a change mends a major fault, which a random sample counts. A caller with many
+    lines turns `comparing` off, and runs the checks across lines once at the end.
     """
-    async with _deciding(database, line_id, actor, seen, text) as (conn, line):
+    async with _deciding(database, line_id, actor, seen, text, comparing) as (conn, line):
         chosen = line.text if text is None else text
         return await _approve(conn, line, chosen, actor, waive or {}, comment, major)
 
@@ -141,7 +121,7 @@ async def waive(
     _require_known(waivers)
     async with _deciding(database, line_id, actor, seen) as (conn, line):
         read = line.text if text is None else text
-        granted = {} if read is None else _grant(line, read, waivers)
+        granted = {} if read is None else granted_for(line, read, waivers)
         if idle := sorted(waivers.keys() - by_check(granted).keys()):
             remedy = "A waiver covers a finding, so give it together with the text that fails."
             raise InputError(f"There is no finding of {', '.join(idle)} to waive", remedy)
@@ -170,7 +150,7 @@ async def withdraw(
             raise InputError(f"The line has no waiver of {', '.join(absent)}", remedy)
         dropped = of_checks(line.waivers, checks)
         kept = tuple(line.waivers.keys() - dropped.keys())
-        findings = [] if line.text is None else check_line(_subject(line, line.text, kept))
+        findings = [] if line.text is None else check_line(subject_of(line, line.text, kept))
         await decisions.drop_waivers(conn, line.id, list(dropped))
         await decisions.set_checked(conn, line.id, findings, {})
         row = await decisions.record(
@@ -231,7 +211,12 @@ async def undo(database: Database, line_id: int, *, actor: str, decision_id: int
 
 @asynccontextmanager
 async def _deciding(
-    database: Database, line_id: int, actor: str, seen: Seen | None, text: str | None = None
+    database: Database,
+    line_id: int,
+    actor: str,
+    seen: Seen | None,
+    text: str | None = None,
+    comparing: bool = True,
 ) -> AsyncIterator[tuple[Connection, Row]]:
     """A transaction on a line that is still as the person saw it. Otherwise their text is kept aside."""
     async with database.begin() as conn:
@@ -242,10 +227,17 @@ async def _deciding(
             raise InputError("The line's segment has left the script", "There is nothing to decide.")
         if seen is None or (seen.version == line.version and seen.inputs in (None, line.inputs)):
             yield conn, line
+            if comparing and _compared(await decisions.load_line(conn, line_id)) != _compared(line):
+                await compare(conn, line.project_id, {line.locale: [line.id]})
             return
         if text is not None:
             await decisions.record_changes(conn, "conflict", [(line.id, text, line.state)], actor=actor)
     raise Conflict(text)
+
+
+def _compared(line: Row) -> tuple[object, ...]:
+    """What a decision can change of all that the checks across lines see."""
+    return line.text, line.made_from_source, line.reason == FileReason.FUZZY
 
 
 async def _approve(
@@ -267,7 +259,7 @@ async def _approve(
     origin = await _origin(conn, line, text)
     if origin is Origin.PSEUDO:
         raise InputError("Pseudo-localized text cannot be approved", "Write a translation in its place.")
-    granted = _grant(line, text, waivers)
+    granted = granted_for(line, text, waivers)
     findings = check_text(line, text, list(granted))
     if errors(findings):
         raise ChecksFailed(findings)
@@ -280,10 +272,6 @@ async def _approve(
     row = await decisions.record(conn, line, action, actor=actor, comment=comment, waivers=by_check(granted))
     await mark_decision(conn, line.id, row.id, major, actor=actor)
     return _decided(row, findings)
-
-
-def _grant(line: Row, text: str, reasons: Mapping[str, str]) -> dict[str, str]:
-    return grant(check_line(_subject(line, text), most=None), reasons) if reasons else {}
 
 
 async def _origin(conn: Connection, line: Row, text: str) -> Origin:

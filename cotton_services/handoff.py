@@ -1,5 +1,6 @@
 """A review queue for someone outside, and their return."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,6 +12,7 @@ from cotton.errors import InputError
 from cotton.formats.handoff import Returned, ReviewRow, write_queue
 from cotton.registration.plan import Request
 from cotton_services import decisions, register, sampling
+from cotton_services.across import compare_lines
 from cotton_services.checkout.reopen import Scope
 from db.connection import Connection, Database
 from db.reports import listing, reading
@@ -122,6 +124,7 @@ async def apply(database: Database, project_id: int, rows: Sequence[Returned], a
             for name in (one.id, one.key):
                 lines.setdefault((name, one.locale), []).append(one)
     result = Return()
+    approved = defaultdict(list)
     for row in rows:
         line = _line_of(row, lines)
         settled = (
@@ -130,6 +133,8 @@ async def apply(database: Database, project_id: int, rows: Sequence[Returned], a
             and not line.stale
             and line.translation == row.translation
         )
+        if line and not settled and (row.edited or row.approved):
+            approved[line.locale].append(line.line_id)
         if row.major and not row.edited:
             detail = f"{row.place}: the fault is marked major, but the translation is unchanged; mend it"
             file = line.file if line else ""
@@ -146,6 +151,7 @@ async def apply(database: Database, project_id: int, rows: Sequence[Returned], a
             result.edited += 1
         else:
             result.approved += 1
+    await compare_lines(database, project_id, approved)
     return result
 
 
@@ -182,6 +188,7 @@ async def _apply_row(
                 comment=row.comment,
                 seen=seen,
                 major=row.major,
+                comparing=False,
             )
             return None
         except decisions.Conflict:

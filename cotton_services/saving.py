@@ -1,5 +1,6 @@
 """Writing a plan to the database: its files, segments and lines."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
 from itertools import chain
@@ -8,6 +9,7 @@ from cotton.engine.states import LineState
 from cotton.registration.plan import Plan
 from cotton.registration.removals import refuse_emptying
 from cotton.script.lines import ScriptLine, ScriptSegment
+from cotton_services.across import compare
 from db.connection import Connection, as_json
 from db.engine import pivots, runs
 from db.script import decisions, fonts, projects, segments, translations
@@ -29,6 +31,18 @@ async def save_plan(conn: Connection, planned: Plan) -> None:
     await _save_lines(
         conn, planned, [(one, line) for one in (*live, *planned.removed) for line in one.lines.values()]
     )
+    await compare(conn, project_id, _changed_texts(planned, live))
+
+
+def _changed_texts(planned: Plan, live: Sequence[ScriptSegment]) -> dict[str, list[int]]:
+    """By locale, the lines that the checks across lines would now see differently."""
+    changed = defaultdict(list)
+    for some, gone in ((live, False), (planned.removed, True)):
+        for segment in some:
+            for line in segment.lines.values():
+                if line.rewritten or (line.real and (gone or segment.changed or line.earlier_inputs)):
+                    changed[line.locale].append(line.id)
+    return changed
 
 
 async def _label_segments(conn: Connection, planned: Plan) -> None:

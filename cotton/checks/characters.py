@@ -34,7 +34,7 @@ _INVISIBLE = re.compile(
 )
 _JOINERS, _DIRECTIONS = "\u200c\u200d", "\u061c\u200e\u200f\u202a\u202b\u202c\u2066\u2067\u2068\u2069"
 _NEVER_JOINED = ("Latn", "Cyrl", "Grek", "Hani", "Hang")
-_UNSPACED = ("Thai", "Khmr", "Laoo", "Mymr", "Tibt")
+_UNSPACED = ("Hani", "Thai", "Khmr", "Laoo", "Mymr", "Tibt")
 _EMOJI = regex.compile(r"\p{Extended_Pictographic}")
 
 
@@ -169,4 +169,7 @@ def _is_needed(match: re.Match[str], locale: str) -> bool:
         return script not in _NEVER_JOINED
     if sign in _DIRECTIONS:
         return is_rtl(locale)
-    return (sign == "\u200b" and script in _UNSPACED) or (sign == "\u180e" and script == "Mong")
+    if sign == "\u200b":
+        # Without spaces, one of these says where a row may break. Two are a translation tool's litter.
+        return script in _UNSPACED and not match.string.startswith(sign, match.end())
+    return sign == "\u180e" and script == "Mong"

@@ -21,7 +21,7 @@ _USUAL = {"en": 1.0, "ar": 0.8, "de": 1.1, "fr": 1.13, "ja": 0.92, "ko": 1.01, "
 _COMPACT = dict.fromkeys(("am", "he", "yi", "yue"), 0.7) | dict.fromkeys(("cs", "fa", "sk", "th"), 0.9)
 # A label may be worded freely, so only a source of this size is held to its length.
 _LEAST = 36
-_SHORT, _SHORT_OF_A_SENTENCE, _LONG = 0.58, 0.64, 2.5
+_SHORT, _SHORT_OF_A_SENTENCE, _LONG = 0.59, 0.65, 2.5
 _SENTENCE_END = re.compile(r"[.!?…؟।]\W*\s(?=\W*\w)|[。！？](?=\W*\w)")
 # Up to 60 characters, five times in a row.
 _LOOP = re.compile(r"(.{1,60}?)\1{4,}", re.DOTALL)

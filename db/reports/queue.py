@@ -11,6 +11,7 @@ from cotton.engine.reviewing import Text
 from cotton.engine.states import LineState, Origin
 from cotton.errors import InputError
 from db.connection import Connection, Row, execute, fetch_all, fetch_one, fetch_optional
+from db.script.across import HAS_FINDING
 from db.tables.access import PASSED, RANK, RANKED, SETTLED, SHUFFLE
 
 # A line's place in an order: the number of its stretch, and its keys.
@@ -37,6 +38,7 @@ class Filter(BaseModel):
         "worst", description="`sample` shuffles the lines that the judge passed, by `seed`."
     )
     seed: int = Field(0, ge=0, lt=2**31)
+    findings: bool = Field(False, description="Only lines in which a check in code found something.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -151,6 +153,8 @@ async def _conditions(conn: Connection, project_id: int, wanted: Filter) -> tupl
     conditions += [condition for name, condition in _CONDITIONS.items() if values[name] is not None]
     if wanted.speaker is not None:
         values["speaker"] = await _spellings(conn, wanted.speaker)
+    if wanted.findings:
+        conditions.append(HAS_FINDING)
     if wanted.undecided:
         conditions.append(f"{RANKED} AND {RANK} < {SETTLED}")
     if wanted.order == "sample":

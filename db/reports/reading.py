@@ -13,6 +13,7 @@ from cotton.guidance.terms import Term
 from cotton.script.inputs import stale_causes
 from db.attributes import ATTRIBUTE_COLUMNS
 from db.connection import Connection, Row, fetch_all, fetch_optional
+from db.script.across import UNWAIVED_FINDINGS
 from db.views import Amount, View
 
 
@@ -68,7 +69,8 @@ async def get_lines(conn: Connection, line_ids: Sequence[int]) -> list[Line]:
                   coalesce(s.source_locale, f.source_locale) AS source_locale,
                   s.text AS source, l.text AS translation, l.origin, l.state, l.reason, l.score, l.turns,
                   (SELECT coalesce(sum(r.cost_usd), 0) FROM runs r WHERE r.line_id = l.id) AS cost_usd,
-                  l.made_from, l.made_from_source, l.proposal, l.findings, l.waivers, l.terms,
+                  l.made_from, l.made_from_source, l.proposal, l.waivers, l.terms,
+                  l.findings || {UNWAIVED_FINDINGS} AS findings,
                   {ATTRIBUTE_COLUMNS},
                   coalesce(s.markup, f.markup) AS markup, f.patterns,
                   l.pivot_locale, s.locked_text IS NOT NULL AS locked,

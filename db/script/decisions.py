@@ -9,7 +9,7 @@ from cotton.engine.reviewing import Action
 from cotton.engine.states import Origin
 from db.attributes import ATTRIBUTE_COLUMNS
 from db.connection import Connection, Row, as_json, execute, fetch_one, fetch_optional
-from db.script import fonts
+from db.script import across, fonts
 
 # The columns of a line that a decision may change and an undo puts back.
 _RESTORED = """state, reason, text, origin, score, findings, waivers, made_from, made_from_source,
@@ -33,7 +33,7 @@ async def load_line(conn: Connection, line_id: int) -> Row:
     row = await fetch_one(
         conn,
         f"""SELECT l.*, to_jsonb(l) AS snapshot, s.text AS source, s.key, {ATTRIBUTE_COLUMNS},
-                  s.removed_at, s.file_id,
+                  s.removed_at, s.file_id, {across.FINDINGS} AS findings_across,
                   s.locked_text IS NOT NULL AS locked, s.terms AS headwords, f.path, f.patterns, f.options,
                   coalesce(s.source_locale, f.source_locale) AS source_locale,
                   coalesce(s.markup, f.markup) AS markup

@@ -13,6 +13,7 @@ from cotton.errors import InputError
 from cotton.locales import normalize
 from cotton_services import decisions
 from cotton_services.decisions import Conflict, Decided, Seen
+from cotton_services.line_checks import review_text
 from cotton_services.story import Story, story
 from db.connection import snapshot
 from db.engine import workers
@@ -153,7 +154,7 @@ async def get_line(visit: Visitor, line_id: LineId) -> Story:
 async def check_text(visit: Visitor, line_id: LineId, draft: Draft) -> Checked:
     """Runs the checks on a text for this line. Nothing is stored."""
     async with snapshot(visit.database) as conn:
-        findings = decisions.check_text(await load_line(conn, line_id), draft.text)
+        findings = review_text(await load_line(conn, line_id), draft.text)
         told = await story(conn, line_id)
     pieces = marking.translation(told.line, draft.text, findings, told.citations)
     return Checked(findings=findings, pieces=pieces)

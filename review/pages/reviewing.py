@@ -7,7 +7,8 @@ from fastapi.responses import RedirectResponse
 
 from cotton.engine.states import Reason
 from cotton.script.lines import FileReason
-from cotton_services.decisions import check_text, proposal_is_outdated
+from cotton_services.decisions import proposal_is_outdated
+from cotton_services.line_checks import review_text
 from cotton_services.story import story
 from db.connection import snapshot
 from db.reports import overview, queue, reading
@@ -93,7 +94,7 @@ async def line_page(
             story=told,
             line=told.line,
             # Checked afresh, since the glossary or a limit may have changed since the text was made.
-            findings=[] if text is None else check_text(row, text),
+            findings=[] if text is None else review_text(row, text),
             outdated=proposal_is_outdated(row),
             pivot=await reading.pivot_text(conn, line_id),
             cast=await guidance.bearing_on(conn, project.id, told.line),
