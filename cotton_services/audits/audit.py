@@ -1,7 +1,7 @@
 """From the files that a check reads to the judge's questions, and a blank scorecard for its answers."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from cotton.audit.labels import Labels, read_labels
@@ -48,7 +48,9 @@ def plan_audit(checkout: Checkout, reading: Reading, order: Order) -> Audit:
     """Needs no server, so all bad input is refused before one starts."""
     settings = _for_judging(order.settings)
     labels = read_labels(reading.pairs, order.labels) if order.labels is not None else {}
-    checked = check_translations(reading, checkout, order.guidance.get("glossary"))
+    # The checks take the glossary and the cast sheet from the configuration.
+    checkout = replace(checkout, config=checkout.config.model_copy(update=dict(order.guidance)))
+    checked = check_translations(reading, checkout)
     everything = lines_of(reading.pairs, checked)
     if not everything:
         raise InputError("every translation is fuzzy or skipped", "Check the files, and --skip.")

@@ -1,8 +1,8 @@
 """An audit's lines in packs, and the judge's prompt for each, as a batch would make it."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
 
 from cotton.audit.lines import AuditLine
 from cotton.checkout.sources import Guidance
@@ -16,20 +16,20 @@ from cotton.registration.fingerprints import Fingerprints
 from cotton_model.exchange import Neighbour, Prompt, PromptLine
 from cotton_model.tasks.judge import JUDGE
 
+_MOST_WARNINGS = 4
+
 
 def packs_of(lines: Sequence[AuditLine], settings: BatchSettings, *, sampled: bool) -> list[list[AuditLine]]:
-    """A sample has few lines of any one scene, so its packs take those of several."""
+    """A sample has few lines of any one scene, so its packs take no notice of scenes."""
+    alike: defaultdict[object, list[RunSpec]] = defaultdict(list)
+    for at, line in enumerate(lines):
+        source, locale = line.source, line.file.locale
+        file, entry = ("", replace(line.entry, scene="")) if sampled else (line.file.name, line.entry)
+        frame = source.source_locale, locale, source.markup, source.patterns
+        alike[frame].append(RunSpec(at, 0, file, entry, locale, ""))
     size = min(settings.pack_size, JUDGE.pack_size(settings))
-    packs = []
-    # Two deliveries of one script are judged apart.
-    for _, group in groupby(lines, lambda line: (line.source.path, line.file.name, line.file.locale)):
-        own = list(group)
-        wanted = (
-            RunSpec(at, 0, "", replace(line.entry, scene="") if sampled else line.entry, "", "")
-            for at, line in enumerate(own)
-        )
-        packs += [[own[spec.line_id] for spec in pack] for pack in plan_packs(wanted, size)]
-    return packs
+    packs = (pack for wanted in alike.values() for pack in plan_packs(wanted, size))
+    return [[lines[spec.line_id] for spec in pack] for pack in packs]
 
 
 class Prompter:
@@ -51,20 +51,22 @@ class Prompter:
         )
 
     def _lines(self, pack: Sequence[AuditLine]) -> Iterator[PromptLine]:
-        shown = {line.position for line in pack}
+        shown = {(line.file.name, line.position) for line in pack}
         for line in pack:
-            near = {at: entry for at, entry in line.neighbours().items() if at not in shown}
-            shown |= near.keys()
-            terms = self._told.rules(self._told.glossary.find(line.entry.text), line.file.locale)
+            name, entry = line.file.name, self._cast.naming(line.entry)
+            near = {at: self._neighbour(line, one) for at, one in line.neighbours().items()}
+            near = {at: one for at, one in near.items() if (name, at) not in shown}
+            shown |= {(name, at) for at in near}
+            max_lines = entry.max_lines or line.source.options.max_lines or None
             yield PromptLine(
                 # An answer is kept under its question, which a new row above the line must not change.
-                replace(self._cast.naming(line.entry), row=0, stated=()),
-                Brief(terms),
+                replace(entry, row=0, stated=(), max_lines=max_lines),
+                Brief(self._told.rules(self._told.glossary.find(entry.text), line.file.locale)),
                 candidate=line.translation,
-                before=tuple(
-                    self._neighbour(line, entry) for at, entry in near.items() if at < line.position
-                ),
-                after=tuple(self._neighbour(line, entry) for at, entry in near.items() if at > line.position),
+                before=tuple(one for at, one in near.items() if at < line.position),
+                after=tuple(one for at, one in near.items() if at > line.position),
+                file=line.source.path,
+                warnings=tuple(dict.fromkeys(one.message for one in line.findings))[:_MOST_WARNINGS],
             )
 
     def _neighbour(self, line: AuditLine, entry: Entry) -> Neighbour:

@@ -45,13 +45,30 @@ def asked(prompt):
     return json.loads(build_request(prompt).params["messages"][0]["content"][0]["text"])
 
 
-def test_packs_keep_to_a_scene_and_show_the_lines_around_them():
-    prompts = plan(script(15, scene_size=12)).inquiry.prompts
-    assert [len(prompt.lines) for prompt in prompts] == [10, 2, 3]
+def test_a_pack_shows_the_lines_around_it_in_its_scene():
+    prompts = plan(script(21, scene_size=20)).inquiry.prompts
+    assert [len(prompt.lines) for prompt in prompts] == [10, 10, 1]
     first, second, third = (json.dumps(asked(prompt)) for prompt in prompts)
-    assert "Gate 10 " in first and "Gate 11 " not in first
-    assert "Gate 8 " in second and "Gate 7 " not in second and "Gate 12 " not in second
-    assert "Gate 11 " not in third and "Tor 10 " in first
+    assert "Gate 10 " in first and "Tor 10 " in first and "Gate 11 " not in first
+    assert "Gate 8 " in second and "Gate 7 " not in second and "Gate 20 " not in second
+    assert "Gate 19 " not in third
+
+
+def test_the_judge_is_told_what_the_checks_found():
+    [prompt] = plan({"s.csv": "key,text,de\na,Pay 12 coins.,Zahl 21 Münzen.\nb,Go.,Geh.\n"}).inquiry.prompts
+    first, second = asked(prompt)["lines"]
+    assert "`12`" in first["warnings"][0] and "warnings" not in second
+
+
+def test_a_samples_pack_takes_lines_of_several_files_but_of_one_locale():
+    Path("game").mkdir()
+    files = {f"game/{n}.csv": f"key,text,de,fr\na,Gate {n}.,Tor {n}.,Porte {n}.\n" for n in range(5)}
+    prompts = plan(files, "game", locales=(), sample=9).inquiry.prompts
+    assert sorted(len(prompt.lines) for prompt in prompts) == [4, 5]
+    assert {(one.target_locale, line.candidate[:3]) for one in prompts for line in one.lines} == {
+        ("de", "Tor"),
+        ("fr", "Por"),
+    }
 
 
 def test_the_judge_is_told_the_glossary_cast_and_style():
@@ -70,8 +87,8 @@ def test_the_judge_is_told_the_glossary_cast_and_style():
 
 
 def test_a_new_row_in_another_scene_leaves_a_packs_questions_as_they_were():
-    before = plan(script(4, scene_size=2)).inquiry.digests
-    text = script(4, scene_size=2)["script.csv"].replace("de\n", "de\nnew,intro,Hello.,Hallo.\n")
+    before = plan(script(20, scene_size=10)).inquiry.digests
+    text = script(20, scene_size=10)["script.csv"].replace("de\n", "de\nnew,intro,Hello.,Hallo.\n")
     assert plan({"script.csv": text}).inquiry.digests[1:] == before
 
 
