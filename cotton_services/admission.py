@@ -23,7 +23,7 @@ async def fill_window(
     if account and account.state is AccountState.PROBING:
         calls = 1
     room = room_for_packs(open_runs, calls, settings, batch.left_usd)
-    if room and await window.admit(conn, batch.id, room):
+    if room and await window.admit(conn, batch.id, room, settings.pivot):
         return await window.open_runs(conn, batch.id, patience)
     return open_runs
 

@@ -131,7 +131,7 @@ class Collector:
         batch = await batches.get(conn, call.batch_id)
         locales = filter(None, [*batch.locales, batch.settings.pivot])
         guides = [await batches.guide(conn, batch.id, locale) for locale in locales]
-        return [*self.claude.secrets, *(f"{guide.style}\n{guide.cast}" for guide in guides)]
+        return [*self.claude.secrets, *(f"{guide.style}\n{guide.cast}\n{guide.synopsis}" for guide in guides)]
 
     async def _unreadable(self, submission: Submission, failure: Failure) -> bool:
         """Gives a submission up only if waiting cannot help. Whether it was billed then stays unknown."""

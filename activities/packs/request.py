@@ -1,9 +1,10 @@
 """From a pack's stored rows to its prompt, and to the subject of the checks."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from activities.packs import warnings
+from activities.packs.surroundings import surround
 from cotton.checks.findings import Subject
 from cotton.engine.settings import BatchSettings
 from cotton.engine.states import Step
@@ -13,7 +14,7 @@ from cotton_model.exchange import CONTROL, Prompt, PromptLine, Request
 from cotton_model.prompts import build_request
 from cotton_model.tasks import TASKS, task_for
 from db.connection import Connection
-from db.engine import batches, packs
+from db.engine import batches
 from db.engine.batches import Batch
 from db.engine.packs import Member
 
@@ -53,7 +54,7 @@ async def request_for(conn: Connection, batch: Batch, members: Sequence[Member])
         effort=task.effort(settings),
         source_locale=settings.pivot if through_pivot and settings.pivot else first.source_locale,
         target_locale=target,
-        lines=_lines(members, await packs.neighbours(conn, members), task.reads_pivot),
+        lines=await surround(conn, batch, members, [_line(one, task.reads_pivot) for one in members], target),
         guide=await batches.guide(conn, batch.id, target),
         markup=first.markup,
         patterns=first.patterns,
@@ -71,17 +72,9 @@ def control_request(prompt: Prompt) -> Request:
     return replace(build_request(replace(prompt, lines=(line,), bad_replies=0)), prompt_version=CONTROL)
 
 
-def _lines(members: Sequence[Member], near: Mapping[int, Entry], with_pivots: bool) -> tuple[PromptLine, ...]:
-    lines = []
-    left = dict(near)
-    for member in members:
-        before = tuple(left.pop(position) for position in list(left) if position < member.position)
-        pivot = member.pivot if with_pivots else None
-        lines.append(
-            PromptLine(_entry(member), _brief(member), pivot, member.candidate, member.critique, before)
-        )
-    lines[-1] = replace(lines[-1], after=tuple(left.values()))
-    return tuple(lines)
+def _line(member: Member, with_pivot: bool) -> PromptLine:
+    pivot = member.pivot if with_pivot else None
+    return PromptLine(_entry(member), _brief(member), pivot, member.candidate, member.critique)
 
 
 def subject(member: Member, text: str, settings: BatchSettings) -> Subject:

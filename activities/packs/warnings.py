@@ -1,6 +1,6 @@
 """What the checks in code have to tell the judge about a pack's candidates."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache, partial
 
@@ -24,15 +24,20 @@ async def added(
     conn: Connection, prompt: Prompt, members: Sequence[Member], subjects: Sequence[Subject]
 ) -> Prompt:
     """The prompt with each line's warnings."""
-    locale, own = members[0].locale, {member.position for member in members}
-    near = await across.nearby(conn, members[0].file_id, locale, min(own) - _REACH, max(own) + _REACH)
+    locale, own = members[0].locale, {(member.file_id, member.position) for member in members}
+    near = [row for file, *span in _reaches(own) for row in await across.nearby(conn, file, locale, *span)]
     address = cache(partial(address_of, Cast(CastEntry(**row) for row in prompt.guide.cast)))
     # Settled lines go first, since the first of two that differ is taken to be right.
     lines = [
-        translated(row, row.source, row.text, locale, address) for row in near if row.position not in own
+        translated(row, row.source, row.text, locale, address, str(row.file_id))
+        for row in near
+        if (row.file_id, row.position) not in own
     ]
     settled = len(lines)
-    lines += [translated(one.entry, one.entry.text, one.candidate or "", locale, address) for one in members]
+    lines += [
+        translated(one.entry, one.entry.text, one.candidate or "", locale, address, str(one.file_id))
+        for one in members
+    ]
     found = [check_line(subject) for subject in subjects]
     for index, finding in check_across(lines):
         if index >= settled and not waivers.covers(members[index - settled].waived, finding):
@@ -42,3 +47,14 @@ async def added(
         for line, findings in zip(prompt.lines, found, strict=True)
     )
     return replace(prompt, lines=tuple(told))
+
+
+def _reaches(spots: Iterable[tuple[int, int]]) -> list[tuple[int, int, int]]:
+    """File, first and last position of the stretches around these files' positions. None overlaps another."""
+    reaches: list[tuple[int, int, int]] = []
+    for file, position in sorted(spots):
+        first = position - _REACH
+        if reaches and reaches[-1][0] == file and first <= reaches[-1][2]:
+            first = reaches.pop()[1]
+        reaches.append((file, first, position + _REACH))
+    return reaches

@@ -74,6 +74,9 @@ def translate(
     project: options.Project = None,
     as_json: options.Json = False,
     text_fields: options.TextFields = None,
+    reference: Annotated[
+        list[str] | None, Option(metavar="LOCALES", help="Show these locales' approved text to the model.")
+    ] = None,
 ) -> None:
     """Translate what is new or has changed, and write the files."""
     checkout = find_checkout(Path(paths[0]) if paths else None, project)
@@ -81,6 +84,8 @@ def translate(
         model=model, judge_model=judge_model, pivot=pivot, max_turns=max_turns, line_budget_usd=line_budget,
         pack_size=pack_size, judge_pack_size=judge_pack_size, economy=economy,
     )  # fmt: skip
+    if reference:
+        chosen["reference"] = parse_list(reference)
     settings = checkout.settings(chosen)
     register.priced(settings)
     given = checkout.config.given(Config) | options.given(budget_usd=budget, to=parse_list(to) or None)

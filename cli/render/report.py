@@ -12,6 +12,7 @@ from cotton.delivery import release, soundness
 from cotton.delivery.release import Problem
 from cotton.registration.plan import Plan, Request
 from cotton.registration.removals import removals
+from cotton.registration.unused import unused_headings, unused_references
 from cotton.script.patch import KINDS, Change, Patch
 
 NO_GLOSSARY = "No glossary is named. `cotton draft` proposes one, with a cast sheet and a synopsis."
@@ -24,6 +25,8 @@ _LISTS: dict[str, Callable[[Plan], Sequence[object]]] = {
     "left_out": release.unknown_keys,
     "outdated": release.outdated,
     "removals": removals,
+    "unused_references": unused_references,
+    "unused_headings": unused_headings,
 }
 
 _OUTCOMES = {
@@ -104,6 +107,11 @@ def _text_left(request: Request) -> Counter[str]:
 def findings(plan: Plan) -> Iterator[str]:
     for removal in removals(plan):
         yield f"{removal.file} loses {removal.removed:,} of its {counted(removal.total, 'segment')}."
+    for locale in unused_references(plan):
+        yield f"No line to be translated has approved text in the reference locale {locale}."
+    if headings := unused_headings(plan):
+        some = ", ".join(repr(one_line(heading)) for heading in headings[:5])
+        yield f"No scene or file fits {counted(len(headings), 'heading')} of the synopsis, such as {some}."
     for outcome, sentence in _OUTCOMES.items():
         if number := plan.outcomes[outcome]:
             yield sentence.format(counted(number, "line"))

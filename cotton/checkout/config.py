@@ -87,6 +87,8 @@ class Config(FileOptions, BatchSettings):
     # An empty name means none; no name at all means the one last registered.
     glossary: str | None = None
     cast: str | None = None
+    synopsis: str | None = None
+    reference: tuple[Locale, ...] = ()
     styles: dict[Locale, str | StyleFile] = Field(default_factory=dict)
     budget_usd: Budget | None = None
     # Options for the files that a pattern matches.
@@ -172,9 +174,9 @@ def read_config(path: Path) -> Config:
 def _as_meant(values: dict[str, Any]) -> dict[str, Any]:
     """Takes what the command line takes: `from`, one value for a list, and a number as a column's name."""
     values = {"source_locale" if key == "from" else key: value for key, value in values.items()}
-    for key in ("sources", "exclude", "to", "skip", "patterns", "text_fields"):
+    for key in ("sources", "exclude", "to", "reference", "skip", "patterns", "text_fields"):
         if isinstance(value := values.get(key), str):
-            values[key] = value.split(",") if key == "to" else [value]
+            values[key] = value.split(",") if key in ("to", "reference") else [value]
     if isinstance(columns := values.get("columns"), dict):
         values["columns"] = {role: str(name) for role, name in columns.items()}
     if isinstance(files := values.get("files"), dict):

@@ -22,6 +22,7 @@ _COMMENTS = {
     "out": "Where translations are written.",
     "glossary": "How the game's terms are translated.",
     "cast": "How each character speaks.",
+    "synopsis": "What the game and each of its scenes are about.",
     "budget_usd": "The most that one run may spend.",
     "locale_names": "What the game calls each language, in paths and column headers.",
     "files": "Keys for only the files that a pattern matches.",
@@ -33,6 +34,7 @@ _EXAMPLES = {
     "markup": "plain",
     "glossary": "glossary.csv",
     "cast": "cast.csv",
+    "synopsis": "synopsis.md",
     "out": "translations",
     "budget_usd": 20,
 }

@@ -13,6 +13,7 @@ from cotton.errors import InputError
 from cotton.formats.document import Document
 from cotton.formats.limits import MAX_TEXT
 from cotton.guidance.cast import CastEntry
+from cotton.guidance.synopsis import Synopsis
 from cotton.guidance.terms import Term
 from cotton.locales import closest, normalize
 from cotton.markup.learning import Shape
@@ -27,6 +28,7 @@ class Guidance:
     terms: tuple[Term, ...] = ()
     cast: tuple[CastEntry, ...] = ()
     styles: Mapping[str, str] = field(default_factory=dict)
+    synopsis: Synopsis = field(default_factory=Synopsis)
 
 
 @dataclass(frozen=True, slots=True)

@@ -68,7 +68,7 @@ class _Reader:
             return [name]
         config, found = self._checkout.config, []
         for file in disk.files_in(self._checkout.root, name):
-            if file not in (CONFIG, config.glossary, config.cast):
+            if file not in (CONFIG, config.glossary, config.cast, config.synopsis):
                 with self._naming(file):
                     if Path(file).suffix.lower() not in formats.SUFFIXES:
                         raise InputError("unknown file type", f"Cotton reads {', '.join(formats.SUFFIXES)}.")

@@ -10,6 +10,8 @@ from cotton.engine.states import LineState, Reason, Step
 MAX_ATTEMPTS = 3
 # About 4,000 tokens of source, which keeps a reply well inside its room.
 MAX_PACK_BYTES = 16_000
+# The most packs that go one after another. A longer scene has several chains, which run side by side.
+MAX_CHAIN = 5
 MONEY_UNIT = Decimal("1e-10")
 
 
@@ -38,22 +40,50 @@ def orphan_destination(attempts: int, step: Step, has_candidate: bool) -> LineSt
 
 
 def plan_packs(wanted: Iterable[RunSpec], pack_size: int) -> list[list[RunSpec]]:
-    """Groups the lines of one scene and locale, in the order given."""
-    scenes: dict[str, dict[tuple[str, str], list[RunSpec]]] = {}
+    """Fills packs scene by scene, in the order given. A scene that fits in one pack is never divided."""
+    locales: dict[str, dict[str, dict[tuple[str, str], list[RunSpec]]]] = {}
     for line in wanted:
-        scenes.setdefault(line.locale, {}).setdefault((line.file, line.entry.scene), []).append(line)
+        scenes = locales.setdefault(line.locale, {}).setdefault(line.frame, {})
+        scenes.setdefault(_scene(line), []).append(line)
+    alike = (scenes for frames in locales.values() for scenes in frames.values())
+    return [pack for scenes in alike for pack in _fill(scenes.values(), pack_size)]
+
+
+def _fill(scenes: Iterable[list[RunSpec]], pack_size: int) -> list[list[RunSpec]]:
+    def fits(lines: int, size: int) -> bool:
+        return lines <= pack_size and size <= MAX_PACK_BYTES
+
     packs: list[list[RunSpec]] = []
-    for scene in (lines for by_scene in scenes.values() for lines in by_scene.values()):
-        pack: list[RunSpec] = []
-        size = 0
-        for line in scene:
-            weight = len(line.entry.text.encode())
-            if not pack or len(pack) == pack_size or size + weight > MAX_PACK_BYTES:
-                pack, size = [], 0
-                packs.append(pack)
-            pack.append(line)
-            size += weight
+    held = 0
+    for scene in scenes:
+        weights = [len(line.entry.text.encode()) for line in scene]
+        whole = fits(len(scene), sum(weights))
+        parts = (
+            [(scene, sum(weights))] if whole else [([one], n) for one, n in zip(scene, weights, strict=True)]
+        )
+        for lines, size in parts:
+            if not packs or not fits(len(packs[-1]) + len(lines), held + size):
+                packs.append([])
+                held = 0
+            packs[-1] += lines
+            held += size
     return packs
+
+
+def _scene(line: RunSpec) -> tuple[str, str]:
+    return line.file, line.entry.scene
+
+
+def chain_links(packs: Sequence[Sequence[RunSpec]]) -> list[bool]:
+    """For each pack, whether it waits for the translations of the one before, whose scene it continues."""
+    links: list[bool] = []
+    length, last = 0, None
+    for pack in packs:
+        first = pack[0]
+        continues = last is not None and (last.locale, _scene(last)) == (first.locale, _scene(first))
+        links.append(continues and length < MAX_CHAIN)
+        length, last = length + 1 if links[-1] else 1, pack[-1]
+    return links
 
 
 def fill_call(waiting: Sequence[Progress], size: int) -> list[int]:

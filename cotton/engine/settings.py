@@ -89,6 +89,8 @@ class BatchSettings(Frozen):
     timing: Timing = Timing()
     # The prices of this batch's models, fixed when it is registered.
     prices: dict[str, Price] = {}
+    # The locales whose approved text is shown beside the source.
+    reference: tuple[str, ...] = ()
 
     @property
     def pseudo(self) -> bool:

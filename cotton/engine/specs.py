@@ -24,6 +24,8 @@ class RunSpec:
     proposal: bool = False
     # Open a new run even if one with the same inputs is under way.
     redo: bool = False
+    # Its file's source locale and markup. Only lines that agree in these can share a request.
+    frame: str = ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -32,6 +32,10 @@ class Synopsis:
     def has(self, name: str) -> bool:
         return fold_heading(name) in self._folded
 
+    def folded(self) -> "Synopsis":
+        """With its headings as `names_of` spells them."""
+        return Synopsis(self.game, self._folded)
+
     @cached_property
     def _folded(self) -> dict[str, str]:
         return {fold_heading(name): text for name, text in self.scenes.items()}

@@ -33,7 +33,7 @@ def of_note(entry: Entry, context: str) -> str:
 class Fingerprints:
     def __init__(self, guidance: Guidance, fonts: Mapping[str, Font] | None = None) -> None:
         self._fonts = fonts or {}
-        self._styles = guidance.styles
+        self._styles, self._synopsis = guidance.styles, guidance.synopsis
         self._cast = Cast(guidance.cast)
         self.glossary = Glossary(guidance.terms)
         self.rules = cache(self.glossary.rules)
@@ -47,7 +47,7 @@ class Fingerprints:
 
     def guide(self, locale: str) -> Guide:
         style = self._styles.get(locale) or self._styles.get(locale.split("-")[0], "")
-        return Guide(style, self._cast.sheet(locale))
+        return Guide(style, self._cast.sheet(locale), self._synopsis.game)
 
     def subject(self, source: Source, segment: ScriptSegment, line: ScriptLine) -> Subject:
         entry = segment.entry

@@ -131,8 +131,14 @@ class Plan:
 
     @property
     def wanted(self) -> list[RunSpec]:
+        frames = {
+            one.path: repr((one.source_locale, one.markup, one.patterns)) for one in self.request.sources
+        }
         return [
-            RunSpec(line.id, one.id, one.file, one.entry, line.locale, line.inputs, brief, proposal, redo)
+            RunSpec(
+                *(line.id, one.id, one.file, one.entry, line.locale, line.inputs, brief, proposal, redo),
+                frame=frames[one.file],
+            )
             for one, line, brief, proposal, redo in self.due_lines
         ]
 

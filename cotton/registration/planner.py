@@ -14,6 +14,7 @@ from cotton.engine.pseudo import looks_pseudo
 from cotton.engine.settings import BatchSettings
 from cotton.engine.states import LineState
 from cotton.entries import Existing
+from cotton.locales import closest
 from cotton.registration import fingerprints, returns
 from cotton.registration.matching import match
 from cotton.registration.plan import Known, Plan, Request
@@ -87,10 +88,21 @@ def _patch_from_records(plan: Plan, known: Known, readers: Sequence["_Reader"]) 
     plan.patch.revise(recorded)
 
 
+def _borrowed(plan: Plan, source: Source) -> set[str]:
+    """The pivot and reference locales, whose existing translations serve the others."""
+    settings = plan.settings
+    borrowed = {settings.pivot} if settings.pivot else set()
+    if settings.reference:
+        existing = {locale for segment in plan.segments[source.path] for locale in segment.lines}
+        spelled = (source.source_locale, *source.locales, *sorted(existing))
+        borrowed |= {closest(locale, spelled) or locale for locale in settings.reference}
+    return borrowed
+
+
 def _locales_to_read(plan: Plan, source: Source) -> list[str]:
     """A table's other columns are written along with those asked for, so their edits are read too."""
     existing = {locale for segment in plan.segments[source.path] for locale in segment.lines}
-    others = {plan.settings.pivot} if plan.settings.pivot else set()
+    others = _borrowed(plan, source)
     if source.document and source.document.multilingual:
         others |= existing | set(plan.request.files.exported_locales(source))
     return [
@@ -105,7 +117,7 @@ def _refresh(plan: Plan, source: Source, file_lines: dict[str, list[LineInFile]]
         locale: plan.request.files.existing_translations(source, locale)
         for locale in _locales_to_read(plan, source)
     }
-    pivot = plan.settings.pivot
+    borrowed = _borrowed(plan, source) - set(source.locales)
     keys = {entry.key for entry in source.entries}
     for segment in plan.segments[source.path]:
         entry = segment.entry
@@ -123,7 +135,7 @@ def _refresh(plan: Plan, source: Source, file_lines: dict[str, list[LineInFile]]
             if locale not in segment.lines:
                 asked = locale in source.locales or name in held.rows
                 # The game's own text in the pivot locale is a better start than a machine's.
-                asked |= locale == pivot and any(entry.key in texts for texts in held.found.values())
+                asked |= locale in borrowed and any(entry.key in texts for texts in held.found.values())
                 if not (asked and source.applies(entry, locale, held.base)):
                     continue
                 segment.lines[locale] = ScriptLine(
@@ -134,7 +146,7 @@ def _refresh(plan: Plan, source: Source, file_lines: dict[str, list[LineInFile]]
                 LineInFile(segment, segment.lines[locale], name, old_key)
             )
     for locale, held in existing_translations.items():
-        if locale != pivot or any(locale in segment.lines for segment in plan.segments[source.path]):
+        if locale not in borrowed or any(locale in segment.lines for segment in plan.segments[source.path]):
             plan.existing_translations[source.path, locale] = held
 
 

@@ -8,6 +8,7 @@ from typing import Literal
 from cotton.checks.findings import Finding
 from cotton.engine.states import LineState, Origin
 from cotton.entries import Entry
+from cotton.script.inputs import stale_causes
 from cotton.script.record_row import Row
 
 # Where a translation was found: in the export, in the source file itself, or in a file given to `import`.
@@ -100,6 +101,17 @@ class ScriptSegment:
     moved: bool = False
     # The key that it had until now, if that was another.
     old_key: str = ""
+
+    @property
+    def approved(self) -> dict[str, str]:
+        """By locale, the texts that a person approved for the source as it is now."""
+        return {
+            locale: line.text
+            for locale, line in self.lines.items()
+            if line.text
+            and line.state == LineState.APPROVED
+            and "source" not in stale_causes(line.made_from, line.inputs)
+        }
 
     @property
     def needs_recording(self) -> bool:

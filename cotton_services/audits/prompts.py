@@ -1,8 +1,9 @@
 """An audit's lines in packs, and the judge's prompt for each, as a batch would make it."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from zlib import crc32
 
 from cotton.audit.lines import AuditLine
 from cotton.checkout.sources import Guidance
@@ -16,6 +17,8 @@ from cotton.registration.fingerprints import Fingerprints
 from cotton_model.exchange import Neighbour, Prompt, PromptLine
 from cotton_model.tasks.judge import JUDGE
 
+# On average.
+_SCENES_IN_A_STRETCH = 20
 _MOST_WARNINGS = 4
 
 
@@ -28,13 +31,34 @@ def packs_of(lines: Sequence[AuditLine], settings: BatchSettings, *, sampled: bo
         frame = source.source_locale, locale, source.markup, source.patterns
         alike[frame].append(RunSpec(at, 0, file, entry, locale, ""))
     size = min(settings.pack_size, JUDGE.pack_size(settings))
-    packs = (pack for wanted in alike.values() for pack in plan_packs(wanted, size))
+    stretches = (stretch for wanted in alike.values() for stretch in _stretches(wanted, size))
+    packs = (pack for stretch in stretches for pack in plan_packs(stretch, size))
     return [[lines[spec.line_id] for spec in pack] for pack in packs]
+
+
+def _stretches(lines: Iterable[RunSpec], size: int) -> list[list[RunSpec]]:
+    """Scenes that are packed together. Answers are kept by pack, so a new row must shift only a few.
+
+    A stretch is a long scene, or short ones up to the next whose name happens to start one.
+    """
+    scenes: dict[str, list[RunSpec]] = {}
+    for line in lines:
+        scenes.setdefault(f"{line.file}/{line.entry.scene}", []).append(line)
+    stretches: list[list[RunSpec]] = []
+    closed = True
+    for name, scene in scenes.items():
+        long = len(scene) > size
+        if closed or long or crc32(name.encode()) % _SCENES_IN_A_STRETCH == 0:
+            stretches.append([])
+        stretches[-1] += scene
+        closed = long
+    return stretches
 
 
 class Prompter:
     def __init__(self, guidance: Guidance, settings: BatchSettings) -> None:
         self._told, self._cast, self._settings = Fingerprints(guidance), Cast(guidance.cast), settings
+        self._synopsis = guidance.synopsis
 
     def prompt(self, pack: Sequence[AuditLine]) -> Prompt:
         source, locale = pack[0].source, pack[0].file.locale
@@ -65,6 +89,7 @@ class Prompter:
                 candidate=line.translation,
                 before=tuple(one for at, one in near.items() if at < line.position),
                 after=tuple(one for at, one in near.items() if at > line.position),
+                synopsis=self._synopsis.about(line.source.path, line.entry.scene),
                 file=line.source.path,
                 warnings=tuple(dict.fromkeys(one.message for one in line.findings))[:_MOST_WARNINGS],
             )

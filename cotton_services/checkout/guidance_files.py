@@ -1,4 +1,4 @@
-"""The glossary, cast and style guides of a checkout."""
+"""The glossary, cast, synopsis and style guides of a checkout."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -9,6 +9,7 @@ from cotton.checkout.config import CONFIG, Checkout, StyleFile
 from cotton.checkout.sources import Guidance, Source
 from cotton.guidance.cast import read_cast
 from cotton.guidance.glossary import read_glossary
+from cotton.guidance.synopsis import read_synopsis
 from cotton.registration.plan import Project
 from cotton.text import decode
 
@@ -17,13 +18,14 @@ def guidance_names(checkout: Checkout, glossary: Path | None, cast: Path | None)
     names = {
         "glossary": checkout.relative(glossary) if glossary else checkout.config.glossary,
         "cast": checkout.relative(cast) if cast else checkout.config.cast,
+        "synopsis": checkout.config.synopsis,
     }
     return {kind: name for kind, name in names.items() if name is not None}
 
 
 @dataclass(frozen=True, slots=True)
 class Guides:
-    """The glossary, cast and style guides that a command names."""
+    """The glossary, cast, synopsis and style guides that a command names."""
 
     checkout: Checkout
     source: Source
@@ -44,8 +46,10 @@ class Guides:
             own.terms if "glossary" in self.names else stored.terms,
             own.cast if "cast" in self.names else stored.cast,
             own.styles if (self.checkout.root / CONFIG).exists() else stored.styles,
+            own.synopsis if "synopsis" in self.names else stored.synopsis,
         )
-        names = {kind: project.checkout.get(kind) for kind in ("glossary", "cast") if kind not in self.names}
+        kinds = ("glossary", "cast", "synopsis")
+        names = {kind: project.checkout.get(kind) for kind in kinds if kind not in self.names}
         present = {
             kind: name for kind, name in names.items() if name and (self.checkout.root / name).is_file()
         }
@@ -66,6 +70,9 @@ class Guides:
             guidance = replace(
                 guidance, cast=tuple(read_cast(disk.read(self.checkout.root / name, name), name, encoding))
             )
+        if name := names.get("synopsis"):
+            synopsis = read_synopsis(disk.read(self.checkout.root / name, name), name)
+            guidance = replace(guidance, synopsis=synopsis.folded())
         return replace(self, names={**self.names, **names}, guidance=guidance)
 
 

@@ -17,7 +17,7 @@ from db.engine.runs import progress_of
 from db.script import fonts
 
 _BRIEF = TypeAdapter(Brief)
-_LINES_BEFORE, _LINES_AFTER = 2, 1
+LINES_BEFORE, LINES_AFTER = 2, 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,12 +41,13 @@ class Member:
     candidate: str | None
     critique: tuple[str, ...]
     box: Box | None = None
+    file: str = ""
 
 
 _SELECT = f"""
     SELECT r.id, r.segment_id, r.locale, r.inputs, r.step, r.turn, r.ending, r.bad_replies, r.failures,
            r.pack_limit, r.cost_usd, r.brief, r.pivot, r.source AS text,
-           s.file_id, s.position, s.key, {ATTRIBUTE_COLUMNS},
+           f.path, s.file_id, s.position, s.key, {ATTRIBUTE_COLUMNS},
            coalesce(s.source_locale, b.source_locale, f.source_locale) AS source_locale,
            coalesce(s.markup, b.markup, f.markup) AS markup,
            f.patterns, f.options, f.project_id, l.waivers, c.text AS candidate, j.critique
@@ -81,6 +82,7 @@ def _member(row: Row, box: Box | None) -> Member:
         waived=tuple(row.waivers),
         candidate=row.candidate,
         critique=tuple(row.critique or ()),
+        file=row.path,
         box=box,
     )
 
@@ -100,9 +102,9 @@ async def lock_members(conn: Connection, run_ids: Sequence[int]) -> list[Member]
 
 
 async def neighbours(conn: Connection, members: Sequence[Member]) -> dict[int, Entry]:
-    """By position, the lines of the scene that are next to the members and not among them."""
+    """For programs that import it: by position, the lines next to members that are all of one scene."""
     taken = {member.position for member in members}
-    near = {at + offset for at in taken for offset in range(-_LINES_BEFORE, _LINES_AFTER + 1)}
+    near = {at + offset for at in taken for offset in range(-LINES_BEFORE, LINES_AFTER + 1)}
     rows = await fetch_all(
         conn,
         """SELECT position, key, text, speaker FROM segments

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
-from cotton.engine.policy import Progress
+from cotton.engine.policy import Progress, chain_links
 from cotton.engine.specs import RunSpec
 from cotton.engine.states import LineState, Reason, Step
 from cotton.guidance.brief import Brief
@@ -114,21 +114,25 @@ async def create(
     ids = iter(await allocate_ids(conn, "runs", count))
     nothing = Brief()
 
-    def rows(pack: Sequence[RunSpec]) -> list[tuple[object, ...]]:
-        run_ids = [next(ids) for _ in pack]
+    pack_ids = [[next(ids) for _ in pack] for pack in packs]
+    links = chain_links(packs)
+
+    def rows(at: int) -> list[tuple[object, ...]]:
+        pack, run_ids = packs[at], pack_ids[at]
+        follows = pack_ids[at - 1][0] if links[at] else None
         step = "pivot" if pivot not in (None, pack[0].locale) else "generate"
         return [
             (
-                *(run_id, run_ids[0], batch_id, step, line.line_id, line.segment_id, line.locale),
+                *(run_id, run_ids[0], follows, batch_id, step, line.line_id, line.segment_id, line.locale),
                 *(line.entry.text, line.inputs, line.proposal),
                 "{}" if line.brief == nothing else as_json(line.brief),
             )
             for run_id, line in zip(run_ids, pack, strict=True)
         ]
 
-    columns = ["id", "pack", "batch_id", "step", "line_id", "segment_id", "locale"]
+    columns = ["id", "pack", "follows", "batch_id", "step", "line_id", "segment_id", "locale"]
     columns += ["source", "inputs", "proposal", "brief"]
-    await copy_rows(conn, "runs", columns, (row for pack in packs for row in rows(pack)))
+    await copy_rows(conn, "runs", columns, (row for at in range(len(packs)) for row in rows(at)))
     if count > _MANY_ROWS:
         # Plans made for the table as it was would scan it whole.
         await execute(conn, "ANALYZE runs")

@@ -10,6 +10,10 @@ from db.connection import Connection, execute, fetch_all, fetch_one
 
 _WINDOW = "r.batch_id = :batch AND r.closed_at IS NULL AND r.in_window"
 _BACKLOG = "r.batch_id = :batch AND r.closed_at IS NULL AND NOT r.in_window"
+# A run that the next pack of its chain waits for. Any failure, and any pause, lets that pack go ahead.
+_AWAITED = """r.batch_id = :batch AND r.closed_at IS NULL AND r.step IN ('pivot', 'generate') AND r.turn = 1
+              AND r.state <> 'needs_credential' AND r.failures = 0 AND r.bad_replies = 0
+              AND r.pack_limit IS NULL AND r.ending IS NULL"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,14 +48,25 @@ async def open_runs(conn: Connection, batch_id: int, patience_seconds: float) ->
     return [OpenRun(r.id, r.pack, Step(r.step), LineState(r.state), r.started, r.advancing) for r in rows]
 
 
-async def admit(conn: Connection, batch_id: int, packs: int) -> int:
-    """Moves the next whole packs into the window, and returns the number of runs."""
+async def admit(conn: Connection, batch_id: int, packs: int, pivot: str | None = None) -> int:
+    """Moves the next whole packs whose turn has come into the window, and returns the number of runs.
+
+    No pack overtakes one of the `pivot` locale, since it would then make a pivot of its own.
+    """
     return await execute(
         conn,
-        f"""UPDATE runs r SET in_window = true WHERE {_BACKLOG} AND pack = ANY (array(
-                SELECT DISTINCT pack FROM runs r WHERE {_BACKLOG} ORDER BY pack LIMIT :packs))""",
+        f"""WITH head AS (SELECT locale FROM runs r WHERE {_BACKLOG} ORDER BY pack LIMIT 1),
+            due AS (SELECT pack, locale
+                    FROM (SELECT DISTINCT ON (pack) pack, follows, locale FROM runs r WHERE {_BACKLOG}
+                          ORDER BY pack) p
+                    WHERE NOT EXISTS (SELECT FROM runs r WHERE {_AWAITED} AND r.pack = p.follows OFFSET 0)
+                    ORDER BY pack LIMIT :packs)
+            UPDATE runs r SET in_window = true WHERE {_BACKLOG} AND pack = ANY (array(
+                SELECT pack FROM due, head
+                WHERE head.locale IS DISTINCT FROM :pivot OR due.locale = head.locale))""",
         batch=batch_id,
         packs=packs,
+        pivot=pivot,
     )
 
 

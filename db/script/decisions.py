@@ -207,5 +207,5 @@ async def last_real_batch(conn: Connection, project_id: int, locale: str) -> Row
 
 
 async def project_guides(conn: Connection, project_id: int) -> Row:
-    statement = "SELECT glossary, cast_sheet, styles FROM projects WHERE id = :id"
+    statement = "SELECT glossary, cast_sheet, styles, synopsis FROM projects WHERE id = :id"
     return await fetch_one(conn, statement, id=project_id)

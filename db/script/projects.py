@@ -22,7 +22,9 @@ async def find(conn: Connection, name: str) -> Project | None:
 
 
 def guidance_of(row: Row) -> Guidance:
-    return _GUIDANCE.validate_python({"terms": row.glossary, "cast": row.cast_sheet, "styles": row.styles})
+    return _GUIDANCE.validate_python(
+        {"terms": row.glossary, "cast": row.cast_sheet, "styles": row.styles, "synopsis": row.synopsis}
+    )
 
 
 async def names(conn: Connection) -> list[str]:
@@ -43,12 +45,13 @@ async def save_guidance(conn: Connection, project_id: int, guidance: Guidance) -
     await execute(
         conn,
         """UPDATE projects SET glossary = CAST(:terms AS jsonb), cast_sheet = CAST(:cast AS jsonb),
-                               styles = CAST(:styles AS jsonb)
+                               styles = CAST(:styles AS jsonb), synopsis = CAST(:synopsis AS jsonb)
            WHERE id = :id""",
         id=project_id,
         terms=as_json(guidance.terms),
         cast=as_json(guidance.cast),
         styles=as_json(dict(guidance.styles)),
+        synopsis=as_json({"game": guidance.synopsis.game, "scenes": dict(guidance.synopsis.folded().scenes)}),
     )
 
 

@@ -31,6 +31,7 @@ projects = sa.Table(
     json_list("glossary"),
     json_list("cast_sheet"),
     json_map("styles"),
+    json_map("synopsis"),
     # Where the checkout was and which of its files hold the glossary and the cast.
     json_map("checkout"),
     # The files that were last written, relative to the checkout.

@@ -94,6 +94,8 @@ runs = sa.Table(
     # The id of the pack's first run, and the most lines that may share a call with this one after a split.
     required("pack", sa.BigInteger),
     optional("pack_limit", sa.Integer),
+    # The pack before this one in its chain.
+    optional("follows", sa.BigInteger),
     flag("in_window"),
     # The call in flight that has claimed this run.
     reference("call_id", "calls", nullable=True),

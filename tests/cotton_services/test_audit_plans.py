@@ -86,10 +86,12 @@ def test_the_judge_is_told_the_glossary_cast_and_style():
     assert "gruff" in system and "Plain words." in system
 
 
-def test_a_new_row_in_another_scene_leaves_a_packs_questions_as_they_were():
-    before = plan(script(20, scene_size=10)).inquiry.digests
-    text = script(20, scene_size=10)["script.csv"].replace("de\n", "de\nnew,intro,Hello.,Hallo.\n")
-    assert plan({"script.csv": text}).inquiry.digests[1:] == before
+@pytest.mark.parametrize("scene_size", [2, 25])
+def test_short_scenes_share_packs_and_a_new_row_leaves_most_questions_as_they_were(scene_size):
+    before = plan(script(400, scene_size)).inquiry
+    text = script(400, scene_size)["script.csv"].replace("de\n", "de\nnew,intro,Hello.,Hallo.\n")
+    assert len(before.prompts) <= 50
+    assert len(set(plan({"script.csv": text}).inquiry.digests) & set(before.digests)) >= 320
 
 
 def test_what_is_not_judged_is_counted():

@@ -14,7 +14,7 @@ from tests.support.standin_faults import AUTH, QUOTA, overloaded, rate_limit
 async def test_every_account_failure_pauses_and_each_resume_costs_one_request(engine, standin):
     faults = [*AUTH, *QUOTA]
     standin.fail_next(*faults)
-    batch = await engine.start(script(6, scene_size=2))
+    batch = await engine.start(script(6, scene_size=2), pack_size=2)
 
     for asked, fault in enumerate(faults, 1):
         await eventually_async(lambda asked=asked: len(standin.requests) >= asked)
@@ -108,7 +108,7 @@ async def test_concurrency_is_a_limit_for_all_workers_and_a_hotfix_goes_ahead(en
     await engine.start_worker()
     standin.latency = 0.1
     limits = Limits(concurrency=2)
-    bulk = await engine.start(script(120, scene_size=2), limits=limits)
+    bulk = await engine.start(script(120, scene_size=2), pack_size=2, limits=limits)
     await eventually_async(lambda: len(standin.requests) >= 4)
 
     hotfix = await engine.run(script(5, prefix="fix"), file="hotfix", limits=limits)
@@ -121,7 +121,7 @@ async def test_concurrency_is_a_limit_for_all_workers_and_a_hotfix_goes_ahead(en
 async def test_an_outage_holds_the_batch_without_using_attempts(engine, standin):
     up = threading.Event()
     standin.intercept = lambda request: None if up.is_set() else "unavailable"
-    batch = await engine.start(script(8, scene_size=4))
+    batch = await engine.start(script(8, scene_size=4), pack_size=4)
 
     await engine.until(batch, "running", "outage")
     await eventually_async(lambda: len(standin.requests) >= 8)
@@ -174,7 +174,7 @@ async def test_a_wrong_model_pauses_the_batch_and_the_right_one_takes_over(engin
 async def test_one_rejection_for_every_line_pauses_the_batch(engine, standin):
     standin.intercept = lambda request: "bad_request"
 
-    batch = await engine.run(script(10), pack_size=1)
+    batch = await engine.run(script(10, scene_size=1), pack_size=1)
 
     assert (batch.state, batch.reason) == ("paused", "config")
 

@@ -27,7 +27,7 @@ async def test_the_budget_is_never_exceeded_and_a_new_total_carries_on(engine, s
     await engine.start_worker()
     standin.thinking_tokens = 1_200
 
-    batch = await engine.run(script(20, scene_size=4), budget="0.12")
+    batch = await engine.run(script(20, scene_size=4), pack_size=4, budget="0.12")
 
     assert (batch.state, batch.reason) == ("paused", "budget")
     assert Decimal("0.06") < standin.billed_usd == batch.spent_usd <= Decimal("0.12")

@@ -76,7 +76,7 @@ async def test_every_turn_goes_through_message_batches_before_a_line_workflow_st
     standin.translate = lambda line, task: f"Das Tor {line['source'].split()[-3]}{'!' * ('critique' in line)}"
     standin.judge = lambda line, task: {"gates": {"meaning": line["translation"] != "Das Tor 2"}}
 
-    batch = await engine.start(script(12, scene_size=6), judge_pack_size=4, **ECONOMY)
+    batch = await engine.start(script(12, scene_size=6), pack_size=6, judge_pack_size=4, **ECONOMY)
     await submitted(engine)
     assert await engine.value("SELECT count(workflow_id) FROM runs") == 0
     standin.batches.hold = False
@@ -222,7 +222,7 @@ async def test_a_replaced_key_collects_what_the_old_one_submitted(engine, standi
 async def test_the_budget_holds(engine, standin):
     standin.thinking_tokens = 1_500
 
-    batch = await engine.run(script(12, scene_size=3), budget="0.06", **ECONOMY)
+    batch = await engine.run(script(12, scene_size=3), pack_size=3, budget="0.06", **ECONOMY)
 
     assert (batch.state, batch.reason) == ("paused", "budget")
     assert Decimal("0.03") < standin.billed_usd == batch.spent_usd <= Decimal("0.06")
@@ -233,7 +233,7 @@ async def test_the_budget_holds(engine, standin):
 @pytest.mark.parametrize("stop", ["pause", "cancel"])
 async def test_stopping_recalls_what_is_unanswered_and_keeps_the_rest(engine, standin, stop):
     standin.batches.hold, standin.batches.done_before_cancel = True, 1
-    batch = await engine.start(script(6, scene_size=2), **ECONOMY)
+    batch = await engine.start(script(6, scene_size=2), pack_size=2, **ECONOMY)
     await submitted(engine)
 
     await getattr(engine.control, stop)(batch.id, actor="test")

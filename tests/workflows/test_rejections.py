@@ -39,7 +39,7 @@ async def test_a_400_for_every_request_pauses_and_resumes_in_whole_packs(
 ):
     standin.intercept = lambda request: NO_WORKSPACE if request.kind == kind else None
 
-    batch = await engine.run(script(lines, scene_size=4), economy=economy)
+    batch = await engine.run(script(lines, scene_size=4), pack_size=4, economy=economy)
 
     assert (batch.state, batch.reason) == ("paused", "config") and "anthropic-workspace-id" in batch.error
     assert await engine.value("SELECT count(*) FROM runs WHERE step = 'finalize'") == 0

@@ -62,7 +62,7 @@ def test_shares_add_up_exactly(units, weights):
 
 @seeded
 @given(st.lists(st.tuples(st.sampled_from("ab"), st.sampled_from(["de", "fr"]), st.integers(1, 9_000))))
-def test_packs_keep_every_line_in_order_within_one_scene_and_locale(rows):
+def test_packs_keep_every_line_in_order_within_one_locale(rows):
     wanted = [
         RunSpec(n, n, "f", Entry(str(n), "x" * size, scene=scene), locale, "")
         for n, (scene, locale, size) in enumerate(rows)
@@ -70,9 +70,11 @@ def test_packs_keep_every_line_in_order_within_one_scene_and_locale(rows):
     packs = plan_packs(wanted, 3)
     assert sorted(line.line_id for pack in packs for line in pack) == list(range(len(rows)))
     for pack in packs:
-        assert len(pack) <= 3 and len({(line.entry.scene, line.locale) for line in pack}) == 1
+        assert len(pack) <= 3 and len({line.locale for line in pack}) == 1
         assert sum(len(line.entry.text) for line in pack) <= 16_000
-        assert pack == sorted(pack, key=lambda line: line.line_id)
+    for scene in {(line.entry.scene, line.locale) for line in wanted}:
+        ids = [line.line_id for pack in packs for line in pack if (line.entry.scene, line.locale) == scene]
+        assert ids == sorted(ids)
 
 
 @seeded
