@@ -106,7 +106,7 @@ def fit(lines: list[Line]) -> None:
     print({language: round(statistics.median(found), 2) for language, found in sorted(ratios.items())})
 
 
-def speed(lines: list[Line], trees: list[Path]) -> None:
+def speed(lines: list[Line], trees: list[Path], rounds: int = 3) -> None:
     """A script of German sentences with speakers is the dearest kind: every check has work in every line."""
     german = [line.subject for line in lines if line.subject.locale == "de" and is_long(line.subject)]
     scripts = {"mixed lines": [line.subject for line in lines], "German sentences": german}
@@ -118,9 +118,9 @@ def speed(lines: list[Line], trees: list[Path]) -> None:
                     for n, one in enumerate(islice(cycle(scripts[title]), count))
                 )
                 csv.writer(file).writerows([("key", "speaker", "listener", "text", "de"), *rows])
-            rounds = [[_check_seconds(folder, tree) for tree in trees] for _ in range(3)]
-        best = ", ".join(f"{min(times):.2f} s" for times in zip(*rounds, strict=True))
-        print(f"cotton check, {count:,} {title}, CPU: {best}")
+            taken = [[_check_seconds(folder, tree) for tree in trees] for _ in range(rounds)]
+        best = ", ".join(f"{min(times):.2f} s" for times in zip(*taken, strict=True))
+        print(f"cotton check, {count:,} {title}, CPU: {best}", flush=True)
 
 
 def _check_seconds(folder: str, tree: Path) -> float:

@@ -15,16 +15,21 @@ from db.reports import overview
 from db.script import across
 
 # Past this many changed lines, it is quicker to compare the whole locale.
-_FEW = 300
+_FEW = 100
 
 
-async def compare(conn: Connection, project_id: int, changed: Mapping[str, Sequence[int]]) -> None:
-    """`changed` has the ids of lines by locale. The caller holds the project's lock."""
+async def compare(
+    conn: Connection, project_id: int, changed: Mapping[str, Sequence[int]], *, patched: bool = False
+) -> None:
+    """`changed` has the ids of lines by locale. The caller holds the project's lock.
+
+    After a patch the whole locale is compared, since nothing says which lines were related before it.
+    """
     if not changed:
         return
     cast = Cast(await overview.cast_sheet(conn, project_id))
     for locale, line_ids in changed.items():
-        if len(line_ids) > _FEW:
+        if patched or len(line_ids) > _FEW:
             rows = await across.of_locale(conn, project_id, locale)
             found = await asyncio.to_thread(_check, rows, cast)
             await across.forget_locale(conn, project_id, locale)

@@ -31,7 +31,8 @@ async def save_plan(conn: Connection, planned: Plan) -> None:
     await _save_lines(
         conn, planned, [(one, line) for one in (*live, *planned.removed) for line in one.lines.values()]
     )
-    await compare(conn, project_id, _changed_texts(planned, live))
+    patched = any(one.document for one in request.sources) and any(segment.changed for segment in live)
+    await compare(conn, project_id, _changed_texts(planned, live), patched=patched)
 
 
 def _changed_texts(planned: Plan, live: Sequence[ScriptSegment]) -> dict[str, list[int]]:

@@ -30,7 +30,7 @@ _HEAD = "split_part({0}, ' ', CASE WHEN strpos({0}, ' of ') > 0 THEN 1 ELSE -1 E
 _TALK = """lower({0}.speaker), lower({0}.listener),
            CASE WHEN {0}.listener = '' THEN {0}.file_id || '/' || {0}.scene ELSE '' END"""
 _GROUPS = {
-    "inconsistent": "s.text IN (SELECT source FROM changed)",
+    "inconsistent": "s.text IN (SELECT source FROM changed UNION SELECT made_from_source FROM changed)",
     "same_name": _SHARE_A_TEXT,
     "same_text": _SHARE_A_TEXT,
     "term_drift": f"""length(s.text) <= 40 AND strpos(s.text, ' ') > 0
@@ -49,7 +49,8 @@ async def related(conn: Connection, project_id: int, locale: str, line_ids: Sequ
     checks = ", ".join(f"CASE WHEN {group} THEN '{check}' END" for check, group in _GROUPS.items())
     return await fetch_all(
         conn,
-        f"""WITH changed AS MATERIALIZED (SELECT {_COLUMNS} FROM {_LINES} WHERE l.id = ANY (:ids))
+        f"""WITH changed AS MATERIALIZED (
+                SELECT {_COLUMNS}, l.made_from_source FROM {_LINES} WHERE l.id = ANY (:ids))
             SELECT * FROM (SELECT {_COLUMNS}, array_remove(ARRAY[{checks}], NULL) AS checks
                            FROM {_LINES} WHERE {_IN_LOCALE} AND {_COMPARABLE} OFFSET 0) s
             WHERE checks <> '{{}}' {_SCRIPT_ORDER}""",

@@ -22,7 +22,8 @@ def test_imported_lines_are_compared_and_a_patch_or_a_returned_file_ends_the_war
     game("import", "--review", "queue.xlf")
     assert [checks(game, key) for key in "abc"] == [[], ["inconsistent"], []]
 
-    game.write_table("script.csv", rows[1:2])
+    rows[0]["text"] = rows[2]["text"] = "Shut the gate."
+    game.write_table("script.csv", rows)
     game("translate", expect=None)
     assert checks(game, "b") == []
 
