@@ -19,9 +19,9 @@ _FOREIGN_HAN = {"Hant": "Simplified Chinese", "Jpan": "Simplified Chinese", "Han
 # A face such as (ノ°Д°)ノ or ¯\_(ツ)_/¯ has kana, but never beside a letter.
 _LETTER = re.compile(r"[^\W\d_]")
 
-# UTF-8 that was read in a one-byte code page has one of these after another character that is not ASCII.
+# How a character's first two bytes look when UTF-8 is read in a Windows, Mac or DOS code page.
 _MAYBE_GARBLED = re.compile(
-    "[\x80-\u25ff][\x80-\xff\u0100-\u02dd\u0402-\u040f\u0452-\u045f\u0490\u0491\u2013-\u25ff]|Ã "
+    "[Â-ôĂĹĐŃРСв][\x80-\xbfŒœŠšŸŽžƒˆ˜\u2013-\u2122Ђ-Џђ-џҐґ]|[ĂĹÄĐ√├╨╤][^\x00-\x7f]|‚Ä|Ã "
 )
 # These are UTF-8 by chance, as in “IRMÃ”.
 _CAPITAL_BEFORE_A_SIGN = re.compile("(?<=[A-Z]{2})[À-Þ][”“’‘…»«—–\xa0®™](?![A-Za-z])")

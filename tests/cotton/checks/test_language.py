@@ -83,6 +83,8 @@ def test_a_good_text_draws_nothing(source, text, locales):
         ("スライムが井戸の底にいる。", "우물 바닥에 スライム 한 마리가 있다.", "ja>ko", "left_behind"),
         ("The door", "Die TÃ¼r", "de", "mojibake!"),
         ("It is", "C’est".encode().decode("cp1252"), "fr", "mojibake!"),
+        ("The door", "Die Tür".encode().decode("mac_roman"), "de", "mojibake!"),
+        ("Yellow", "Żółty".encode().decode("cp1250"), "pl", "mojibake!"),
         ("Hello", "Привет".encode().decode("cp1251"), "ru", "mojibake!"),
         ("Good day to you", "こんにちは".encode().decode("cp932", "ignore"), "ja", "mojibake"),
         ("The end", "Das \u200b\u200bEnde", "de", "invisible"),
