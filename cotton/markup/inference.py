@@ -36,7 +36,7 @@ _SIGNS = {
 _BRACES = {"braces", "icu", "smart", "i18next", "unreal", "java", "renpy", "yarn"}
 _RULES_OUT = {
     "ink": _BRACES | {"brackets", "dollar", "wesnoth", "stardew", "atcodes", "rpgmaker", "printf"},
-    "paradox": {"dollar", "wesnoth", "stardew", "atcodes", "sections", "brackets", "bbcode", "printf"},
+    "paradox": {"wesnoth", "stardew", "atcodes", "sections", "brackets", "bbcode", "printf"},
     "fluent": _BRACES | {"dollar", "wesnoth", "stardew", "printf", "percent"},
     "renpy": _BRACES | {"printf", "percent", "bbcode", "brackets", "unity", "pango", "dollar", "wesnoth"},
     "yarn": _BRACES | {"bbcode", "brackets", "dollar", "wesnoth"},

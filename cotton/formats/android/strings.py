@@ -55,7 +55,8 @@ def elements_in(node: xml.Node) -> set[str]:
 
 def spell(text: str, elements: Collection[str], *, cdata: bool) -> str:
     """Tags become elements if the source has them so; otherwise they are HTML that the app parses."""
-    parts, at = [], 0
+    parts: list[str] = []
+    at = 0
     for tag in _TAG.finditer(text):
         if tag[2] in elements:
             between = xml.escape(_escaped(text[at : tag.start()]))

@@ -128,7 +128,7 @@ class _Builder:
                 member.name, member.key_start, member.key_end = key.text or key.spelled, key.start, key.end
             member.note = "" if member.flow and not member.bracket else self._note(member)
             node.members.append(member)
-        node.end = event.end_mark.index if node.flow else node.values[-1].end
+        node.end = event.end_mark.index if node.flow and event.end_mark else node.values[-1].end
 
     def _note(self, member: Value) -> str:
         """The comment lines directly above a value, and the one after it."""

@@ -9,6 +9,7 @@ from cotton.markup.inference import infer
     ("hint", "source", "right", "wrong"),
     [
         ("paradox", "$TOWN|Y$ pays", "$TOWN|Y$ zahlt", "$STADT|Y$ zahlt"),
+        ("paradox", "Call $TARGET", "Ruf $TARGET", "Ruf $ZIEL"),
         ("paradox", "[Root.GetName] pays", "[Root.GetName] zahlt", "[Root.HolName] zahlt"),
         ("paradox", "Pay §Ynow§!", "Zahl §Yjetzt§!", "Zahl §Yjetzt"),
         ("paradox", "Pay #P now#!", "Zahl #P jetzt#!", "Zahl #Pjetzt#!"),
