@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from cotton.statistics import size_needed, upper_bound
@@ -46,6 +46,8 @@ class Population:
     uncovered: int
     # Both kinds together, less those that have left the script.
     present: int
+    # Those of the uncovered lines that no sample can take.
+    stale: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,11 +73,8 @@ class Standing:
     tighter: Tighter | None
     # Lines were added after review had begun.
     enlarged: bool
-
-    @property
-    def used_up(self) -> bool:
-        """Whether only a new draw can speak for the lines as they are now."""
-        return bool(self.redone or (self.uncovered and self.reviewed == self.size))
+    # Only a new draw can speak for the lines as they are now.
+    used_up: bool
 
 
 def standing(outcomes: Sequence[Outcome], population: Population, *, enlarged: bool = False) -> Standing:
@@ -94,6 +93,7 @@ def standing(outcomes: Sequence[Outcome], population: Population, *, enlarged: b
         uncovered=population.uncovered,
         tighter=None if bound is None else _tighter(faults, size, population),
         enlarged=enlarged,
+        used_up=Outcome.REDONE in counts or (bound is not None and _is_outgrown(faults, size, population)),
     )
 
 
@@ -101,6 +101,12 @@ def _bound(faults: int, size: int, population: Population) -> float:
     """It assumes the worst: that lines which came since the draw are faulty, and those that went sound."""
     most = upper_bound(faults, size) * population.drawn_from + population.uncovered
     return min(1.0, most / max(population.present, 1))
+
+
+def _is_outgrown(faults: int, size: int, population: Population) -> bool:
+    """A finished sample is somebody's work, so it is kept unless later lines show in its figure."""
+    without_later = replace(population, uncovered=population.stale)
+    return percent(_bound(faults, size, population)) != percent(_bound(faults, size, without_later))
 
 
 def _tighter(faults: int, size: int, population: Population) -> Tighter | None:

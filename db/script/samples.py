@@ -65,7 +65,8 @@ async def latest(conn: Connection, project_id: int, locale: str) -> Sample | Non
         f"""SELECT (SELECT cardinality(line_ids) FROM samples WHERE id = :sample),
                    count(*) FILTER (WHERE {_UNREVIEWED} AND NOT {_COVERED}
                                     AND l.id <> ALL (CAST(:faulty AS bigint[]))),
-                   count(*) FILTER (WHERE {_UNREVIEWED} OR m.line_id IS NOT NULL)
+                   count(*) FILTER (WHERE {_UNREVIEWED} OR m.line_id IS NOT NULL),
+                   count(*) FILTER (WHERE {_UNREVIEWED} AND NOT {_FRESH})
             FROM {_WITH_MEMBERS} WHERE {_OF_LOCALE}""",
         sample=sample_id,
         project=project_id,

@@ -138,6 +138,15 @@ def test_lines_that_came_after_the_draw_count_as_faulty(game):
     game(*GATE, 0.5)
 
 
+def test_stale_lines_raise_the_bound_but_cost_no_finished_sample(game):
+    game.replace("script.csv", "Line 2 of", "Verse 2 of")
+    game("export")
+    keys = finish(game)
+
+    assert figures(game, "population", "uncovered") == (29, 1)
+    assert draw(game) == keys
+
+
 def test_a_locale_that_people_approved_whole_needs_no_sample(game):
     game.sql("UPDATE lines SET state = 'approved', approved_by = 'rita'")
     game(*GATE, 0.01)

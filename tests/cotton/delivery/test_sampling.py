@@ -65,6 +65,11 @@ def test_one_line_without_a_verdict_leaves_no_bound(last):
     assert objection(sample, 700, 0.5)
 
 
+@pytest.mark.parametrize(("uncovered", "used_up"), [(0, False), (3, False), (30, True)])
+def test_a_finished_sample_is_kept_until_later_lines_show_in_its_figure(uncovered, used_up):
+    assert finished(0, 59, uncovered=uncovered).used_up is used_up
+
+
 def test_the_gate():
     assert objection(finished(0, 59), 12_341, 0.05) is None
     assert objection(None, 0, 0.05) is None
