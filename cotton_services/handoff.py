@@ -137,6 +137,7 @@ async def apply(database: Database, project_id: int, rows: Sequence[Returned], a
             approved[line.locale].append(line.line_id)
         if row.major and not row.edited:
             detail = f"{row.place}: the fault is marked major, but the translation is unchanged; mend it"
+            detail += f" ({row.comment})" if row.comment else ""
             file = line.file if line else ""
             result.not_applied.append(Problem(row.id, file, row.key, row.locale, "unmended", detail))
         elif settled or not (row.edited or row.approved or row.comment):
