@@ -8,23 +8,23 @@ Runs `cotton audit --labels label` on each file named like `ted.en-de.ref.csv`, 
 """
 
 import argparse
+import io
 import json
 import re
-import subprocess
-import sys
+from contextlib import redirect_stdout
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
 
 from pydantic import TypeAdapter
 
+from cli.main import main as run_command
 from cli.outcome import NEEDS_PERSON, PAUSED
 from cli.render.output import emit, note, say, table, usd
 from cotton.audit.agreement import Agreement, pool
 from cotton.audit.sentences import supported_score
 from cotton.engine.settings import Budget
 
-ROOT = Path(__file__).parents[1]
 LOCALES = re.compile(r"\.([a-z]{2,3})-([a-z]{2,3})\.")
 AGREEMENT = TypeAdapter(Agreement)
 
@@ -40,13 +40,16 @@ class Row:
 
 
 def cotton(*arguments):
-    command = [sys.executable, "-m", "cli.main", *map(str, arguments), "--json"]
-    done = subprocess.run(command, cwd=ROOT, stdout=subprocess.PIPE, text=True, check=False)
-    if done.returncode == PAUSED:
-        note(f"The paused project is {arguments[-1]}. If it lacks only budget, run this again with more.")
-    if done.returncode not in (0, NEEDS_PERSON):
-        sys.exit(done.returncode)
-    return json.loads(done.stdout)
+    """A command's JSON. One that pauses or fails ends the benchmark, so that no partial count is pooled."""
+    with redirect_stdout(io.StringIO()) as printed:
+        try:
+            run_command([*map(str, arguments), "--json"])
+        except SystemExit as ended:
+            if ended.code == PAUSED:
+                note(f"The paused project is {arguments[-1]}. If it lacks budget, run this again with more.")
+            if ended.code not in (None, 0, NEEDS_PERSON):
+                raise
+    return json.loads(printed.getvalue())
 
 
 def project_for(size, options):

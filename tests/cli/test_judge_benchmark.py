@@ -7,9 +7,7 @@ import pytest
 from benchmarks import judge
 
 
-def test_counts_are_pooled_for_each_pack_size(live_game, standin, capsys, monkeypatch):
-    # A new interpreter for each audit would take most of the time.
-    monkeypatch.setattr(judge, "cotton", live_game.json)
+def test_counts_are_pooled_for_each_pack_size(live_game, standin, capsys):
     for name, labels in (("a.en-de.x.csv", "major ok minor major"), ("b.en-fr.x.csv", "ok major ok")):
         rows = [f"k{n},Gate {n} is open.,Text {n},{label},secret" for n, label in enumerate(labels.split())]
         live_game.write(f"labelled/{name}", "\n".join(["key,text,translation,label,category", *rows]))
