@@ -84,6 +84,7 @@ def test_a_pause_gives_no_final_scorecard_and_a_resume_pays_only_for_the_rest(li
     assert stored(game, paused["project"])[0] is None
 
     assert "Not judged: 2 lines" in game.read("card.html")
+    assert "The audit is paused. The account is out of credit" in game("status").stdout
 
     (game.folder / "agency.csv").unlink()
     card = game.json("resume")
