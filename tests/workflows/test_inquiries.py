@@ -11,6 +11,7 @@ from cotton_services.inquiries import Inquiry
 from db.reports import overview
 from db.script import projects
 from tests.support.engine import QUICK, script
+from tests.workflows.test_replay import replay_and_record
 
 SETTINGS = BatchSettings(timing=QUICK)
 
@@ -63,7 +64,9 @@ async def test_it_pauses_as_a_batch_does_and_stays_out_of_the_translation_figure
     again = await run(engine, inquiry_of(engine, 8, budget="5"))
     assert (again.id, again.reason) == (batch.id, "quota")
     await engine.workflow(batch).signal("resume")
-    await engine.until(batch, "finished")
+    await engine.workflow(batch).result()
+    assert (await engine.batch(batch)).state == "finished"
+    await replay_and_record("inquiry-pause-resume", engine.workflow(batch))
 
 
 async def test_a_refused_line_is_found_and_costs_no_other_its_answer(engine, standin):
@@ -74,3 +77,23 @@ async def test_a_refused_line_is_found_and_costs_no_other_its_answer(engine, sta
     found = await outcomes(engine, inquiry, batch)
     assert (batch.state, batch.reserved_usd) == ("finished", 0)
     assert [(at, one.ending) for at, one in enumerate(found) if not one.answer] == [(2, "refused")]
+
+
+async def test_a_question_that_always_fails_pauses_it_and_a_resume_tries_again(engine, standin):
+    inquiry = inquiry_of(engine, 1)
+    standin.intercept = lambda request: "server_error"
+    batch = await run(engine, inquiry)
+    assert (batch.state, batch.reason, len(standin.requests)) == ("paused", "attempts_exhausted", 9)
+
+    standin.intercept = lambda request: None
+    await engine.control.resume(batch.id, actor="test")
+    await engine.until(batch, "finished")
+    assert all(one.answer for one in await outcomes(engine, inquiry, batch))
+
+
+async def test_it_holds_through_an_outage(engine, standin):
+    inquiry = inquiry_of(engine, 8)
+    standin.fail_next(*["unavailable"] * 6)
+    batch = await run(engine, inquiry)
+    assert (batch.state, batch.reserved_usd) == ("finished", 0)
+    assert all(one.answer for one in await outcomes(engine, inquiry, batch))

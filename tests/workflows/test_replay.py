@@ -43,6 +43,14 @@ async def replay(history):
     await replayer.replay_workflow(history)
 
 
+async def replay_and_record(name, handle):
+    history = await handle.fetch_history()
+    await replay(history)
+    path = FOLDER / f"{name}.json.gz"
+    if os.environ.get("COTTON_TEST_RECORD") and not path.exists():
+        path.write_bytes(gzip.compress(anonymous(history).encode(), mtime=0))
+
+
 @pytest.mark.parametrize("name", sorted(path.name.split(".")[0] for path in FOLDER.glob("*.json.gz")))
 async def test_a_recorded_history_replays(name):
     await replay(recorded(name))
@@ -116,10 +124,6 @@ async def test_fresh_histories_replay(engine, standin):
         "sweep": sweep,
     }
     for name, handle in handles.items():
-        history = await handle.fetch_history()
-        await replay(history)
-        path = FOLDER / f"{name}.json.gz"
-        if os.environ.get("COTTON_TEST_RECORD") and not path.exists():
-            path.write_bytes(gzip.compress(anonymous(history).encode(), mtime=0))
+        await replay_and_record(name, handle)
     continued = await handles["batch-continue"].describe()
     assert continued.status.name == "CONTINUED_AS_NEW"
