@@ -24,8 +24,9 @@ from cotton.drafting.script import excerpt, script_of, term_key
 from cotton.drafting.settled import Settled
 from cotton.engine.settings import BatchSettings
 from cotton.engine.specs import RunSpec
+from cotton.entries import Entry
 from cotton.guidance.glossary import Glossary, read_glossary
-from cotton.guidance.glossary.words import fold
+from cotton.guidance.glossary.words import fold, is_unspaced
 from cotton.guidance.terms import Term
 from cotton_model.estimate import THINKING_TOKENS, estimate
 from cotton_model.prompts import build_request
@@ -57,6 +58,22 @@ def terms(folder):
         print(f"recall of terms in {fewest} or more lines: {hit} of {len(wanted)}, {hit / len(wanted):.0%}")
     for name, locale in LOCALES.items():
         settled(folder, name, locale)
+    for name in ("ja", "zh_CN"):
+        as_source(folder, name, LOCALES[name])
+
+
+def as_source(folder, name, locale):
+    """Takes a translation for the script, and the glossary's translations for its terms."""
+    texts = read(folder / f"uh/{name}.po").document.translations(locale).values()
+    entries = [Entry(f"line{n}", one.text) for n, one in enumerate(texts) if is_unspaced(one.text)]
+    script = script_of([bare_source("script.csv", locale, entries, ["en"])])
+    rules = read_glossary((folder / f"terminology/{name}.po").read_bytes(), f"{name}.po")
+    theirs = {word for rule in rules for word in rule.translations}
+    wanted = {word for word in theirs if sum(word in text for text in prose(script)) > 1}
+    found = {candidate.term for candidate in find_candidates(script)}
+    hit = len(wanted & found)
+    print(f"{locale} as the source: {len(entries)} lines, {len(found)} candidates; ", end="")
+    print(f"recall of terms in 2 or more lines: {hit} of {len(wanted)}, {hit / len(wanted):.0%}")
 
 
 def prose(script):

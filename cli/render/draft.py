@@ -83,7 +83,7 @@ def _next(job: DraftJob, written: Mapping[str, str]) -> Iterator[str]:
     if written:
         yield "Nothing uses a draft until you say so. Read it, delete or correct what is wrong, and then:"
     for kind, name in written.items():
-        if own := job.files.in_use.get(kind):
+        if own := job.files.home_for(kind, name):
             yield f"  copy what you keep of {name} into {own}"
         else:
             yield f'  set {kind} = "{name}" in {CONFIG}'

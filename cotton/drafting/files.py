@@ -81,6 +81,12 @@ class DraftFiles:
             disk.write(self.root / RECORD, "\n".join((_RECORD_HEAD, *rows, "")).encode())
         return written
 
+    def home_for(self, kind: str, written: str) -> str:
+        """The file that a new one's rows belong in. Empty if it is the first of its kind."""
+        others = (name for name in self._names(kind) if name != written)
+        fitting = [name for name in others if _CANDIDATES in written or _CANDIDATES not in name]
+        return self.in_use.get(kind) or min(fitting, key=len, default="")
+
     def _free_name(self, kind: str, sorted_by_model: bool) -> str:
         infix = ".draft" if sorted_by_model else _CANDIDATES
         stems = itertools.chain([kind + infix], (f"{kind}{infix}-{n}" for n in itertools.count(2)))

@@ -40,6 +40,10 @@ def test_without_a_key_it_lists_candidates_and_speakers_and_starts_no_server(cot
     # The folder does not stand for the drafts in it.
     again = cotton_alone("draft", ".", "--to", "de", env=env)
     assert (again.exit_code, "Nothing is new." in again.stdout) == (0, True)
+
+    (tmp_path / "script.csv").write_text(FERRY + PATCH, encoding="utf-8")
+    advice = "copy what you keep of glossary.candidates-2.csv into glossary.candidates.csv"
+    assert advice in cotton_alone(*DRAFT, env=env).stdout
     assert not (tmp_path / ".home").exists()
 
 
