@@ -1,5 +1,6 @@
 """`cotton draft`, on real servers and the stand-in model."""
 
+import json
 import re
 
 import psycopg
@@ -76,10 +77,13 @@ def test_a_draft_is_edited_used_and_then_followed_by_only_what_is_new(live_game,
     assert (second["speakers"], second["scenes"]) == (1, 1)
     assert {name: game.read(name) for name in theirs} == theirs
 
+    game.write("cotton.toml", game.read("cotton.toml") + 'synopsis = "synopsis.draft.md"\n')
     game("translate", "script.csv", "--to", "de", expect=None)
     request = standin.asked("translate")[0]
     assert '"gender":"female"' in request.system
     assert "draft:" not in request.system
+    assert "lorem " * 199 in request.system
+    assert any('"synopsis": "lorem' in json.dumps(one.task) for one in standin.asked("translate"))
 
 
 def test_candidates_that_were_edited_are_carried_on_and_a_new_locale_adds_only_itself(live_game, standin):
