@@ -47,12 +47,18 @@ def _code(locale: str) -> str | None:
     return code
 
 
+@cache
+def _shares_script(language: str, locale: str) -> bool:
+    return scripts(language)[0] == scripts(locale)[0]
+
+
 def wrong_language(case: Case) -> Iterator[Finding]:
     subject, text = case.subject, case.translation.prose
     if len(text) < _LEAST_LETTERS or not (own := _code(subject.locale)):
         return
     text = text.replace(MASK, " ")
-    if detector().detect(text) == own or is_copy(case):
+    guess = detector().detect(text)
+    if guess == own or not _shares_script(guess, subject.locale) or is_copy(case):
         return
     words = _own_words(case, text)
     if len(words) < _LEAST_WORDS or sum(map(len, words)) < _LEAST_LETTERS:
@@ -63,8 +69,7 @@ def wrong_language(case: Case) -> Iterator[Finding]:
     leads = 1 - found.scores.get(own, 0) >= _LEAD * (1 - score)
     if found.language == own or score < _SURE or not (leads or misspelt):
         return
-    # Serbian is written in two scripts, and in Latin letters it reads as Croatian.
-    if scripts(found.language)[0] == scripts(subject.locale)[0]:
+    if _shares_script(found.language, subject.locale):
         message = (
             f"The text reads as {language_name(found.language)}. "
             f"Translate it into {language_name(subject.locale)}."
