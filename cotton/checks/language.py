@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
+from importlib import import_module
 from typing import Any
 
 from cotton.checks.case import Case, warning
@@ -29,7 +30,7 @@ _NEVER = {"uk": "ыэъё", "ru": "іїєґў", "be": "ищъїє", "bg": "ыэ�
 def detector() -> Any:
     """None on a platform for which it is not built."""
     try:
-        import eldc
+        eldc = import_module("eldc")
     except ModuleNotFoundError:
         return None
     eldc.init()
