@@ -7,6 +7,7 @@ from decimal import Decimal
 
 from cotton.engine.states import Step
 from db.connection import Connection, execute, fetch_all, fetch_one
+from db.engine.workers import SILENCE
 
 # The outcome of a call that may have been billed. Its reservation stays, as uncertain spending.
 UNKNOWN = "unknown"
@@ -109,13 +110,15 @@ async def get(conn: Connection, call_id: int, *, lock: bool = False) -> Call:
 
 
 async def renew(conn: Connection, call_id: int, seconds: float) -> None:
-    statement = "UPDATE calls SET lease_until = now() + make_interval(secs => :seconds) WHERE id = :id"
+    statement = """UPDATE calls SET lease_until = clock_timestamp() + make_interval(secs => :seconds)
+                   WHERE id = :id"""
     await execute(conn, statement, id=call_id, seconds=seconds)
 
 
 async def lapsed(conn: Connection) -> list[int]:
-    """Calls whose worker has stopped renewing their lease."""
-    statement = "SELECT id FROM calls WHERE outcome IS NULL AND lease_until < now() ORDER BY id"
+    """Calls whose worker has stopped renewing their lease, although Postgres could be reached."""
+    statement = f"""SELECT id FROM calls WHERE outcome IS NULL AND lease_until < now()
+                    AND {SILENCE} IS NOT TRUE ORDER BY id"""
     return [row.id for row in await fetch_all(conn, statement)]
 
 

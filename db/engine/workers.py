@@ -7,6 +7,8 @@ from db.connection import Connection, execute, fetch_all
 
 BEAT_SECONDS = 2
 _LIVE = f"seen_at > now() - interval '{4 * BEAT_SECONDS} seconds'"
+# No worker has been heard for three beats, so it may be Postgres that was away. Null if there is none.
+SILENCE = f"(SELECT max(seen_at) < now() - interval '{3 * BEAT_SECONDS} seconds' FROM workers)"
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,10 +20,16 @@ class Holder:
 async def beat(
     conn: Connection, worker_id: str, account: str | None, batch_ids: Sequence[int] | None
 ) -> None:
+    """The first worker to end a silence adds its length to the leases, since none could be renewed."""
     await execute(
         conn,
-        """INSERT INTO workers (id, account, batch_ids) VALUES (:id, :account, :batches)
-           ON CONFLICT (id) DO UPDATE SET seen_at = now()""",
+        f"""WITH extended AS (
+                UPDATE calls SET lease_until = lease_until + (now() - (SELECT max(seen_at) FROM workers))
+                WHERE id = ANY (array(
+                    SELECT id FROM calls WHERE outcome IS NULL AND lease_until IS NOT NULL AND {SILENCE}
+                    AND EXISTS (SELECT FROM workers WHERE id = :id) FOR NO KEY UPDATE SKIP LOCKED)))
+            INSERT INTO workers (id, account, batch_ids) VALUES (:id, :account, :batches)
+            ON CONFLICT (id) DO UPDATE SET seen_at = now()""",
         id=worker_id,
         account=account,
         batches=None if batch_ids is None else list(batch_ids),

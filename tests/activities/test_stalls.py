@@ -15,7 +15,7 @@ from activities.packs.settle import abandon, settle
 from activities.queues import Turns
 from cotton.payloads import Attempt, Turn
 from cotton_model.exchange import Failure, Fault, Reply, Usage
-from db.engine import runs
+from db.engine import calls, runs, workers
 from tests.support.engine import QUICK, script
 from tests.support.processes import ROOT, Cotton, eventually_async
 
@@ -107,3 +107,27 @@ async def test_of_calls_that_were_taken_over_the_first_reply_wins_and_each_is_bo
 
     assert await engine.rows("SELECT text FROM candidates") == [("Das Tor 1 ist offen.",)]
     assert (batch.spent_usd, batch.reserved_usd, batch.uncertain_usd) == (3, 0, 0)
+
+
+@pytest.mark.parametrize(
+    ("silent", "back", "lapses"),
+    [(["holder", "other"], "other", False), (["holder"], "other", True), (["holder", "other"], "new", True)],
+    ids=["Postgres was away", "the holder died", "all died"],
+)
+async def test_a_lease_runs_only_while_postgres_can_be_reached(idle_engine, silent, back, lapses):
+    engine = idle_engine
+    batch, run_id = await draft(engine)
+    await engine.stop_workers()
+    async with engine.database.begin() as conn:
+        call_id = (await claim(conn, run_id, (await runs.get(conn, run_id)).progress, batch.account)).call_id
+        for name in ("holder", "other"):
+            await workers.beat(conn, name, batch.account, None)
+    await engine.execute("UPDATE calls SET lease_until = lease_until - interval '5 min'")
+    await engine.execute(
+        "UPDATE workers SET seen_at = seen_at - interval '5 min' WHERE id = ANY (:ids)", ids=silent
+    )
+
+    async with engine.database.begin() as conn:
+        assert lapses or not await calls.lapsed(conn)
+        await workers.beat(conn, back, batch.account, None)
+        assert await calls.lapsed(conn) == [call_id] * lapses
