@@ -2,6 +2,7 @@
 
 import asyncio
 from dataclasses import dataclass, field
+from datetime import timedelta
 from decimal import Decimal
 
 from sqlalchemy.exc import NoResultFound
@@ -41,6 +42,8 @@ HEARTBEAT_SECONDS = 2
 # After so many polls without progress, Temporal is asked whether a line still has its workflow.
 SILENT_POLLS = 10
 MAX_ASKED = 20
+# Temporal's default and its maximum for a workflow task.
+LEAST_TASK_SECONDS, MOST_TASK_SECONDS = 10, 120
 
 
 class _Uncompared(Exception):
@@ -172,6 +175,8 @@ async def lock_batch(conn: Connection, dispatch: Dispatch) -> tuple[Batch, Accou
 async def start_segment(context: Context, batch: Batch, start: Start, mark: str = "") -> None:
     """Starts the run's workflow, or wakes it."""
     labels = [SearchAttributePair(PROJECT, batch.project), SearchAttributePair(LOCALE, start.locale)]
+    # With the default, a loaded machine runs out of time on many lines' tasks and does them twice.
+    task_seconds = min(max(2 * batch.settings.timing.lease, LEAST_TASK_SECONDS), MOST_TASK_SECONDS)
     await context.client.start_workflow(
         SEGMENT_WORKFLOW,
         SegmentInput(start.run_id, context.searchable),
@@ -179,6 +184,7 @@ async def start_segment(context: Context, batch: Batch, start: Start, mark: str 
         task_queue=context.task_queue,
         id_conflict_policy=WorkflowIDConflictPolicy.USE_EXISTING,
         start_signal=WAKE if start.again else None,
+        task_timeout=timedelta(seconds=task_seconds),
         request_eager_start=not start.again,
         memo={MARK: mark},
         search_attributes=TypedSearchAttributes(labels if context.searchable else []),

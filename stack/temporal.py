@@ -34,6 +34,8 @@ _DYNAMIC_CONFIG = (
     "system.enableEagerWorkflowStart=true",
     "system.enableActivityEagerExecution=true",
     "frontend.enableServerVersionCheck=false",
+    # By default the development server reads the search attributes from its file for every workflow.
+    "system.forceSearchAttributesCacheRefreshOnRead=false",
     # By default no timer fires in under a second, and a batch's window would run dry between its cycles.
     'history.timerProcessorMaxTimeShift="50ms"',
     # By default retention is an hour at least, and deletion comes up to 30 minutes after that.

@@ -1,6 +1,7 @@
 """Lines that reach a step together share one transaction, which saves a worker many round trips."""
 
 import asyncio
+import time
 from collections.abc import Hashable, Mapping, Sequence
 from contextlib import suppress
 from typing import Generic, Protocol, TypeVar
@@ -12,6 +13,9 @@ A = TypeVar("A")
 A_co = TypeVar("A_co", covariant=True)
 # How long the first line waits for company.
 LINGER_SECONDS = 0.02
+# And for a while after lines have come together, when more are sure to follow.
+BUSY_LINGER_SECONDS, BUSY_SECONDS = 0.1, 2
+BUSY_LINES = 3
 
 
 class Work(Protocol[Q, A_co]):
@@ -26,6 +30,7 @@ class Grouped(Generic[Q, A]):
         self._database, self._work = database, work
         self._waiting: list[tuple[Q, asyncio.Future[Mapping[Q, A]]]] = []
         self._task: asyncio.Task[None] | None = None
+        self._busy_until = 0.0
 
     async def __call__(self, question: Q) -> A:
         answered: asyncio.Future[Mapping[Q, A]] = asyncio.get_running_loop().create_future()
@@ -39,8 +44,11 @@ class Grouped(Generic[Q, A]):
 
     async def _drain(self) -> None:
         while self._waiting:
-            await asyncio.sleep(LINGER_SECONDS)
+            busy = time.monotonic() < self._busy_until
+            await asyncio.sleep(BUSY_LINGER_SECONDS if busy else LINGER_SECONDS)
             group, self._waiting = self._waiting, []
+            if len(group) >= BUSY_LINES:
+                self._busy_until = time.monotonic() + BUSY_SECONDS
             answers: Mapping[Q, A] = {}
             # Asked alone, the line at fault raises the error again.
             with suppress(Exception):
