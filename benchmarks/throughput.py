@@ -6,14 +6,11 @@ the file's translations. A rate is lines over the time from the batch's start to
 
 import argparse
 import asyncio
-import itertools
-import os
 import secrets
 import statistics
-import sys
 import tempfile
 import time
-from dataclasses import replace
+from dataclasses import dataclass
 from datetime import timedelta
 from pathlib import Path
 
@@ -21,20 +18,18 @@ import psutil
 from temporalio import activity, workflow
 from temporalio.worker import UnsandboxedWorkflowRunner, Worker
 
-from cotton import formats
+from benchmarks.rig import LOCALE, Dialogue, Meter, start_worker
 from cotton.engine.settings import Timing
 from cotton.engine.window import MAX_FINISHING
 from cotton.loop import run
 from cotton.temporal import connect
 from db.connection import execute, open_database
 from tests.support.engine import Engine
-from tests.support.processes import DUMMY_KEY, ROOT, Spawned, eventually_async
+from tests.support.processes import eventually_async
 from tests.support.servers import new_database, running_stack
 from tests.support.standin import StandIn
 from worker import WORKFLOW_SLOTS
 
-LOCALE = "pl"
-ROUNDS = 3
 LIMIT = {"start_to_close_timeout": timedelta(seconds=60)}
 
 
@@ -48,7 +43,36 @@ class Bare:
         await workflow.execute_local_activity("touch", line, **LIMIT)
 
 
-async def bare_rate(stack, lines):
+@dataclass(frozen=True)
+class Speed:
+    rate: float
+    # CPU time for a line, by process. Other work on the machine sways it much less than the rate.
+    ms: dict
+
+    @property
+    def total_ms(self):
+        return sum(self.ms.values())
+
+    def __str__(self):
+        return f"{self.rate:.1f}/s ({', '.join(f'{name} {ms:.1f}' for name, ms in self.ms.items())} ms)"
+
+
+def stopwatch(stack, worker, lines):
+    """Starts measuring, and returns the function that gives the speed since."""
+    servers, meter = {"Temporal": stack.temporal.process(), "Postgres": stack.postgres.process()}, Meter()
+
+    def used():
+        # The bare worker is this process, whose children are not its work.
+        return {"worker": sum(worker.cpu_times()[:2])} | meter.read(servers)
+
+    before, started = used(), time.monotonic()
+    return lambda: Speed(
+        lines / (time.monotonic() - started),
+        {name: 1000 * (seconds - before[name]) / lines for name, seconds in used().items()},
+    )
+
+
+async def bare_run(stack, lines):
     """Two local and two regular one-row activities, with the tuning of Cotton's own worker."""
     client = await connect(stack.temporal.address)
     with new_database(stack.postgres.url, "template0") as url:
@@ -83,83 +107,59 @@ async def bare_rate(stack, lines):
                 workflow_runner=runner,
                 max_concurrent_workflow_tasks=WORKFLOW_SLOTS,
             ):
-                started = time.monotonic()
+                stop = stopwatch(stack, psutil.Process(), lines)
                 await asyncio.gather(*(feed(numbers) for _ in range(MAX_FINISHING)))
-                return lines / (time.monotonic() - started)
+                return stop()
 
 
-async def cotton_rate(stack, dialogue, lines, latency):
-    """The rate, and the worker's resident megabytes at each quarter of the run."""
+async def cotton_run(stack, dialogue, lines, latency=0):
+    """The speed, and the worker's resident megabytes at each quarter of the run."""
     name = f"run-{secrets.token_hex(4)}"
     with new_database(stack.postgres.url, "template0") as url, StandIn() as standin:
-        answers = {entry.text: translation for entry, translation in dialogue}
-        standin.latency, standin.translate = latency, lambda line, task: answers[line["source"]]
-        env = os.environ | {
-            "COTTON_DATABASE_URL": url,
-            "TEMPORAL_ADDRESS": stack.temporal.address,
-            "COTTON_TASK_QUEUE": name,
-            "ANTHROPIC_BASE_URL": standin.url,
-            "ANTHROPIC_API_KEY": DUMMY_KEY,
-        }
-        worker = Spawned([sys.executable, "worker.py"], cwd=ROOT, env=env)
+        standin.latency, standin.translate = latency, dialogue.translate
+        log = stack.folder / f"{name}.log"
+        worker = start_worker(url, stack.temporal.address, name, standin, log)
         try:
-            await eventually_async(lambda: "worker started" in worker.stderr)
+            await eventually_async(lambda: "worker started" in log.read_text())
             async with open_database(url) as database:
                 engine = Engine(database, await connect(stack.temporal.address), name, name, standin.url)
-                batch = await engine.register(repeated(dialogue, lines), (LOCALE,), timing=Timing())
-                started, memory = time.monotonic(), []
+                batch = await engine.register(dialogue.entries(lines), (LOCALE,), timing=Timing())
+                process, memory = psutil.Process(worker.pid), []
+                stop = stopwatch(stack, process, lines)
                 await engine.control.start(batch.id)
                 while (await engine.batch(batch)).state == "running":
-                    memory.append(psutil.Process(worker.pid).memory_info().rss >> 20)
+                    memory.append(process.memory_info().rss >> 20)
                     await asyncio.sleep(0.25)
-                rate = lines / (time.monotonic() - started)
+                speed = stop()
                 states = await engine.states()
                 assert states.get("translated", 0) + states.get("needs_review", 0) == lines, states
         finally:
-            worker.close()
-    return rate, [memory[len(memory) * quarter // 4 - 1] for quarter in (1, 2, 3, 4)]
-
-
-def load_dialogue(path):
-    """The entries that have a speaker, with their translations."""
-    document = formats.read(path.read_bytes(), path.name)
-    found = document.translations(LOCALE)
-    spoken = [entry for entry in document.entries if entry.speaker and entry.key in found]
-    return [(entry, found[entry.key].text) for entry in spoken if not found[entry.key].fuzzy]
-
-
-def repeated(dialogue, lines):
-    copies = (
-        replace(entry, key=f"{copy}.{number}", scene=f"{copy}.{entry.scene}")
-        for copy in itertools.count()
-        for number, (entry, _) in enumerate(dialogue)
-    )
-    return list(itertools.islice(copies, lines))
+            worker.kill()
+            worker.wait()
+    return speed, [memory[len(memory) * quarter // 4 - 1] for quarter in (1, 2, 3, 4)]
 
 
 async def main(options):
-    dialogue = load_dialogue(options.file)
+    dialogue = Dialogue(options.file)
     with tempfile.TemporaryDirectory() as home, running_stack(Path(home)) as stack:
         # The two take turns, since a shared machine's speed drifts from one minute to the next.
         rounds = []
-        for _ in range(ROUNDS):
-            bare = await bare_rate(stack, options.small)
-            small, _ = await cotton_rate(stack, dialogue, options.small, 0)
-            rounds.append((bare, small))
-            print(f"{options.small} lines: bare {bare:.1f}/s, Cotton {small:.1f}/s", flush=True)
-        bare, small = map(statistics.median, zip(*rounds, strict=True))
-        print(f"medians: bare {bare:.1f}/s, Cotton {small:.1f}/s, {small / bare:.2f} times bare", flush=True)
+        for _ in range(options.rounds):
+            bare = await bare_run(stack, options.small)
+            small, _ = await cotton_run(stack, dialogue, options.small)
+            rounds.append((bare.rate, small.rate, bare.total_ms, small.total_ms))
+            print(f"{options.small} lines: bare {bare}; Cotton {small}", flush=True)
+        bare, small, bare_ms, small_ms = map(statistics.median, zip(*rounds, strict=True))
+        print(f"medians: bare {bare:.1f}/s, Cotton {small:.1f}/s, {small / bare:.2f} times bare")
+        print(f"CPU: bare {bare_ms:.1f} ms, Cotton {small_ms:.1f} ms, {bare_ms / small_ms:.2f}", flush=True)
         if not options.large:
             return
-        large, memory = await cotton_rate(stack, dialogue, options.large, 0)
-        print(
-            f"{options.large} lines: {large:.1f}/s, {large / small:.2f} times that; worker MB {memory}",
-            flush=True,
-        )
-        slow, _ = await cotton_rate(stack, dialogue, options.large, 5)
-        print(f"{options.large} lines, 5 s a call: {slow:.1f}/s, {slow / large:.2f} times that")
+        large, memory = await cotton_run(stack, dialogue, options.large)
+        print(f"{options.large} lines: {large}, {large.rate / small:.2f} times that; worker MB {memory}")
+        slow, _ = await cotton_run(stack, dialogue, options.large, latency=5)
+        print(f"{options.large} lines, 5 s a call: {slow}, {slow.rate / large.rate:.2f} times that")
         stored = sum(path.stat().st_size for path in Path(home, "stack", "temporal").iterdir())
-        lines = 2 * ROUNDS * options.small + 2 * options.large
+        lines = 2 * options.rounds * options.small + 2 * options.large
         print(f"Temporal's file: {stored / 1000 / lines:.1f} kB a line")
 
 
@@ -167,5 +167,6 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("file", type=Path, help="a PO file, translated into Polish")
     parser.add_argument("--small", type=int, default=1_000)
+    parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--large", type=int, default=10_000, help="0 skips the long runs")
     run(main(parser.parse_args()))
