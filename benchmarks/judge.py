@@ -1,10 +1,10 @@
-"""How well the judge agrees with people's ratings, at several pack sizes. It spends real money.
+"""How well the judge agrees with people's ratings, at several pack sizes and with both forms of verdict.
 
     python -m benchmarks.judge path/to/labelled --dry-run
-    python -m benchmarks.judge path/to/labelled --budget 30 [--pack-sizes 1,10,40] [--sample 100]
+    python -m benchmarks.judge path/to/labelled --budget 30 [--pack-sizes 1,10,40] [--verdicts short,full]
 
-Runs `cotton audit --labels label` on each file named like `ted.en-de.ref.csv`, with the columns `key`,
-`text`, `translation` and `label`, and pools the counts. Run again, it pays for no line twice.
+It spends real money. It runs `cotton audit --labels label` on each file named like `ted.en-de.ref.csv`, with
+the columns `key`, `text`, `translation` and `label`, and pools the counts. A repeat pays for no line twice.
 """
 
 import argparse
@@ -14,7 +14,9 @@ import re
 from contextlib import redirect_stdout
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import product
 from pathlib import Path
+from typing import NamedTuple, get_args
 
 from pydantic import TypeAdapter
 
@@ -23,15 +25,24 @@ from cli.outcome import NEEDS_PERSON, PAUSED
 from cli.render.output import emit, note, say, table, usd
 from cotton.audit.agreement import Agreement, pool
 from cotton.audit.sentences import supported_score
-from cotton.engine.settings import Budget
+from cotton.engine.settings import Budget, VerdictForm
 
 LOCALES = re.compile(r"\.([a-z]{2,3})-([a-z]{2,3})\.")
 AGREEMENT = TypeAdapter(Agreement)
 
 
+class Trial(NamedTuple):
+    pack_size: int
+    verdict: str
+
+    def __str__(self):
+        return f"pack{self.pack_size}-{self.verdict}"
+
+
 @dataclass(frozen=True)
 class Row:
     pack_size: int
+    verdict: str
     # A pair of locales, or "all".
     pair: str
     lines: int
@@ -52,25 +63,30 @@ def cotton(*arguments):
     return json.loads(printed.getvalue())
 
 
-def project_for(size, options):
-    """A project of its own keeps one size's answers and cost apart from another's."""
-    return "-".join(map(str, filter(None, (options.project, options.model, options.sample, f"pack{size}"))))
+def trials(options):
+    return [Trial(*pair) for pair in product(options.pack_sizes, options.verdicts)]
 
 
-def audit(file, size, options, *more):
+def project_for(trial, options):
+    """A project of its own keeps one trial's answers and cost apart from another's."""
+    return "-".join(map(str, filter(None, (options.project, options.model, options.sample, trial))))
+
+
+def audit(file, trial, options, *more):
     source, target = LOCALES.search(file.name).groups()
-    flags = ["--from", source, "--locale", target, "--labels", "label", "--pack-size", size]
+    flags = ["--from", source, "--locale", target, "--labels", "label"]
+    flags += ["--pack-size", trial.pack_size, "--verdict", trial.verdict]
     flags += ["--sample", options.sample] if options.sample else []
     flags += ["--model", options.model] if options.model else []
-    return cotton("audit", file, *flags, *more, "--project", project_for(size, options))
+    return cotton("audit", file, *flags, *more, "--project", project_for(trial, options))
 
 
-def rows_of(size, cards):
+def rows_of(trial, cards):
     """`cards` has each file's scorecard, by its pair of locales."""
     groups = {**cards, "all": [card for own in cards.values() for card in own]}
     return [
         Row(
-            size,
+            *trial,
             pair,
             sum(card["lines"] for card in own),
             sum(count for card in own for count in card["coverage"]["unjudged"].values()),
@@ -82,17 +98,17 @@ def rows_of(size, cards):
 
 
 def measure(files, options):
-    """The rows, and what each pack size has cost in this run and earlier ones."""
+    """The rows, and what each trial has cost in this run and earlier ones."""
     rows, costs, left = [], {}, options.budget
-    for size in options.pack_sizes:
+    for trial in trials(options):
         cards = {}
         for file in files:
-            note(f"{file.name}, in packs of {size}")
-            card = audit(file, size, options, "--budget", max(left, 0))
+            note(f"{file.name}, in packs of {trial.pack_size} with {trial.verdict} verdicts")
+            card = audit(file, trial, options, "--budget", max(left, 0))
             left -= Decimal(str(card["cost_usd"])) + Decimal(str(card["uncertain_usd"]))
             cards.setdefault("-".join(LOCALES.search(file.name).groups()), []).append(card)
-        rows += rows_of(size, cards)
-        costs[size] = cotton("status", "--project", project_for(size, options))["cost_usd"]
+        rows += rows_of(trial, cards)
+        costs[str(trial)] = cotton("status", "--project", project_for(trial, options))["cost_usd"]
     return rows, costs
 
 
@@ -103,34 +119,40 @@ def share(count, total, rate):
 def show(rows, costs):
     cells = [
         (
-            *(row.pack_size, row.pair, row.lines, row.unjudged),
+            *(row.pack_size, row.verdict, row.pair, row.lines, row.unjudged),
             share(row.agreement.major_caught, row.agreement.major_total, row.agreement.caught_rate),
             share(row.agreement.false_alarms, row.agreement.ok_total, row.agreement.false_alarm_rate),
             row.agreement.pass_score or "none",
         )
         for row in rows
     ]
-    table(("pack", "pair", "lines", "not judged", "major faults caught", "false alarms", "pass_score"), cells)
+    header = ("pack", "verdict", "pair", "lines", "not judged", "major faults caught", "false alarms")
+    table((*header, "pass_score"), cells)
     say("In brackets: exact 95% intervals.")
     for row in (row for row in rows if row.pair == "all"):
-        say(f"Packs of {row.pack_size} cost {usd(costs[row.pack_size])}. {supported_score(row.agreement)}")
+        trial = Trial(row.pack_size, row.verdict)
+        say(f"{trial} cost {usd(costs[str(trial)])}. {supported_score(row.agreement)}")
 
 
 def estimate(files, options):
     costs = {
-        size: sum(audit(file, size, options, "--dry-run")["cost_usd"] for file in files)
-        for size in options.pack_sizes
+        str(trial): sum(audit(file, trial, options, "--dry-run")["cost_usd"] for file in files)
+        for trial in trials(options)
     }
     if options.json:
         emit({"dry_run": True, "cost_usd": costs})
         return
-    for size, cost in costs.items():
-        say(f"Packs of {size}: an estimated {usd(cost)}.")
+    for trial, cost in costs.items():
+        say(f"{trial}: an estimated {usd(cost)}.")
     say(f"In all, {usd(sum(costs.values()))}. Nothing was spent.")
 
 
 def sizes(text):
     return list(dict.fromkeys(map(int, text.split(","))))
+
+
+def verdicts(text):
+    return TypeAdapter(list[VerdictForm]).validate_python(list(dict.fromkeys(text.split(","))))
 
 
 def budget(text):
@@ -141,6 +163,7 @@ def main(arguments=None):
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--pack-sizes", type=sizes, default=[1, 10, 40], metavar="1,10,40")
+    parser.add_argument("--verdicts", type=verdicts, default=get_args(VerdictForm), metavar="short,full")
     parser.add_argument("--sample", type=int, metavar="N", help="lines of each file, the same at every size")
     parser.add_argument("--model")
     parser.add_argument("--project", default="judge-benchmark", help="another name asks everything afresh")

@@ -166,7 +166,8 @@ def _prompts(
     for start in range(0, len(lines), size):
         part = tuple(lines[start : start + size])
         yield Prompt(
-            task.name, settings.model, settings.effort, "en-US", pack[0].locale, part, guide, _MARKUP
+            *(task.name, settings.model, settings.effort, "en-US", pack[0].locale, part, guide, _MARKUP),
+            verdict=settings.verdict,
         )
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, Literal
 
-from cotton.engine.settings import Effort, Timing
+from cotton.engine.settings import Effort, Timing, VerdictForm
 from cotton.engine.verdict import Report
 from cotton.entries import Entry
 from cotton.guidance.brief import Brief, Guide
@@ -73,6 +73,7 @@ class Prompt:
     # How often a reply for these lines was cut or unusable; each time doubles the room for the next.
     bad_replies: int = 0
     economy: bool = False
+    verdict: VerdictForm = "short"
 
     @property
     def source_bytes(self) -> int:

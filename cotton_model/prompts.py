@@ -26,7 +26,7 @@ _THINKING_ROOM: dict[Effort, int] = {
 
 
 def build_request(prompt: Prompt) -> Request:
-    task = TASKS[prompt.task]
+    task = TASKS[prompt.task].as_asked(prompt)
     system, lines = _system(prompt), _compact(question(prompt))
     config: dict[str, Any] = {"format": {"type": "json_schema", "schema": task.schema}}
     if efforts_of(prompt.model):
@@ -73,7 +73,7 @@ def _system(prompt: Prompt) -> str:
         "The cast": "\n".join(map(_compact, prompt.guide.cast)),
     }
     parts = [f"{title}:\n{text}" for title, text in sections.items() if text]
-    return "\n\n".join([TASKS[prompt.task].brief, *parts])
+    return "\n\n".join([TASKS[prompt.task].as_asked(prompt).brief, *parts])
 
 
 def _output_room(prompt: Prompt) -> int:

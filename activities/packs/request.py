@@ -60,6 +60,7 @@ async def request_for(conn: Connection, batch: Batch, members: Sequence[Member])
         patterns=first.patterns,
         bad_replies=max(member.progress.bad_replies for member in members),
         economy=settings.economy,
+        verdict=settings.verdict,
     )
     if first.progress.step is Step.JUDGE:
         subjects = [subject(member, member.candidate or "", settings) for member in members]

@@ -57,10 +57,13 @@ def audit(
     text_fields: options.TextFields = None,
     project: options.Project = None,
     as_json: options.Json = False,
+    verdict: Annotated[
+        str | None, Option(metavar="FORM", help="`full` asks for every gate and score of a clean line too.")
+    ] = None,
 ) -> None:
     """Have the model judge any translations, and give an MQM scorecard. No line is changed."""
     checkout = find_checkout(source if source.is_dir() else source.parent, project)
-    chosen = options.given(judge_model=model, pack_size=pack_size, judge_pack_size=pack_size)
+    chosen = options.given(judge_model=model, pack_size=pack_size, judge_pack_size=pack_size, verdict=verdict)
     order = Order(
         checkout.settings(chosen),
         guidance_names(checkout, glossary, cast),

@@ -28,6 +28,8 @@ Usd = Annotated[_Amount, AfterValidator(_rounded)]
 Budget = Annotated[_Amount, AfterValidator(_not_vanishing), AfterValidator(_rounded)]
 Score = Literal["accuracy", "fluency", "voice", "terminology"]
 Effort = Literal["low", "medium", "high", "xhigh", "max"]
+# Whether the judge may answer a clean line with one score.
+VerdictForm = Literal["short", "full"]
 
 
 class Frozen(BaseModel):
@@ -91,6 +93,7 @@ class BatchSettings(Frozen):
     prices: dict[str, Price] = {}
     # The locales whose approved text is shown beside the source.
     reference: tuple[str, ...] = ()
+    verdict: VerdictForm = "short"
 
     @property
     def pseudo(self) -> bool:

@@ -37,6 +37,10 @@ class ModelTask(ABC, Generic[Answer]):
     def _brief_file(self) -> list[str]:
         return files(__package__).joinpath(f"{self.name}.md").read_text("utf-8").split("\n", 1)
 
+    def as_asked(self, prompt: Prompt) -> "ModelTask[Answer]":
+        """The task whose brief and schema this prompt gets."""
+        return self
+
     @abstractmethod
     def texts(self, line: PromptLine) -> Fields:
         """What a line shows besides its id and context: `source`, and all that only this task sees."""

@@ -10,15 +10,19 @@ from cotton.engine.settings import BatchSettings, Effort, Score
 from cotton.engine.verdict import GATES, Citation, Report
 from cotton_model.exchange import Prompt, PromptLine, Reply, Usage
 from cotton_model.tasks.base import ModelTask
-from cotton_model.tasks.fields import STRING, Fields, Text, array_of, known, object_of, reply_schema
+from cotton_model.tasks.fields import STRING, Fields, Text, array_of, known, object_of
 
 Severity = Literal["minor", "major", "critical"]
 
 # An item of a reply for a line that passes.
-_ITEM_BYTES = 145
+_ITEM_BYTES = {"short": 36, "full": 145}
 _Mark = Annotated[float, Field(strict=True, ge=0, le=10)]
 # Models do not always keep an enum's letter case.
 _ANY_CASE = BeforeValidator(lambda value: str(value).lower())
+_SHORT_FORM = (
+    "For a line with no finding, every gate met and no score under 8, give only its lowest score:\n"
+    '{"findings":[],"score":9,"id":"2"}'
+)
 
 
 class _Finding(BaseModel):
@@ -34,18 +38,36 @@ class _Judged(BaseModel):
     scores: dict[str, _Mark]
 
 
+class _Clean(BaseModel):
+    """Every gate holds, and no score is lower than this one."""
+
+    # A line with a fault needs its gates.
+    findings: Annotated[list[object], Field(max_length=0)]
+    score: _Mark
+
+
+_FINDINGS = array_of(
+    quote=STRING,
+    explanation=STRING,
+    category=STRING | {"enum": [*get_args(Score)]},
+    severity=STRING | {"enum": [*get_args(Severity)]},
+)
+_FULL = object_of(
+    findings=_FINDINGS,
+    gates=object_of(**{gate: {"type": "boolean"} for gate in GATES}),
+    scores=object_of(**{score: {"type": "integer"} for score in get_args(Score)}),
+    id=STRING,
+)
+# The provider's schemas cannot say that an array is empty.
+_SHORT = object_of(findings={"type": "array", "items": STRING}, score={"type": "integer"}, id=STRING)
+
+
 class Judge(ModelTask[Report]):
     name = "judge"
-    schema = reply_schema(
-        findings=array_of(
-            quote=STRING,
-            explanation=STRING,
-            category=STRING | {"enum": [*get_args(Score)]},
-            severity=STRING | {"enum": [*get_args(Severity)]},
-        ),
-        gates=object_of(**{gate: {"type": "boolean"} for gate in GATES}),
-        scores=object_of(**{score: {"type": "integer"} for score in get_args(Score)}),
-    )
+    schema = object_of(lines={"type": "array", "items": _FULL})
+
+    def as_asked(self, prompt: Prompt) -> "Judge":
+        return _SHORT_JUDGE if prompt.verdict == "short" else JUDGE
 
     def texts(self, line: PromptLine) -> Fields:
         texts = {"source": line.entry.text, "translation": line.candidate or ""}
@@ -56,9 +78,12 @@ class Judge(ModelTask[Report]):
         return 200 * len(prompt.lines) + prompt.source_bytes // 4
 
     def expected_bytes(self, prompt: Prompt) -> int:
-        return _ITEM_BYTES * len(prompt.lines)
+        return _ITEM_BYTES[prompt.verdict] * len(prompt.lines)
 
     def parse(self, item: object) -> Report:
+        if isinstance(item, dict) and not item.keys() & {"gates", "scores"}:
+            score = _Clean.model_validate(item).score
+            return Report(dict.fromkeys(GATES, True), dict.fromkeys(get_args(Score), score))
         judged = _Judged.model_validate(item)
         return Report(
             gates={gate: judged.gates[gate] for gate in GATES},
@@ -82,4 +107,19 @@ class Judge(ModelTask[Report]):
         return replace(line, candidate=line.entry.text)
 
 
+class _ShortJudge(Judge):
+    """It may answer a clean line with one score, since most of a full verdict says that nothing is wrong."""
+
+    schema = object_of(lines={"type": "array", "items": {"anyOf": [_FULL, _SHORT]}})
+
+    @property
+    def brief(self) -> str:
+        return f"{super().brief}\n{_SHORT_FORM}"
+
+    @property
+    def version(self) -> str:
+        return f"{super().version}-short"
+
+
 JUDGE = Judge()
+_SHORT_JUDGE = _ShortJudge()

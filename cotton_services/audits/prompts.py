@@ -72,6 +72,7 @@ class Prompter:
             guide=self._told.guide(locale),
             markup=source.markup,
             patterns=source.patterns,
+            verdict=self._settings.verdict,
         )
 
     def _lines(self, pack: Sequence[AuditLine]) -> Iterator[PromptLine]:

@@ -191,7 +191,8 @@ def test_a_bad_reply_doubles_the_room():
 )
 def test_a_changed_brief_gets_a_new_version(task, version, digest):
     text = files("cotton_model").joinpath("tasks", f"{task}.md").read_text("utf-8")
-    assert (request(task).prompt_version, hashlib.sha256(text.encode()).hexdigest()[:8]) == (version, digest)
+    stored = request(task, verdict="full").prompt_version
+    assert (stored, hashlib.sha256(text.encode()).hexdigest()[:8]) == (version, digest)
 
 
 @pytest.mark.parametrize("locale", ["de", "ja", "ru", "zh-Hans", "ko", "ar", "pl"])

@@ -64,6 +64,11 @@ class Received:
         return [line["source"] for line in self.lines]
 
     @property
+    def allows_short(self):
+        """Whether the reply's schema has the short verdict."""
+        return '"score"' in json.dumps(self.body.get("output_config", {}))
+
+    @property
     def system(self):
         return "\n".join(block["text"] for block in rules.blocks(self.body.get("system", [])))
 
@@ -146,13 +151,15 @@ class StandIn:
                 return self._faults.popleft()
         return self.intercept(request)
 
-    def _item(self, line, task):
+    def _item(self, line, task, short=False):
         if task["task"] == "translate":
             return {"translation": self.translate(line, task), "id": line["id"]}
         if task["task"] in standin_draft.ANSWERS:
             said = standin_draft.ANSWERS[task["task"]](line) | (self.draft(line, task) or {})
             return said | {"id": line["id"]}
         said = self.judge(line, task) or {}
+        if short and not said:
+            return {"findings": [], "score": 9, "id": line["id"]}
         # An override of None leaves that gate or score out.
         parts = {
             part: {name: v for name, v in (passing | said.get(part, {})).items() if v is not None}
@@ -161,7 +168,9 @@ class StandIn:
         return {"findings": said.get("findings", []), **parts, "id": line["id"]}
 
     def _message(self, request, usage, spoiled):
-        items = spoiled.items([self._item(line, request.task) for line in request.lines])
+        items = spoiled.items(
+            [self._item(line, request.task, request.allows_short) for line in request.lines]
+        )
         text = spoiled.text(json.dumps({"lines": items}, ensure_ascii=False, separators=(",", ":")))
         stop, limit = spoiled.stop_reason, request.body["max_tokens"]
         output = self.thinking_tokens + rules.tokens(text)

@@ -8,6 +8,7 @@ from cotton.checkout.sources import Guidance
 from cotton.entries import Entry
 from cotton.guidance.terms import Term
 from tests.support.engine import script
+from tests.support.standin import PASSING
 
 TENS = dict.fromkeys(["accuracy", "fluency", "voice", "terminology"], 10)
 
@@ -181,3 +182,11 @@ async def test_pseudo_finds_overflow_with_no_call_score_or_completion(engine, st
     assert "{name}" in lines["a"].text and lines["b"].state == "needs_review"
     assert not standin.requests
     assert await engine.value("SELECT count(*) FROM events WHERE type = 'translation.completed'") == 0
+
+
+@pytest.mark.parametrize("form", ["short", "full"])
+async def test_either_form_of_verdict_is_stored_with_every_gate_and_score(engine, standin, form):
+    await engine.run(script(1), verdict=form)
+
+    assert standin.asked("judge")[0].allows_short == (form == "short")
+    assert await engine.rows("SELECT gates, scores FROM judgments") == [(PASSING["gates"], PASSING["scores"])]
