@@ -3,6 +3,7 @@
 from cotton.engine.states import AccountState, BatchState, Reason
 from cotton.engine.window import MAX_READY, OpenRun, room_for_packs
 from cotton_services.batches import finish_or_wait
+from cotton_services.retries import repack_retries
 from db.connection import Connection
 from db.engine import batches, window
 from db.engine.accounts import Account
@@ -15,6 +16,9 @@ async def fill_window(
     settings = batch.settings
     patience = 2 * settings.timing.lease
     open_runs = await window.open_runs(conn, batch.id, patience)
+    # A reply regroups the retries too. This is for those whose wait ends in another way.
+    if any(run.gathering for run in open_runs) and not settings.economy and await repack_retries(conn, batch):
+        open_runs = await window.open_runs(conn, batch.id, patience)
     if len(open_runs) < MAX_READY and await window.admit_ready(conn, batch.id, MAX_READY):
         open_runs = await window.open_runs(conn, batch.id, patience)
     if batch.state is not BatchState.RUNNING or settings.economy or not (worker_up or settings.pseudo):

@@ -13,6 +13,7 @@ from cotton.engine.throttle import backoff
 from cotton.engine.turn import Ended, next_step
 from cotton_model.exchange import Failure, Fault, Request
 from cotton_services.pauses import hold_window, out_of_budget, pause_batch
+from cotton_services.retries import repack_retries
 from db.connection import Connection, Database
 from db.engine import accounts, batches, calls, runs, submissions, window
 from db.engine.accounts import Account
@@ -114,6 +115,7 @@ async def _plans(conn: Connection, batch: Batch) -> AsyncIterator[Planned]:
 
 async def _waiting(conn: Connection, batch: Batch) -> AsyncIterator[list[Member]]:
     """Groups of runs that may share a call. Earlier packs come first, so that lines finish as money lasts."""
+    await repack_retries(conn, batch)
     waiting = await submissions.waiting_steps(conn, batch.id, MAX_CALLS)
     # Runs whose pivot turns out to be there move on to their own locale at once.
     onward = [(pack, Step.GENERATE) for pack, step in waiting if step is Step.PIVOT]

@@ -10,6 +10,7 @@ from cotton.engine.policy import Progress, split_cost
 from cotton.engine.states import Reason
 from cotton.engine.turn import Miss, after_control, after_miss, after_rejection
 from cotton_model.exchange import CONTROL, Reply
+from cotton_services.retries import repack_retries
 from db.connection import Connection
 from db.engine import calls, packs, questions, runs
 from db.engine.batches import Batch
@@ -61,6 +62,8 @@ class _Runs(Carried):
             members = {at: one for at, one in members.items() if at in answered or one.run_id not in retaken}
         results.take_reply(members, reply)
         await results.write(conn, self.batch, call.id)
+        if not self.batch.settings.economy:
+            await repack_retries(conn, self.batch)
 
     async def take_rejection(self) -> None:
         await self._each(Results.take_rejection)

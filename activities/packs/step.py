@@ -67,7 +67,7 @@ class PackStep(Activities):
             return Answer("done")
         if batch.settings.economy:
             return Answer("interrupted")
-        if stored.claimed or stored.run.call_id in self.context.flights.call_ids:
+        if stored.claimed or stored.run.gathering or stored.run.call_id in self.context.flights.call_ids:
             return Answer("wait", seconds=timing.poll)
         if not activity.info().is_local:
             return None

@@ -31,6 +31,8 @@ class OpenRun:
     started: bool
     # Started, and heard from lately.
     advancing: bool
+    # It has failed a turn, and waits for a new pack.
+    gathering: bool = False
 
     @property
     def ready(self) -> bool:
@@ -39,6 +41,10 @@ class OpenRun:
     @property
     def parked(self) -> bool:
         return self.state is LineState.NEEDS_CREDENTIAL
+
+    @property
+    def needs_call(self) -> bool:
+        return not (self.ready or self.parked or self.gathering)
 
 
 def room_for_packs(
@@ -55,7 +61,7 @@ def room_for_packs(
         price = settings.prices[settings.model]
         pack = (PACK_INPUT_TOKENS * price.input + PACK_OUTPUT_TOKENS * price.output) / 1_000_000
         slots = min(slots, max(1, int(left / pack))) if pack else slots
-    busy = {run.pack for run in window if not run.ready and not run.parked}
+    busy = {run.pack for run in window if run.needs_call}
     return max(0, slots - len(busy))
 
 
@@ -68,8 +74,8 @@ def finishers(window: Sequence[OpenRun], *, everyone: bool = False) -> list[int]
 
 def leaders(window: Sequence[OpenRun]) -> list[int]:
     """A waiting run of each pack that nobody is leading."""
-    waiting = [run for run in window if not run.ready and not run.parked]
-    # Judging first lets all of a pack's failures go again in one call.
+    waiting = [run for run in window if run.needs_call]
+    # Judging first finishes lines that are half paid for.
     waiting.sort(key=lambda run: run.step is not Step.JUDGE)
     led = {run.pack for run in waiting if run.advancing}
     first: dict[int, int] = {}

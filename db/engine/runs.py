@@ -39,6 +39,7 @@ class Run:
     attempt_token: str | None
     call_id: int | None
     closed: bool
+    gathering: bool = False
 
 
 def progress_of(row: Row) -> Progress:
@@ -62,12 +63,13 @@ def parse(row: Row) -> Run:
         row.attempt_token,
         row.call_id,
         row.closed_at is not None,
+        row.gathering,
     )
 
 
 COLUMNS = """r.id, r.batch_id, r.pack, r.state, r.reason, r.error, r.step, r.turn, r.ending, r.bad_replies,
              r.failures, r.pack_limit, r.attempts, r.attempt_token, r.call_id, r.closed_at,
-             r.segment_id, r.locale, r.proposal"""
+             r.segment_id, r.locale, r.proposal, r.gathering"""
 
 
 async def get(conn: Connection, run_id: int, *, lock: bool = False) -> Run:
@@ -231,13 +233,14 @@ async def touch(conn: Connection, run_id: int) -> None:
 
 
 async def advance(conn: Connection, progress: dict[int, Progress]) -> None:
-    """Stores where each run now stands, and ends any claim on it."""
+    """Stores where each run now stands, and ends any claim on it. One that starts a turn leaves its pack."""
     if not progress:
         return
     await execute(
         conn,
         """UPDATE runs r SET step = p.step, turn = p.turn, ending = p.ending, bad_replies = p.bad_replies,
-                  failures = p.failures, pack_limit = p.pack_limit, call_id = NULL, progress_at = now()
+                  failures = p.failures, pack_limit = p.pack_limit, call_id = NULL, progress_at = now(),
+                  gathering = p.turn > r.turn
            FROM jsonb_each(CAST(:progress AS jsonb)) AS e, jsonb_to_record(e.value)
                 AS p (step text, turn int, ending text, bad_replies int, failures int, pack_limit int)
            WHERE r.id = ANY (:runs) AND r.id = CAST(e.key AS bigint)""",

@@ -36,7 +36,7 @@ async def open_runs(conn: Connection, batch_id: int, patience_seconds: float) ->
     """A run that stays pending after its start was never started."""
     rows = await fetch_all(
         conn,
-        f"""SELECT id, pack, step, state, started,
+        f"""SELECT id, pack, step, state, started, gathering,
                    started AND (call_id IS NOT NULL OR progress_at > since) AS advancing
             FROM runs r, LATERAL (SELECT now() - make_interval(secs => :patience) AS since) t,
                  LATERAL (SELECT coalesce(dispatched_at > since OR dispatched_at <= since AND state = 'draft',
@@ -45,7 +45,10 @@ async def open_runs(conn: Connection, batch_id: int, patience_seconds: float) ->
         batch=batch_id,
         patience=patience_seconds,
     )
-    return [OpenRun(r.id, r.pack, Step(r.step), LineState(r.state), r.started, r.advancing) for r in rows]
+    return [
+        OpenRun(r.id, r.pack, Step(r.step), LineState(r.state), r.started, r.advancing, r.gathering)
+        for r in rows
+    ]
 
 
 async def admit(conn: Connection, batch_id: int, packs: int, pivot: str | None = None) -> int:

@@ -96,6 +96,8 @@ runs = sa.Table(
     optional("pack_limit", sa.Integer),
     # The pack before this one in its chain.
     optional("follows", sa.BigInteger),
+    # It has failed a turn, and waits for others with which to form a new pack.
+    flag("gathering"),
     flag("in_window"),
     # The call in flight that has claimed this run.
     reference("call_id", "calls", nullable=True),
@@ -119,6 +121,7 @@ runs = sa.Table(
     partial_index(
         "runs_ready", "batch_id", where="closed_at IS NULL AND NOT in_window AND step = 'finalize'"
     ),
+    partial_index("runs_gathering", "batch_id", where="closed_at IS NULL AND gathering"),
     partial_index("runs_claimed", "call_id", where="call_id IS NOT NULL"),
     partial_index("runs_drafts", "progress_at", where="state = 'draft'"),
 )
