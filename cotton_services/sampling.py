@@ -4,7 +4,7 @@ import random
 from collections.abc import Sequence
 
 from cotton.delivery.release import Problem
-from cotton.delivery.sampling import DEFAULT_SIZE, MAX_SIZE, objection
+from cotton.delivery.sampling import DEFAULT_SIZE, MAX_SIZE, objection, set_aside
 from cotton.errors import InputError
 from db.connection import Connection, Database
 from db.locks import lock_project
@@ -25,7 +25,7 @@ async def draw(
     await lock_project(conn, project_id, shared=False)
     sample = await samples.latest(conn, project_id, locale)
     if sample is None or new or sample.standing.used_up:
-        sample_id, wanted = await _begin(conn, project_id, locale, actor), size or DEFAULT_SIZE
+        sample_id, wanted = await _begin(conn, project_id, locale, actor, sample), size or DEFAULT_SIZE
     else:
         sample_id, wanted = sample.id, (size or len(sample.lines)) - len(sample.lines)
     if wanted < 0:
@@ -35,14 +35,17 @@ async def draw(
         )
     if wanted:
         pool = await samples.undrawn(conn, project_id, locale, sample_id)
+        if pool and sample and sample.id == sample_id and sample.standing.reviewed:
+            await samples.note_growth(conn, sample_id, len(sample.lines))
         await samples.add_lines(conn, sample_id, _CHANCE.sample(pool, min(wanted, len(pool))))
         sample = await samples.latest(conn, project_id, locale)
     assert sample
     return sample
 
 
-async def _begin(conn: Connection, project_id: int, locale: str, actor: str) -> int:
-    if sample_id := await samples.create(conn, project_id, locale, actor=actor):
+async def _begin(conn: Connection, project_id: int, locale: str, actor: str, earlier: Sample | None) -> int:
+    tries = set_aside(earlier.standing, earlier.tries) if earlier else 0
+    if sample_id := await samples.create(conn, project_id, locale, actor=actor, set_aside=tries):
         return sample_id
     await require_locale(conn, project_id, locale)
     raise InputError(

@@ -6,12 +6,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from cotton.statistics import size_needed, upper_bound
+from cotton.statistics import CONFIDENCE, size_needed, upper_bound
 
 # The smallest sample that can show 5%.
 DEFAULT_SIZE = 59
 MAX_SIZE = 10_000
 _ROUND_BOUNDS = (0.2, 0.1, 0.05, 0.02, 0.01, 0.005, 0.001)
+# The chance of a wrong bound that all further tries share. The first try has used up the 5%.
+_SPARE = 0.0004
 
 
 class Outcome(StrEnum):
@@ -51,6 +53,19 @@ class Population:
 
 
 @dataclass(frozen=True, slots=True)
+class Tries:
+    """What had been seen when more lines were asked for."""
+
+    # The sample's size before it last grew, if review had begun by then.
+    grown_from: int = 0
+    # Samples of the same lines that were set aside, from the first one with a fault.
+    set_aside: int = 0
+
+
+FIRST_TRY = Tries()
+
+
+@dataclass(frozen=True, slots=True)
 class Tighter:
     """A bound that `more` lines would give, if none of them had a major fault."""
 
@@ -75,13 +90,17 @@ class Standing:
     enlarged: bool
     # Only a new draw can speak for the lines as they are now.
     used_up: bool
+    # Lines were drawn after a fault had been found, so the bound is wider.
+    retried: bool = False
 
 
-def standing(outcomes: Sequence[Outcome], population: Population, *, enlarged: bool = False) -> Standing:
+def standing(outcomes: Sequence[Outcome], population: Population, tries: Tries = FIRST_TRY) -> Standing:
     counts, size = Counter(outcomes), len(outcomes)
     reviewed = size - counts[Outcome.WAITING] - counts[Outcome.REDONE]
-    faults = counts[Outcome.MAJOR] + counts[Outcome.UNMARKED]
-    bound = _bound(faults, size, population) if reviewed == size else None
+    faults = _faults(outcomes)
+    retried = bool(tries.set_aside or _faults(outcomes[: tries.grown_from]))
+    rate = upper_bound(faults, size, _confidence(faults, tries) if retried else CONFIDENCE)
+    bound = _bound(rate, population) if reviewed == size else None
     return Standing(
         size=size,
         reviewed=reviewed,
@@ -91,34 +110,61 @@ def standing(outcomes: Sequence[Outcome], population: Population, *, enlarged: b
         unmarked=counts[Outcome.UNMARKED],
         redone=counts[Outcome.REDONE],
         uncovered=population.uncovered,
-        tighter=None if bound is None else _tighter(faults, size, population),
-        enlarged=enlarged,
-        used_up=Outcome.REDONE in counts or (bound is not None and _is_outgrown(faults, size, population)),
+        tighter=None if bound is None else _tighter(faults, size, bound, population, tries),
+        enlarged=tries.grown_from > 0,
+        used_up=Outcome.REDONE in counts or (bound is not None and _is_outgrown(rate, population)),
+        retried=retried,
     )
 
 
-def _bound(faults: int, size: int, population: Population) -> float:
+def _faults(outcomes: Sequence[Outcome]) -> int:
+    return sum(outcome in (Outcome.MAJOR, Outcome.UNMARKED) for outcome in outcomes)
+
+
+def _confidence(faults: int, tries: Tries) -> float:
+    """The level for a sample that grows from here, which holds whenever one chooses to stop.
+
+    A bound for a given number of faults holds at all sizes at once, so growing while there is no fault is
+    free. After that, each pair of sample and number of faults gets a share of the spare chance.
+    """
+    if not faults and not tries.set_aside:
+        return CONFIDENCE
+    return 1 - _SPARE * _share(tries.set_aside + 1) * _share(faults + 1 if tries.set_aside else faults)
+
+
+def _share(place: int) -> float:
+    """1/2, 1/6, 1/12 and so on, which add up to 1."""
+    return 1 / (place * (place + 1))
+
+
+def _bound(rate: float, population: Population) -> float:
     """It assumes the worst: that lines which came since the draw are faulty, and those that went sound."""
-    most = upper_bound(faults, size) * population.drawn_from + population.uncovered
+    most = rate * population.drawn_from + population.uncovered
     return min(1.0, most / max(population.present, 1))
 
 
-def _is_outgrown(faults: int, size: int, population: Population) -> bool:
+def _is_outgrown(rate: float, population: Population) -> bool:
     """A finished sample is somebody's work, so it is kept unless later lines show in its figure."""
     without_later = replace(population, uncovered=population.stale)
-    return percent(_bound(faults, size, population)) != percent(_bound(faults, size, without_later))
+    return percent(_bound(rate, population)) != percent(_bound(rate, without_later))
 
 
-def _tighter(faults: int, size: int, population: Population) -> Tighter | None:
+def _tighter(faults: int, size: int, now: float, population: Population, tries: Tries) -> Tighter | None:
     if population.uncovered:
         return None
-    now = _bound(faults, size, population)
     # Below the rate that was seen, the next lines are unlikely to be as clean as the bound needs.
     target = next((bound for bound in _ROUND_BOUNDS if faults / size < bound < now), None)
     if target is None or not population.present:
         return None
-    needed = size_needed(target * population.present / population.drawn_from, faults)
+    rate = target * population.present / population.drawn_from
+    needed = size_needed(rate, faults, _confidence(faults, tries))
     return Tighter(target, needed - size) if needed <= min(population.present, MAX_SIZE) else None
+
+
+def set_aside(sample: Standing, tries: Tries) -> int:
+    """`Tries.set_aside` for the sample that replaces this one. Changed lines are a new question."""
+    is_retry = not sample.used_up and (sample.faults or tries.set_aside)
+    return tries.set_aside + 1 if is_retry else 0
 
 
 def percent(bound: float) -> str:
@@ -141,8 +187,8 @@ def describe(sample: Standing) -> str:
         f"{sample.faults:,} of {sample.size:,} had a major fault: "
         f"at most {percent(sample.upper_bound)} of {lines} do, with 95% confidence."
     ]
-    if sample.enlarged and sample.faults:
-        told.append("The sample grew after review began, so the true confidence is somewhat lower.")
+    if sample.retried:
+        told.append("The bound is wider because lines were drawn after a fault had been found.")
     if sample.unmarked:
         told.append(f"That counts {sample.unmarked:,} that nobody marked as major or minor.")
     if sample.uncovered:

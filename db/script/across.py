@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from cotton.checks.findings import Finding
 from cotton.checks.waivers import key_of
 from db.connection import Connection, Row, as_json, execute, fetch_all
+from db.tables.across import HAS_HEAD, HEAD, SOURCE, TALK, TEXT
 
 # The findings `x` that hold for the line `l`: made for its present text, and not waived.
 _HOLDING = "FROM findings_across x WHERE x.line_id = l.id AND x.text_digest = md5(l.text)"
@@ -21,21 +22,29 @@ _COMPARABLE = """l.origin <> 'pseudo' AND s.removed_at IS NULL AND NOT s.skip
                  AND l.reason IS DISTINCT FROM 'fuzzy' AND coalesce(l.made_from_source, s.text) = s.text"""
 _IN_LOCALE = "l.project_id = :project AND l.locale = :locale"
 _SCRIPT_ORDER = "ORDER BY s.file_id, s.position"
-# For each check, the lines that have a bearing on one another together with the changed ones.
-_SHARE_A_TEXT = """lower(btrim(l.text)) IN (SELECT lower(btrim(text)) FROM changed UNION
-                       SELECT lower(btrim(o.text)) FROM findings_across x JOIN lines o ON o.id = x.line_id
-                       WHERE x.check_id IN ('same_name', 'same_text')
-                         AND o.project_id = :project AND o.locale = :locale)"""
-_HEAD = "split_part({0}, ' ', CASE WHEN strpos({0}, ' of ') > 0 THEN 1 ELSE -1 END)"
-_TALK = """lower({0}.speaker), lower({0}.listener),
-           CASE WHEN {0}.listener = '' THEN {0}.file_id || '/' || {0}.scene ELSE '' END"""
+# The texts that the changed lines have or had. Only a decision keeps the text that it replaced, so after
+# any other change every text that has a finding is looked at again.
+_TEXTS = f"""SELECT text FROM changed
+             UNION SELECT d.text_before FROM decisions d WHERE d.line_id = ANY (:ids)
+             UNION SELECT l.text FROM findings_across x JOIN lines l ON l.id = x.line_id
+                   WHERE x.check_id IN ('same_name', 'same_text') AND {_IN_LOCALE}
+                     AND EXISTS (SELECT FROM changed c WHERE c.text IS DISTINCT FROM (
+                         SELECT text_after FROM decisions WHERE line_id = c.id ORDER BY id DESC LIMIT 1))"""
+_SOURCES = "SELECT source AS text FROM changed UNION SELECT made_from_source FROM changed"
+
+
+def _sharing(key: str, table: str, rows: str, condition: str = "TRUE") -> str:
+    """A clash of two hashes only brings in another whole group."""
+    keys = f"ARRAY (SELECT DISTINCT {key.format('c.')} FROM ({rows}) c WHERE {condition.format('c.')})"
+    return f"{key.format(table)} = ANY ({keys}) AND {condition.format(table)}"
+
+
+# For some checks, the lines that have a bearing on one another together with the changed ones.
 _GROUPS = {
-    "inconsistent": "s.text IN (SELECT source FROM changed UNION SELECT made_from_source FROM changed)",
-    "same_name": _SHARE_A_TEXT,
-    "same_text": _SHARE_A_TEXT,
-    "term_drift": f"""length(s.text) <= 40 AND strpos(s.text, ' ') > 0
-                      AND {_HEAD.format("s.text")} IN (SELECT {_HEAD.format("source")} FROM changed)""",
-    "address": f"s.speaker <> '' AND ({_TALK.format('s')}) IN (SELECT {_TALK.format('c')} FROM changed c)",
+    "inconsistent": _sharing(SOURCE, "s.", _SOURCES),
+    "same_name,same_text": _sharing(TEXT, "l.", _TEXTS, "{0}text IS NOT NULL"),
+    "term_drift": _sharing(HEAD, "s.", _SOURCES, HAS_HEAD),
+    "address": _sharing(TALK, "s.", "SELECT * FROM changed", "{0}speaker <> ''"),
 }
 
 
@@ -46,14 +55,18 @@ async def of_locale(conn: Connection, project_id: int, locale: str) -> Sequence[
 
 async def related(conn: Connection, project_id: int, locale: str, line_ids: Sequence[int]) -> Sequence[Row]:
     """The lines whose findings may depend on these, each with the `checks` for which that is so."""
-    checks = ", ".join(f"CASE WHEN {group} THEN '{check}' END" for check, group in _GROUPS.items())
+    groups = " UNION ALL ".join(
+        f"SELECT l.id, '{checks}' AS checks FROM {_LINES} WHERE {_IN_LOCALE} AND {group}"
+        for checks, group in _GROUPS.items()
+    )
     return await fetch_all(
         conn,
         f"""WITH changed AS MATERIALIZED (
-                SELECT {_COLUMNS}, l.made_from_source FROM {_LINES} WHERE l.id = ANY (:ids))
-            SELECT * FROM (SELECT {_COLUMNS}, array_remove(ARRAY[{checks}], NULL) AS checks
-                           FROM {_LINES} WHERE {_IN_LOCALE} AND {_COMPARABLE} OFFSET 0) s
-            WHERE checks <> '{{}}' {_SCRIPT_ORDER}""",
+                SELECT {_COLUMNS}, l.made_from_source FROM {_LINES} WHERE l.id = ANY (:ids)),
+            grouped AS (SELECT id, string_to_array(string_agg(checks, ','), ',') AS checks
+                        FROM ({groups}) g GROUP BY id)
+            SELECT {_COLUMNS}, grouped.checks FROM {_LINES} JOIN grouped ON grouped.id = l.id
+            WHERE {_COMPARABLE} {_SCRIPT_ORDER}""",
         project=project_id,
         locale=locale,
         ids=list(line_ids),

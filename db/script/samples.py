@@ -7,21 +7,22 @@ bookkeeping here.
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from cotton.delivery.sampling import Outcome, Population, Standing, outcome_of, standing
+from cotton.delivery.sampling import Outcome, Population, Standing, Tries, outcome_of, standing
 from db.connection import Connection, execute, fetch_all, fetch_one, fetch_optional
 
 _OF_LOCALE = """l.project_id = :project AND l.locale = :locale
-                AND l.segment_id NOT IN (SELECT id FROM segments WHERE removed_at IS NOT NULL)"""
+                AND NOT EXISTS (SELECT FROM segments WHERE id = l.segment_id AND removed_at IS NOT NULL)"""
 # Text that ships on the machine's word alone. Flagged lines ship too, so they belong here.
 _UNREVIEWED = "l.state = 'translated' AND l.origin = 'machine' AND l.reason IS DISTINCT FROM 'skipped'"
 _FRESH = "(l.made_from <> l.inputs) IS NOT TRUE"
 _DIGEST = "CAST(md5(l.text) AS uuid)"
-# Joins each line to its place among those that the sample was drawn from.
+# Joins each line to its place among those that the sample was drawn from, and to any later run.
 _WITH_MEMBERS = """lines l LEFT JOIN (SELECT m.* FROM samples, unnest(line_ids, digests) m (line_id, digest)
-                                      WHERE id = :sample) m ON m.line_id = l.id"""
-_COVERED = f"""(m.digest = {_DIGEST} AND {_FRESH} AND l.id NOT IN (
-                   SELECT line_id FROM runs WHERE locale = :locale AND NOT proposal
-                   AND id > (SELECT after_run FROM samples WHERE id = :sample))) IS TRUE"""
+                                      WHERE id = :sample) m ON m.line_id = l.id
+                   LEFT JOIN (SELECT DISTINCT line_id FROM runs WHERE locale = :locale AND NOT proposal
+                              AND id > (SELECT after_run FROM samples WHERE id = :sample)) redo
+                          ON redo.line_id = l.id"""
+_COVERED = f"(m.digest = {_DIGEST} AND {_FRESH} AND redo.line_id IS NULL) IS TRUE"
 _SINCE_DRAW = "d.line_id = sl.line_id AND d.id > sl.after_decision AND NOT d.undone"
 _CHANGES = """(d.action = 'send_back'
                OR d.action <> 'conflict' AND d.text_after IS DISTINCT FROM d.text_before)"""
@@ -41,6 +42,7 @@ class Sample:
     standing: Standing
     # In the order of the draw.
     lines: Sequence[Drawn]
+    tries: Tries
 
     @property
     def waiting(self) -> list[int]:
@@ -73,10 +75,10 @@ async def latest(conn: Connection, project_id: int, locale: str) -> Sample | Non
         locale=locale,
         faulty=faulty,
     )
-    draws = "SELECT count(DISTINCT after_decision) FROM sample_lines WHERE sample_id = :sample"
-    enlarged = (await fetch_one(conn, draws, sample=sample_id))[0] > 1
+    statement = "SELECT grown_from, set_aside FROM samples WHERE id = :sample"
+    tries = Tries(*await fetch_one(conn, statement, sample=sample_id))
     outcomes = [line.outcome for line in lines]
-    return Sample(sample_id, standing(outcomes, Population(*counts), enlarged=enlarged), lines)
+    return Sample(sample_id, standing(outcomes, Population(*counts), tries), lines, tries)
 
 
 async def standings(conn: Connection, project_id: int) -> dict[str, Standing]:
@@ -119,20 +121,27 @@ async def unreviewed(conn: Connection, project_id: int, locale: str) -> int:
     return int((await fetch_one(conn, statement, project=project_id, locale=locale))[0])
 
 
-async def create(conn: Connection, project_id: int, locale: str, *, actor: str) -> int | None:
+async def create(conn: Connection, project_id: int, locale: str, *, actor: str, set_aside: int) -> int | None:
     """Writes down the lines that a new sample is drawn from. None if there are none."""
     row = await fetch_optional(
         conn,
-        f"""INSERT INTO samples (project_id, locale, actor, line_ids, digests, after_run)
-            SELECT :project, :locale, :actor, array_agg(l.id ORDER BY l.id),
+        f"""INSERT INTO samples (project_id, locale, actor, set_aside, line_ids, digests, after_run)
+            SELECT :project, :locale, :actor, :set_aside, array_agg(l.id ORDER BY l.id),
                    array_agg({_DIGEST} ORDER BY l.id), (SELECT coalesce(max(id), 0) FROM runs)
             FROM lines l WHERE {_OF_LOCALE} AND {_UNREVIEWED} AND {_FRESH} HAVING count(*) > 0
             RETURNING id""",
         project=project_id,
         locale=locale,
         actor=actor,
+        set_aside=set_aside,
     )
     return row.id if row else None
+
+
+async def note_growth(conn: Connection, sample_id: int, size_before: int) -> None:
+    await execute(
+        conn, "UPDATE samples SET grown_from = :size WHERE id = :id", id=sample_id, size=size_before
+    )
 
 
 async def undrawn(conn: Connection, project_id: int, locale: str, sample_id: int) -> list[int]:

@@ -3,7 +3,7 @@
 import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import ARRAY
 
-from db.tables.base import identity, metadata, reference, required, stamp
+from db.tables.base import counter, identity, metadata, reference, required, stamp
 
 samples = sa.Table(
     "samples",
@@ -17,6 +17,9 @@ samples = sa.Table(
     required("digests", ARRAY(sa.Uuid)),
     # The latest run at the time.
     required("after_run", sa.BigInteger),
+    # cotton.delivery.sampling.Tries.
+    counter("grown_from"),
+    counter("set_aside"),
     stamp(),
     sa.Index("samples_by_locale", "project_id", "locale"),
 )

@@ -101,8 +101,23 @@ def test_a_sample_grows_with_its_faults_and_without_lines_that_people_picked(gam
     keys = draw(game, "--size", 100)
 
     assert (keys[0], set(keys)) == (first, TEXTS.keys() - {picked})
-    assert figures(game, "reviewed", "faults", "enlarged") == (1, 1, True)
+    assert figures(game, "reviewed", "faults", "enlarged", "retried") == (1, 1, True, True)
     assert "only grows" in game("sample", "--size", 3, expect=2).stderr
+
+
+def test_a_new_sample_of_the_same_lines_is_a_further_try_once_one_had_a_fault(game):
+    finish(game, 2)
+    [key] = draw(game, "--new", "--size", 1)
+    assert figures(game, "retried") == (False,)
+    game("approve", key, "--text", "Richtig.", "--major")
+
+    for key in draw(game, "--new", "--size", 4):
+        game("approve", key)
+    assert figures(game, "retried", "upper_bound") == (True, pytest.approx(1 - (0.0004 / 12) ** (1 / 4)))
+
+    game("translate", "--redo", expect=None)
+    draw(game)
+    assert figures(game, "retried") == (False,)
 
 
 @pytest.mark.parametrize("reviewed", [False, True])

@@ -1,20 +1,29 @@
 """What a sample shows, and how often its bound holds."""
 
 import random
+from bisect import bisect_left
 from functools import cache
 
 import pytest
 
-from cotton import statistics
-from cotton.delivery.sampling import Outcome, Population, Tighter, describe, objection, outcome_of, standing
+from cotton.delivery.sampling import (
+    Outcome,
+    Population,
+    Tighter,
+    Tries,
+    describe,
+    objection,
+    outcome_of,
+    standing,
+)
 
 TRIALS = 10_000
 
 
 @cache
-def finished(faults, size, lines=12_400, uncovered=0, present=None):
+def finished(faults, size, lines=12_400, uncovered=0, present=None, **tries):
     outcomes = [Outcome.MAJOR] * faults + [Outcome.APPROVED] * (size - faults)
-    return standing(outcomes, Population(lines, uncovered, present or lines + uncovered))
+    return standing(outcomes, Population(lines, uncovered, present or lines + uncovered), Tries(**tries))
 
 
 @pytest.mark.parametrize(
@@ -47,7 +56,7 @@ def test_the_words_round_against_the_translation():
 @pytest.mark.parametrize(
     ("sample", "tighter"),
     [
-        (finished(1, 59), Tighter(0.05, 34)),
+        (finished(1, 59), Tighter(0.05, 171)),
         (finished(0, 149), Tighter(0.01, 150)),
         (finished(0, 59, lines=100), None),
         (finished(30, 59), None),
@@ -105,16 +114,41 @@ def test_the_bound_allows_for_the_worst_patch():
     assert sum(sample.upper_bound >= (621 + 300) / present for sample in samples) / TRIALS >= 0.95 - 0.005
 
 
-@pytest.mark.parametrize(("enlargements", "share"), [(0, 0.05), (1, 0.08), (3, 0.14)])
-def test_enlarging_until_the_gate_opens_lets_more_bad_scripts_through(enlargements, share):
-    """The manual's figures, for a script that is just over a limit of 5%."""
-    chance, passed, size_needed = random.Random(13), 0, cache(statistics.size_needed)
-    for _ in range(TRIALS):
-        size = faults = 0
-        for _ in range(1 + enlargements):
-            more = size_needed(0.05, faults) - size
-            size, faults = size + more, faults + faults_drawn(chance, 12_400, 621, more)
-            if finished(faults, size).upper_bound <= 0.05:
-                passed += 1
+def test_a_clean_sample_grows_freely_and_a_further_try_after_a_fault_is_stricter():
+    assert finished(0, 149, grown_from=59).upper_bound == finished(0, 149).upper_bound
+    late_fault = standing([Outcome.APPROVED] * 148 + [Outcome.MAJOR], Population(999, 0, 999), Tries(59))
+    assert (late_fault.retried, late_fault.upper_bound) == (False, pytest.approx(0.03144, abs=1e-5))
+    assert finished(1, 230, grown_from=59).upper_bound <= 0.05 < finished(1, 229, grown_from=59).upper_bound
+    assert finished(0, 201, set_aside=1).upper_bound <= 0.05 < finished(0, 200, set_aside=1).upper_bound
+    assert "The bound is wider" in describe(finished(1, 93, grown_from=59))
+
+
+@pytest.mark.parametrize("afresh", [False, True])
+@pytest.mark.parametrize(("limit", "faulty"), [(0.05, 621), (0.02, 249)])
+def test_trying_until_the_gate_opens_passes_a_bad_script_once_in_20(limit, faulty, afresh):
+    """The script is just over the limit. Each of six tries is the smallest that could pass."""
+    chance, passed, trials = random.Random(13), 0, 4_000
+    for _ in range(trials):
+        size, faults, tries = 0, 0, {}
+        for attempt in range(6):
+            if attempt and afresh and (faults or "set_aside" in tries):
+                size, faults, tries = 0, 0, {"set_aside": tries.get("set_aside", 0) + 1}
+            elif faults:
+                tries = {"grown_from": size}
+            more = enough(limit, faults, bool(tries), tries.get("set_aside", 0)) - size if attempt else 59
+            size, faults = size + more, faults + faults_drawn(chance, 12_400, faulty, more)
+            sample = finished(faults, size, **tries)
+            # It gives up once it sees that the script is bad.
+            if sample.upper_bound <= limit or faults > 5:
+                passed += sample.upper_bound <= limit
                 break
-    assert passed / TRIALS == pytest.approx(share, abs=0.005)
+    assert 0.04 < passed / trials <= 0.05 + 0.007
+
+
+@cache
+def enough(limit, faults, retried, set_aside):
+    tries = {"grown_from": faults if retried else 0, "set_aside": set_aside}
+    sizes = range(faults + 1, 4_000)
+    return sizes[
+        bisect_left(sizes, True, key=lambda size: finished(faults, size, **tries).upper_bound <= limit)
+    ]
