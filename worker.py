@@ -64,6 +64,8 @@ def workflow_worker(context: Context, drain: timedelta) -> Worker:
         # The sandbox costs about a third of a line's time. Replay tests guard determinism instead.
         workflow_runner=UnsandboxedWorkflowRunner(),
         max_concurrent_workflow_tasks=WORKFLOW_SLOTS,
+        # Lines that wait for their project's registration must leave some for other projects.
+        max_concurrent_local_activities=WORKFLOW_SLOTS,
         sticky_queue_schedule_to_start_timeout=timedelta(seconds=2),
         graceful_shutdown_timeout=drain,
         interceptors=[RedactErrors()],

@@ -1,5 +1,6 @@
 """The two ends of `TranslateBatch`: store a service's request, and make the batch's result."""
 
+from functools import cached_property, partial
 from typing import Any
 
 from pydantic import ValidationError
@@ -8,6 +9,7 @@ from temporalio import activity
 from temporalio.exceptions import ApplicationError
 
 from activities.runtime.context import Activities
+from activities.runtime.lanes import AT_ONCE, Lanes
 from activities.runtime.logs import describe
 from cotton.contracts import MAX_PAYLOAD_BYTES, BatchRequest, BatchResult, LineResult
 from cotton.errors import InputError
@@ -17,6 +19,7 @@ from cotton_services.api_keys import NoWorkerYet
 from cotton_services.starting.service_job import ServiceJob
 from cotton_services.starting.start import start_batch
 from db.connection import UNREACHABLE, snapshot
+from db.engine import urgent
 
 # Room in the result for all but its lines.
 SUMMARY_BYTES = 2_000
@@ -35,10 +38,24 @@ def _parse(payload: Any) -> BatchRequest:
 
 
 class RegisterAndSummarize(Activities):
+    @cached_property
+    def _lanes(self) -> Lanes:
+        return Lanes(self._busy, self.context.wake)
+
+    async def _busy(self, project: str) -> int:
+        try:
+            async with self.context.database.connect() as conn:
+                return await urgent.busy(conn, project)
+        except UNREACHABLE:
+            return AT_ONCE
+
     @activity.defn
     async def register_request(self, payload: Any) -> int:
+        """The batch's id, or 0 if the request is to ask again once it is woken."""
         try:
-            return await self._register(_parse(payload))
+            request, workflow_id = _parse(payload), activity.info().workflow_id or ""
+            register = partial(self._register, request)
+            return await self._lanes.enter(request.project, workflow_id, register) or 0
         except NoWorkerYet as waiting:
             raise ApplicationError(str(waiting)) from None
         except InputError as error:

@@ -16,7 +16,10 @@ from cotton.contracts import BATCH_WORKFLOW, MAX_PAYLOAD_BYTES, BatchResult
 from cotton.payloads import INVALID, MARK, UNEXPECTED, BatchInput, Dispatch, Dispatched
 from workflows.arguments import one_object
 from workflows.steered import SteeredBatch
-from workflows.waiting import DISPATCH, LOCAL, unexpected
+from workflows.waiting import DISPATCH, LOCAL, sleep_unless, unexpected
+
+# How long a request waits to be called before it asks again, in case its worker has gone.
+TURN_SECONDS = 60
 
 
 # Otherwise input that cannot be decoded would be tried for ever.
@@ -52,11 +55,14 @@ class TranslateBatch(SteeredBatch[BatchResult]):
             return await super()._register(payload)
         if len(to_json(payload)) > MAX_PAYLOAD_BYTES:
             raise ApplicationError("The request is over 1 MB. Send the segments in several.", type=INVALID)
-        # A local activity, so that the text is not written to the history a second time.
-        batch_id = await workflow.execute_local_activity_method(
-            RegisterAndSummarize.register_request, payload, **LOCAL
-        )
-        return BatchInput(batch_id, reply=True)
+        while True:
+            self._woken = False
+            # A local activity, so that the text is not written to the history a second time.
+            if batch_id := await workflow.execute_local_activity_method(
+                RegisterAndSummarize.register_request, payload, **LOCAL
+            ):
+                return BatchInput(batch_id, reply=True)
+            await sleep_unless(lambda: self._woken, TURN_SECONDS)
 
     async def _exchange(self, batch_id: int, dispatched: Dispatched) -> bool:
         """Submits to the Message Batches API and collects from it, when due. True if that moved anything."""

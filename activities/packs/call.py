@@ -50,7 +50,7 @@ async def make_call(
             await calls.renew(conn, call_id, timing.lease)
 
     with ExitStack() as flight:
-        async with database.begin() as conn:
+        async with context.ledger, database.begin() as conn:
             claimed = await claiming(conn, account)
             if isinstance(claimed, Answer):
                 return claimed
@@ -89,7 +89,7 @@ async def _settle(context: Context, call_id: int, answer: Reply | Failure, patie
     deadline = time.monotonic() + patience
     while True:
         try:
-            async with context.database.begin() as conn:
+            async with context.ledger, context.database.begin() as conn:
                 return await settle(conn, call_id, answer)
         except UNREACHABLE:
             if time.monotonic() >= deadline:

@@ -2,19 +2,24 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import timedelta
 from typing import TYPE_CHECKING, TypeVar
 
 from temporalio import activity
 from temporalio.client import Client
+from temporalio.service import RPCError
 
 from activities.runtime.flights import Flights
+from cotton.payloads import WAKE
 from db.connection import UNREACHABLE, Database
 
 if TYPE_CHECKING:
     from cotton_model.claude import Claude
 
 T = TypeVar("T")
+WAKE_TIMEOUT = timedelta(seconds=2)
 
 
 @dataclass(frozen=True)
@@ -31,6 +36,13 @@ class Context:
     # Whether the namespace has Cotton's search attributes.
     searchable: bool = False
     flights: Flights = field(default_factory=Flights)
+    # Claiming and settling both lock the account. Those that wait for it here hold no connection.
+    ledger: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(3))
+
+    async def wake(self, workflow_id: str) -> None:
+        """Ends a workflow's rest. If the signal is lost, its timer does."""
+        with suppress(RPCError):
+            await self.client.get_workflow_handle(workflow_id).signal(WAKE, rpc_timeout=WAKE_TIMEOUT)
 
 
 @dataclass(frozen=True)

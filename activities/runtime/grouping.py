@@ -16,6 +16,8 @@ LINGER_SECONDS = 0.02
 # And for a while after lines have come together, when more are sure to follow.
 BUSY_LINGER_SECONDS, BUSY_SECONDS = 0.1, 2
 BUSY_LINES = 3
+# Lines that wait for a long registration would otherwise take all of the pool's connections.
+MOST_ALONE = 4
 
 
 class Work(Protocol[Q, A_co]):
@@ -31,6 +33,7 @@ class Grouped(Generic[Q, A]):
         self._waiting: list[tuple[Q, asyncio.Future[Mapping[Q, A]]]] = []
         self._task: asyncio.Task[None] | None = None
         self._busy_until = 0.0
+        self._alone = asyncio.Semaphore(MOST_ALONE)
 
     async def __call__(self, question: Q) -> A:
         answered: asyncio.Future[Mapping[Q, A]] = asyncio.get_running_loop().create_future()
@@ -39,7 +42,8 @@ class Grouped(Generic[Q, A]):
             self._task = asyncio.create_task(self._drain())
         answers = await answered
         if question not in answers:
-            answers = await self._ask([question], wait=True)
+            async with self._alone:
+                answers = await self._ask([question], wait=True)
         return answers[question]
 
     async def _drain(self) -> None:

@@ -1,0 +1,77 @@
+"""A worker takes a project's requests a few at a time, so that a burst leaves room for other projects.
+
+A request that has to wait holds nothing of the worker's: its workflow sleeps until it is signalled. The order
+is only in memory. If it is lost, each workflow asks again by itself.
+"""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+T = TypeVar("T")
+
+# Requests that compete for the worker. One that waits for the model's reply does not.
+AT_ONCE = 6
+LOOK_SECONDS = 0.05
+# A request that was called and has not come by then was terminated, or has gone to another worker.
+CALL_SECONDS = 5
+
+
+@dataclass
+class _Lane:
+    # An ordered set.
+    waiting: dict[str, None] = field(default_factory=dict)
+    called: dict[str, float] = field(default_factory=dict)
+    entered: int = 0
+    # Registrations exclude each other anyway, and here they wait without a connection.
+    lock: asyncio.Lock = field(default_factory=asyncio.Lock)
+    caller: asyncio.Task[None] | None = None
+
+    def in_hand(self) -> int:
+        since = time.monotonic() - CALL_SECONDS
+        return self.entered + sum(at > since for at in self.called.values())
+
+
+class Lanes:
+    """`busy` counts a project's registered requests that need the worker. `call` wakes a waiting request."""
+
+    def __init__(self, busy: Callable[[str], Awaitable[int]], call: Callable[[str], Awaitable[None]]) -> None:
+        self._busy, self._call = busy, call
+        self._lanes: dict[str, _Lane] = {}
+
+    async def enter(self, project: str, request: str, register: Callable[[], Awaitable[T]]) -> T | None:
+        """Registers the request if it is its turn. Otherwise it gets a place in the queue, or keeps one."""
+        lane = self._lanes.setdefault(project, _Lane())
+        if lane.called.pop(request, None) is None and (lane.entered or lane.caller):
+            lane.waiting[request] = None
+            lane.caller = lane.caller or asyncio.create_task(self._call_all(project, lane))
+            return None
+        lane.entered += 1
+        try:
+            async with lane.lock:
+                return await register()
+        finally:
+            lane.entered -= 1
+            self._drop_if_idle(project, lane)
+
+    async def _call_all(self, project: str, lane: _Lane) -> None:
+        try:
+            while lane.waiting or lane.in_hand():
+                room = AT_ONCE - lane.in_hand()
+                if lane.waiting and room > 0:
+                    room -= await self._busy(project)
+                    due = list(lane.waiting)[: max(room, 0)]
+                    for request in due:
+                        del lane.waiting[request]
+                        lane.called[request] = time.monotonic()
+                    await asyncio.gather(*map(self._call, due))
+                await asyncio.sleep(LOOK_SECONDS)
+        finally:
+            lane.caller = None
+            self._drop_if_idle(project, lane)
+
+    def _drop_if_idle(self, project: str, lane: _Lane) -> None:
+        if not (lane.entered or lane.caller):
+            del self._lanes[project]
