@@ -10,7 +10,7 @@ from cotton.checks.findings import Finding
 from cotton.guidance.cast import Cast
 from db.connection import Connection, Database, Row
 from db.engine.batches import Batch
-from db.locks import lock_comparison, lock_project
+from db.locks import lock_comparison, lock_project, try_comparison
 from db.reports import overview
 from db.script import across
 
@@ -27,6 +27,7 @@ async def compare(
     """
     if not changed:
         return
+    await lock_comparison(conn, project_id)
     cast = Cast(await overview.cast_sheet(conn, project_id))
     for locale, line_ids in changed.items():
         if patched or len(line_ids) > _FEW:
@@ -42,6 +43,12 @@ async def compare(
         await across.add(conn, found)
 
 
+async def compare_decided(conn: Connection, line: Row) -> None:
+    """Only a registration can be comparing meanwhile, and that looks at the line before it commits."""
+    if await try_comparison(conn, line.project_id):
+        await compare(conn, line.project_id, {line.locale: [line.id]})
+
+
 async def compare_batch(database: Database, batch: Batch) -> None:
     async with database.connect() as conn:
         changed = await across.of_batch(conn, batch.id)
@@ -53,7 +60,6 @@ async def compare_lines(database: Database, project_id: int, changed: Mapping[st
     for locale, line_ids in changed.items():
         async with database.begin() as conn:
             await lock_project(conn, project_id, shared=True)
-            await lock_comparison(conn, project_id)
             await compare(conn, project_id, {locale: line_ids})
 
 

@@ -25,7 +25,7 @@ from cotton_services.batches import open_batch
 from cotton_services.saving import live_segments, save_plan
 from db.connection import Connection
 from db.engine.batches import Batch
-from db.locks import lock_project
+from db.locks import lock_project, lock_script
 from db.reports import overview
 from db.script import fonts, projects, segments, translations
 
@@ -48,12 +48,15 @@ async def synchronize(conn: Connection, request: Request) -> Plan:
     return planned
 
 
-async def lock(conn: Connection, project: str) -> int:
-    """Keeps a plan true until the transaction ends, and returns the project's id."""
+async def lock(conn: Connection, project: str, *, people: bool = True) -> int:
+    """Keeps a plan true until the transaction ends, and returns the project's id.
+
+    Without `people` they go on deciding, and the caller looks at their decisions before it commits.
+    """
     if not await overview.project_id(conn, project):
         names.check_project_name(project)
     project_id = await projects.ensure(conn, project)
-    await lock_project(conn, project_id, shared=False)
+    await (lock_project(conn, project_id, shared=False) if people else lock_script(conn, project_id))
     return project_id
 
 

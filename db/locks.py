@@ -1,18 +1,43 @@
-"""The lock that keeps a registration's view of a project's lines true until it commits."""
+"""The locks that keep a view of a project's lines true until its transaction commits.
 
-from db.connection import Connection, execute
+A project has two: one for its script and one for people's decisions. Most work takes both. A registration
+holds only the first until it is about to commit, and a decision only the second.
+"""
 
-_PROJECTS, _COMPARISONS = 1, 7
+from db.connection import Connection, execute, fetch_one
+
+_PROJECTS, _COMPARISONS, _DECISIONS = 1, 7, 21
 # Whether the project of the batch `b` could be locked, as shared, without waiting.
-PROJECT_IS_FREE = f"pg_try_advisory_xact_lock_shared({_PROJECTS}, CAST(b.project_id AS integer))"
+PROJECT_IS_FREE = " AND ".join(
+    f"pg_try_advisory_xact_lock_shared({kind}, CAST(b.project_id AS integer))"
+    for kind in (_PROJECTS, _DECISIONS)
+)
 
 
 async def lock_project(conn: Connection, project_id: int, *, shared: bool) -> None:
-    """Taken before any row lock: exclusive to register, shared to write one line's text."""
-    function = "pg_advisory_xact_lock_shared" if shared else "pg_advisory_xact_lock"
-    await execute(conn, f"SELECT {function}({_PROJECTS}, CAST(:id AS integer))", id=project_id)
+    """Taken before any row lock: exclusive to change many lines, shared to write one line's text."""
+    await _lock(conn, _PROJECTS, project_id, shared=shared)
+    await _lock(conn, _DECISIONS, project_id, shared=shared)
+
+
+async def lock_script(conn: Connection, project_id: int) -> None:
+    await _lock(conn, _PROJECTS, project_id)
+
+
+async def lock_decisions(conn: Connection, project_id: int) -> None:
+    await _lock(conn, _DECISIONS, project_id)
 
 
 async def lock_comparison(conn: Connection, project_id: int) -> None:
-    """Lets one holder of the project's shared lock at a time write its findings across lines."""
-    await execute(conn, f"SELECT pg_advisory_xact_lock({_COMPARISONS}, CAST(:id AS integer))", id=project_id)
+    """Lets one transaction at a time write the project's findings across lines."""
+    await _lock(conn, _COMPARISONS, project_id)
+
+
+async def try_comparison(conn: Connection, project_id: int) -> bool:
+    statement = f"SELECT pg_try_advisory_xact_lock({_COMPARISONS}, CAST(:id AS integer))"
+    return bool((await fetch_one(conn, statement, id=project_id))[0])
+
+
+async def _lock(conn: Connection, kind: int, project_id: int, *, shared: bool = False) -> None:
+    function = "pg_advisory_xact_lock_shared" if shared else "pg_advisory_xact_lock"
+    await execute(conn, f"SELECT {function}({kind}, CAST(:id AS integer))", id=project_id)

@@ -25,6 +25,8 @@ from db.script import projects
 class CheckoutJob(Job):
     """The files, read and checked as far as they can be without a server."""
 
+    needs_every_line = True
+
     checkout: Checkout
     asked: Request
     guides: Guides

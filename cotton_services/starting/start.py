@@ -4,13 +4,21 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from typing import ClassVar
 
+from cotton.registration.overlap import overlaps
 from cotton.registration.plan import Plan, Request
 from cotton_model.estimate import Estimate
 from cotton_services import register
-from db.connection import Connection, Database, snapshot
+from cotton_services.across import compare
+from db.connection import Connection, Database, Row, snapshot
 from db.engine import batches
 from db.engine.batches import Batch
+from db.locks import lock_decisions
+from db.script import deciding
+
+# After so many plans that decisions have overtaken, people wait for the next.
+_OPEN_TRIES = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +41,9 @@ class Confirmation:
 
 class Job(ABC):
     """What someone wants translated. `start_batch` calls these methods in the order in which they stand."""
+
+    # Whether `registered` is left out if people have decided on any line since the plan read it.
+    needs_every_line: ClassVar[bool] = False
 
     @property
     @abstractmethod
@@ -63,29 +74,47 @@ async def start_batch(database: Database, job: Job, confirmation: Confirmation |
     """Registers the job and commits its batch.
 
     The caller then runs the batch: with `Control.start`, on a worker of its own, or as its workflow.
+    People go on deciding meanwhile. If they decide on a line that the plan writes, it is made again.
     """
     if repeated := await job.recognize(database):
         return repeated
+    overtaken, first_mark = 0, None
     async with database.connect() as conn:
-        # What is read from the project is written back, so no other registration may come in between.
-        project_id = await register.lock(conn, job.project)
-        request = await job.request(conn)
-        # A key that was seen before takes nothing in: a late repeat must not bring back an older script.
-        key = request.idempotency_key
-        if key and (first := await batches.with_key(conn, project_id, key)):
-            return Started(request, first)
-        plan = await job.plan(conn, request)
-        job.admit(plan)
-        if confirmation and (estimate := _estimate_above(plan, confirmation.above_usd)):
-            # Nobody waits on the project's lock while a person thinks, so the plan is made again.
-            await conn.rollback()
-            confirmation.ask(estimate)
-            await register.lock(conn, job.project)
-            plan = await register.plan(conn, await job.request(conn))
-        batch = await register.commit_plan(conn, plan)
-        files = await job.registered(conn, plan, batch)
-        await conn.commit()
-    return Started(plan.request, batch, plan, files)
+        while True:
+            # What is read from the project is written back, so no other registration may come in between.
+            project_id = await register.lock(conn, job.project, people=overtaken >= _OPEN_TRIES)
+            mark = await deciding.last_decision(conn, project_id)
+            first_mark = mark if first_mark is None else first_mark
+            request = await job.request(conn)
+            # A key that was seen before takes nothing in: a late repeat must not bring back an older script.
+            key = request.idempotency_key
+            if key and (first := await batches.with_key(conn, project_id, key)):
+                return Started(request, first)
+            plan = await job.plan(conn, request)
+            job.admit(plan)
+            if confirmation and (estimate := _estimate_above(plan, confirmation.above_usd)):
+                # Nobody waits on the project's lock while a person thinks, so the plan is made again.
+                await conn.rollback()
+                confirmation.ask(estimate)
+                confirmation = None
+                continue
+            batch = await register.commit_plan(conn, plan)
+            await lock_decisions(conn, project_id)
+            decided = await deciding.decided_since(conn, project_id, first_mark)
+            unseen = {(line.segment_id, line.locale) for line in decided if line.decision_id > mark}
+            if overlaps(plan, unseen):
+                await conn.rollback()
+                overtaken += 1
+                continue
+            await compare(conn, project_id, _by_locale(decided))
+            files = None if unseen and job.needs_every_line else await job.registered(conn, plan, batch)
+            await conn.commit()
+            return Started(plan.request, batch, plan, files)
+
+
+def _by_locale(lines: Sequence[Row]) -> dict[str, list[int]]:
+    locales = sorted({line.locale for line in lines})
+    return {locale: [line.id for line in lines if line.locale == locale] for locale in locales}
 
 
 async def preview(database: Database, job: Job) -> Plan:
