@@ -16,6 +16,7 @@ from temporalio.exceptions import ApplicationError
 
 from activities.packs.settle import abandon_lapsed
 from activities.runtime.context import Activities, Context, beating
+from activities.runtime.cycles import Cycles
 from cotton.contracts import SEGMENT_WORKFLOW, BatchStatus
 from cotton.engine.advice import advise_on
 from cotton.engine.states import ACTOR, BatchState
@@ -32,7 +33,7 @@ from cotton_services.ownership import Holder, holder, own_id
 from cotton_services.pauses import hold_window, replaced_key
 from cotton_services.task_queues import model_queue, priority
 from db.connection import Connection
-from db.engine import accounts, batches, submissions, window
+from db.engine import accounts, batches, paces, submissions, window
 from db.engine.accounts import Account
 from db.engine.batches import Batch
 from db.engine.identity import database_mark
@@ -57,6 +58,7 @@ class _Uncompared(Exception):
 class Dispatcher(Activities):
     # What each resting batch had spent when its lines were compared, so that a poll does not do it again.
     _compared: dict[int, Decimal] = field(default_factory=dict, init=False, compare=False)
+    _cycles: Cycles = field(default_factory=Cycles, init=False, compare=False)
 
     @activity.defn
     async def dispatch(self, dispatch: Dispatch) -> Dispatched:
@@ -101,6 +103,7 @@ class Dispatcher(Activities):
             resting = quiet and not (batch.may_spend and any(not run.parked for run in open_runs))
             submitted = bool(await submissions.awaited(conn, batch.id))
             mark = await database_mark(conn)
+            crowd = await self._note_cycle(conn, batch, under_way=bool(open_runs))
         await asyncio.gather(*(start_segment(context, batch, start, mark) for start in starts))
         if batch.ended:
             self._compared.pop(batch.id, None)
@@ -112,7 +115,8 @@ class Dispatcher(Activities):
             locales=batch.locales,
             searchable=context.searchable,
             done=batch.ended and quiet and not submitted,
-            seconds=seconds_to_rest(
+            seconds=crowd
+            * seconds_to_rest(
                 batch.settings,
                 batch.reason,
                 urgent=batch.urgent,
@@ -124,6 +128,13 @@ class Dispatcher(Activities):
             timing=batch.settings.timing,
             mark=mark,
         )
+
+    async def _note_cycle(self, conn: Connection, batch: Batch, *, under_way: bool) -> int:
+        """Keeps the batch's pace, and returns how many times as long it is to rest."""
+        running = batch.state is BatchState.RUNNING and not batch.settings.economy
+        if running and self._cycles.count_is_due(batch.id):
+            await paces.note(conn, batch.id, await window.open_count(conn, batch.id))
+        return self._cycles.crowd(batch.id, running=running and under_way) if batch.urgent else 1
 
     async def _free_orphans(self, batch: Batch, mark: str) -> None:
         """Has the next cycle start a line again whose workflow was cancelled, terminated or never its own."""

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import time
+from collections import deque
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -18,6 +19,7 @@ import worker
 from cli.full_disk import DiskWatch
 from cli.render.output import note
 from cotton.engine.advice import advise
+from cotton.engine.pace import SPAN_SECONDS, pace_of
 from cotton.engine.states import BatchState
 from cotton.environment import Environment
 from cotton.errors import CottonError
@@ -169,6 +171,7 @@ class _Display:
         self._bar = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
         self._task = self._bar.add_task("", total=None)
         self._total = 0
+        self._samples: deque[tuple[float, int]] = deque(maxlen=SPAN_SECONDS // CHECK_SECONDS)
         self._line = ""
         self._noted = {""}
         self._printed = -float("inf")
@@ -184,8 +187,11 @@ class _Display:
     def show(self, look: _Look, *, last: bool) -> None:
         self._total = max(self._total, look.left)
         done, cost = self._total - look.left, f"USD {look.cost_usd:.4f}"
-        self._bar.update(self._task, total=self._total, completed=done, description=cost)
-        line = f"{done}/{self._total} lines, {cost}"
+        self._samples.append((time.monotonic(), look.left))
+        pace = None if last else pace_of(list(self._samples), time.monotonic())
+        facts = f"{cost}, {pace}" if pace else cost
+        self._bar.update(self._task, total=self._total, completed=done, description=facts)
+        line = f"{done}/{self._total} lines, {facts}"
         due = last or time.monotonic() - self._printed > PLAIN_PROGRESS_SECONDS
         if self._bar.disable and due and line != self._line:
             self._printed, self._line = time.monotonic(), line

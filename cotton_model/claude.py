@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Awaitable, Iterable, Mapping
 from dataclasses import replace
 from datetime import datetime
@@ -14,6 +15,7 @@ from cotton_model.credentials import require_usable
 from cotton_model.exchange import Failure, Fault, Reply, Request
 from cotton_model.failures import read_error, script_texts
 from cotton_model.message_batches import Item, MessageBatch, read_batch, read_page, read_results
+from cotton_model.rate_limits import read_limits
 from cotton_model.replies import read_message
 
 T = TypeVar("T")
@@ -51,11 +53,16 @@ class Claude:
     async def send(self, request: Request, timeout: float) -> Reply | Failure:
         """Asks for one message, and gives up after `timeout` seconds in all."""
         call = self._sdk.messages.with_raw_response.create(**request.params, timeout=_phases(timeout))
+        began = time.monotonic()
         response = await self._attempt(call, timeout, [request])
         if isinstance(response, Failure):
             return response
         message = _decoded(response.http_response)
-        return read_message(message, request.task, request.lines, response.headers.get("request-id"))
+        answer = read_message(message, request.task, request.lines, response.headers.get("request-id"))
+        if isinstance(answer, Failure):
+            return answer
+        seconds = min(time.monotonic() - began, timeout)
+        return replace(answer, limits=read_limits(response.headers), seconds=seconds)
 
     async def submit(self, requests: Mapping[str, Request], timeout: float) -> str | Failure:
         """Creates a message batch and returns its id. After a failure that may be billed, it may exist."""

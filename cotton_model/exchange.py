@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, Literal
 
+from cotton.engine.allowance import Reading
 from cotton.engine.settings import Effort, Timing, VerdictForm
 from cotton.engine.verdict import Report
 from cotton.entries import Entry
@@ -113,6 +114,9 @@ class Reply:
     request_id: str | None = None
     # Of any task that gives neither translations nor reports.
     answers: Mapping[int, Any] = field(default_factory=dict)
+    # Of a direct call: the rate limits that came with it, and how long it took.
+    limits: Mapping[str, Reading] = field(default_factory=dict, compare=False)
+    seconds: float = field(default=0, compare=False)
 
 
 class Fault(StrEnum):
@@ -134,3 +138,6 @@ class Failure:
     retry_after: float | None = None
     maybe_billed: bool = False
     request_id: str | None = None
+    limits: Mapping[str, Reading] = field(default_factory=dict, compare=False)
+    # A 429, as against an overload.
+    rate_limited: bool = field(default=False, compare=False)

@@ -9,6 +9,7 @@ from email.utils import parsedate_to_datetime
 from typing import Any
 
 from cotton_model.exchange import Failure, Fault
+from cotton_model.rate_limits import read_limits
 
 _BY_CODE = {
     "enforced_spend_limit_reached": Fault.QUOTA,
@@ -50,6 +51,8 @@ def read_error(status: int, body: Any, headers: Mapping[str, str], private: Sequ
         f"{label}: {said}" if said and private is not None and not _quotes(said, private) else label,
         retry_after=_retry_after(headers),
         request_id=headers.get("request-id"),
+        limits=read_limits(headers),
+        rate_limited=status == 429,
     )
 
 

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import Self
 
+from cotton.engine.pace import Pace
 from cotton.engine.states import BatchState, LineState
 from cotton.registration.plan import Project
 from db.connection import Connection
-from db.engine import batches
+from db.engine import batches, paces
 from db.engine.batches import Batch
 from db.reports import listing, statistics
 from db.reports.listing import ListedLine
@@ -40,6 +41,8 @@ class Summary(View):
 
 class Status(Summary):
     locales: list[statistics.LocaleFigures]
+    # Of the running batches, if lines have ended lately.
+    pace: Pace | None = None
 
 
 async def of_batch(conn: Connection, batch_id: int, *others: int) -> Summary:
@@ -85,6 +88,7 @@ async def of_project(conn: Connection, project: Project) -> Status:
         files=tuple(project.exports),
         flagged=sum(one.flagged for one in locales),
         locales=locales,
+        pace=await paces.of_project(conn, project.id),
     )
 
 

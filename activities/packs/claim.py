@@ -107,8 +107,13 @@ async def admit(
     ):
         return Answer("wait", seconds=batch.settings.timing.poll)
 
-    tokens = planned.request.expected_tokens
-    throttle = account.throttle.after_sending(batch.settings.limits, account.now, tokens, urgent=batch.urgent)
+    model, settings = planned.request.params["model"], batch.settings
+    if seconds := account.throttle.pace(model, account.now, settings.timing.poll, urgent=batch.urgent):
+        return Answer("wait", seconds=seconds)
+
+    throttle = account.throttle.after_sending(
+        settings.limits, account.now, planned.request.expected_tokens, urgent=batch.urgent, model=model
+    )
     await accounts.set_throttle(conn, fingerprint, throttle)
     return Claim(await reserve(conn, batch, fingerprint, planned), planned.request)
 

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, replace
 
 from activities.packs.carried import Carried, carried_by
 from cotton.engine.states import ACTOR, AccountState, Reason
-from cotton.engine.throttle import backoff
+from cotton.engine.throttle import Throttle, backoff
 from cotton_model.exchange import CONTROL, Failure, Fault, Reply
 from cotton_model.pricing import cost
 from cotton_services.pauses import hold_window, pause_account, pause_batch
@@ -74,9 +74,18 @@ async def _settle_reply(s: _Settling, reply: Reply) -> None:
 
     await batches.note_reply(conn, s.batch.id)
     await accounts.mark_warm(conn, call.account, call.prefix)
-    await accounts.set_throttle(conn, call.account, s.account.throttle.after_reply(settings.limits))
+    if call.submission_id is None:
+        await accounts.set_throttle(conn, call.account, _throttle_after(s, reply))
     if s.account.state is AccountState.PROBING and s.is_news:
         await accounts.set_state(conn, call.account, AccountState.OPEN)
+
+
+def _throttle_after(s: _Settling, reply: Reply) -> Throttle:
+    model, now, usage = s.call.model, s.account.now, reply.usage
+    uncached = usage.input_tokens + usage.cache_write_5m_tokens + usage.cache_write_1h_tokens
+    throttle = s.account.throttle.after_reading(model, now, reply.limits)
+    throttle = throttle.after_using(model, reply.seconds, uncached, usage.output_tokens)
+    return throttle.after_reply(s.batch.settings.limits)
 
 
 async def _settle_failure(s: _Settling, failure: Failure) -> None:
@@ -96,8 +105,11 @@ async def _settle_failure(s: _Settling, failure: Failure) -> None:
         await s.carried.rejoin_packs()
         await pause_batch(conn, s.batch.id, Reason.CONFIG, failure.message, actor=ACTOR)
     elif fault is Fault.BUSY:
-        throttle = s.account.throttle.after_refusal(
-            s.account.now, failure.retry_after, s.batch.settings.timing
+        throttle, now = s.account.throttle, s.account.now
+        if failure.limits:
+            throttle = throttle.after_reading(call.model, now, failure.limits)
+        throttle = throttle.after_refusal(
+            now, failure.retry_after, s.batch.settings.timing, rate_limited=failure.rate_limited
         )
         await accounts.set_throttle(conn, call.account, throttle)
     elif fault is Fault.REJECTED:

@@ -18,6 +18,8 @@ def show(result: Status, as_json: bool) -> None:
         emit(result)
         return
     describe(result)
+    if result.pace:
+        say(f"Rate: {result.pace}.")
     for section in (_states, _authors, _failures, _agreement, _samples):
         section(result.locales)
     say()

@@ -3,12 +3,20 @@
 from decimal import Decimal
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    SerializerFunctionWrapHandler,
+    model_serializer,
+)
 
 PSEUDO = "pseudo"
 DEFAULT_MODEL = "claude-sonnet-5-5"
 # The decimal places that Postgres keeps of an amount.
 USD_PLACES = 10
+MOST_CONCURRENCY = 500
 
 
 def _rounded(usd: Decimal) -> Decimal:
@@ -57,11 +65,19 @@ class Rubric(Frozen):
 
 
 class Limits(Frozen):
-    """Caps on one account, across all workers."""
+    """Caps on one account, across all workers. One that is not set only holds until the provider answers."""
 
-    concurrency: int = Field(32, ge=1, le=500)
+    concurrency: int = Field(32, ge=1, le=MOST_CONCURRENCY)
     requests_per_minute: int = Field(1_000, ge=1)
     tokens_per_minute: int = Field(1_000_000, ge=1_000)
+
+    def is_set(self, name: str) -> bool:
+        return name in self.model_fields_set
+
+    @model_serializer(mode="wrap")
+    def _only_set(self, serialize: SerializerFunctionWrapHandler) -> dict[str, int]:
+        """A default that was stored would come back as set."""
+        return {name: value for name, value in serialize(self).items() if self.is_set(name)}
 
 
 class Timing(Frozen):

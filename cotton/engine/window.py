@@ -15,6 +15,8 @@ from cotton.engine.states import LineState, Reason, Step
 MAX_FINISHING = 100
 # With this many waiting to finish, more calls would only lengthen the queue.
 MAX_READY = 400
+# That is for up to so many calls in flight.
+READY_SLOTS = 32
 URGENT_LINES = 100
 # A rough worst case for a pack's calls, used only to pace a batch near the end of its budget.
 PACK_INPUT_TOKENS, PACK_OUTPUT_TOKENS = 16_000, 8_000
@@ -52,7 +54,8 @@ def room_for_packs(
 ) -> int:
     """How many more packs may enter the window."""
     ready = sum(run.ready or settings.pseudo for run in window)
-    if ready >= MAX_READY:
+    # Slow calls bring their results much later, so more may wait before the calls stop.
+    if ready >= MAX_READY * max(1, slots / READY_SLOTS):
         return 0
     if settings.pseudo:
         return max(1, (MAX_READY - ready) // settings.pack_size)

@@ -3,9 +3,13 @@
 from dataclasses import asdict, dataclass
 from datetime import datetime
 
+from pydantic import TypeAdapter
+
 from cotton.engine.states import AccountState, Reason
 from cotton.engine.throttle import Throttle
-from db.connection import Connection, execute, fetch_one
+from db.connection import Connection, as_json, execute, fetch_one
+
+_THROTTLE = TypeAdapter(Throttle)
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +43,7 @@ async def get(conn: Connection, fingerprint: str, *, lock: bool = False) -> Acco
         row.reason and Reason(row.reason),
         row.error,
         row.state_since,
-        Throttle(*(getattr(row, name) for name in Throttle.__annotations__)),
+        _THROTTLE.validate_python(row._asdict()),
         row.now,
     )
 
@@ -67,10 +71,11 @@ async def set_throttle(conn: Connection, fingerprint: str, throttle: Throttle) -
     await execute(
         conn,
         """UPDATE accounts SET concurrency = :concurrency, refusals = :refusals, not_before = :not_before,
-                  requests_at = :requests_at, tokens_at = :tokens_at, urgent_until = :urgent_until
+                  requests_at = :requests_at, tokens_at = :tokens_at, urgent_until = :urgent_until,
+                  wary = :wary, allowances = CAST(:allowances AS jsonb)
            WHERE fingerprint = :account""",
         account=fingerprint,
-        **asdict(throttle),
+        **asdict(throttle) | {"allowances": as_json(throttle.allowances)},
     )
 
 

@@ -9,6 +9,7 @@ from db.tables.base import (
     Money,
     counter,
     identity,
+    json_map,
     metadata,
     one_of,
     optional,
@@ -26,13 +27,15 @@ accounts = sa.Table(
     optional("reason", sa.Text),
     optional("error", sa.Text),
     stamp("state_since"),
-    # The fields of cotton.throttle.Throttle.
+    # The fields of cotton.engine.throttle.Throttle.
     counter("concurrency"),
     counter("refusals"),
     stamp("not_before"),
     stamp("requests_at"),
     stamp("tokens_at"),
     stamp("urgent_until"),
+    counter("wary"),
+    json_map("allowances"),
     one_of("state", AccountState),
     sa.CheckConstraint("state <> 'paused' OR reason IS NOT NULL", name="pause_has_reason"),
 )
@@ -54,6 +57,16 @@ prefixes = sa.Table(
     sa.Column("account", sa.Text, sa.ForeignKey("accounts.fingerprint"), primary_key=True),
     sa.Column("prefix", sa.Text, primary_key=True),
     stamp("used_at"),
+)
+
+# Only the last two minutes are kept.
+paces = sa.Table(
+    "paces",
+    metadata,
+    identity(),
+    reference("batch_id", "batches"),
+    required("lines_left", sa.Integer),
+    stamp("at"),
 )
 
 submissions = sa.Table(

@@ -7,9 +7,11 @@ from urllib.parse import quote
 from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel
 
+from cotton.engine.pace import Pace
 from cotton.locales import normalize
 from cotton_services import export
 from db.connection import snapshot
+from db.engine import paces
 from db.reports import events, overview, statistics
 from db.views import Amount
 from review import guidance
@@ -27,6 +29,7 @@ class Overview(BaseModel):
     files: list[overview.File]
     batches: list[AdvisedBatch]
     sweeps: list[overview.Sweep]
+    pace: Pace | None = None
 
 
 class Feed(BaseModel):
@@ -56,6 +59,7 @@ async def get_project(visit: Visitor, project: InProject) -> Overview:
             locales=await statistics.progress(conn, project.id),
             files=await overview.files(conn, project.id),
             sweeps=await overview.sweeps(conn),
+            pace=await paces.of_project(conn, project.id),
         )
 
 

@@ -82,6 +82,8 @@ class StandIn:
         self.intercept = lambda request: None
         self.latency = 0.0
         self.thinking_tokens = 0
+        # A `standin_limits.Limiter`, for direct calls.
+        self.limiter = None
         self.bad_keys = set()
         self.requests = []
         self.in_flight = 0
@@ -130,6 +132,11 @@ class StandIn:
             return fault, None
         cold = bool(request.batch) and self.batches.misses_cache()
         usage, begin_response = self._cache.look_up(request.key, request.body, cold)
+        limiter, model = None if request.batch else self.limiter, request.body["model"]
+        uncached = usage["input_tokens"] + usage["cache_creation_input_tokens"]
+        if limiter and (refusal := limiter.admit(model, uncached)):
+            request.fault = refusal
+            return refusal, None
         if self.latency and not request.batch:
             self.closed.wait(self.latency)
         message = self._message(request, usage, fault if isinstance(fault, Spoiled) else Spoiled())
@@ -139,7 +146,8 @@ class StandIn:
             begin_response()
         if isinstance(fault, Raw):
             return fault, None
-        return Raw(200, json.dumps(message).encode()), fault if isinstance(fault, Lost) else None
+        headers = limiter.produced(model, usage["output_tokens"]) if limiter else {}
+        return Raw(200, json.dumps(message).encode(), headers), fault if isinstance(fault, Lost) else None
 
     def _choose_fault(self, request):
         if not request.key or request.key in self.bad_keys:

@@ -1,0 +1,72 @@
+"""The order in which a worker takes services' requests."""
+
+import asyncio
+
+import pytest
+
+from activities.runtime import lanes
+from activities.runtime.cycles import MOST_SLOWED, Cycles
+from activities.runtime.lanes import AT_ONCE, Lanes
+from tests.support.processes import eventually_async
+
+
+class Burst:
+    """While its first request is being registered, twenty more have come."""
+
+    def __init__(self):
+        self.busy, self.looks, self.called = AT_ONCE, 0, []
+        self.lanes, self.go_on = Lanes(self._busy, self._call), asyncio.Event()
+
+    async def _busy(self, project):
+        self.looks += 1
+        return self.busy
+
+    async def _call(self, request):
+        self.called.append(request)
+
+    async def ask(self, project, request):
+        return await self.lanes.enter(project, request, lambda: asyncio.sleep(0, request))
+
+
+@pytest.fixture
+async def burst():
+    burst = Burst()
+    first = asyncio.create_task(burst.lanes.enter("game", "first", burst.go_on.wait))
+    await asyncio.sleep(0)
+    assert [await burst.ask("game", str(n)) for n in range(20)] == [None] * 20
+    yield burst
+    burst.go_on.set()
+    await first
+
+
+async def test_another_project_passes_a_burst(burst):
+    assert await burst.ask("other", "lone") == "lone"
+
+
+async def test_requests_are_called_in_order_and_only_while_there_is_room(burst):
+    burst.busy = AT_ONCE - 3
+    burst.looks = 0
+    await eventually_async(lambda: burst.looks >= 3)
+    assert burst.called == ["0", "1"]
+    assert await burst.ask("game", "2") is None
+
+    burst.go_on.set()
+    assert await burst.ask("game", "0") == "0"
+
+    await eventually_async(lambda: len(burst.called) == 4)
+    assert burst.called == ["0", "1", "2", "3"]
+
+
+async def test_a_request_that_never_comes_holds_up_no_other(burst, monkeypatch):
+    monkeypatch.setattr(lanes, "CALL_SECONDS", 0)
+    burst.busy = 0
+
+    await eventually_async(lambda: len(burst.called) == 20)
+
+
+def test_small_batches_share_their_cycles():
+    cycles = Cycles()
+
+    assert [cycles.crowd(n, running=True) for n in (1, 1, 2, 3)] == [1, 1, 2, 3]
+    assert (cycles.crowd(3, running=False), cycles.crowd(1, running=True)) == (1, 2)
+    assert max(cycles.crowd(n, running=True) for n in range(200)) == MOST_SLOWED

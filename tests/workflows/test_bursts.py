@@ -1,0 +1,60 @@
+"""Many requests at once, and an account that has to find its limits."""
+
+import asyncio
+from collections import Counter
+
+from activities.runtime import cycles
+from cotton_services import summary
+from db.locks import lock_script
+from db.script import projects
+from tests.support.engine import script
+from tests.support.processes import eventually_async
+from tests.support.standin_limits import Limiter
+from tests.workflows.test_service import request, translate
+
+
+def one_line(engine, key, **changes):
+    return request(engine, segments=[{"key": key, "text": f"The gate {key} is open."}], **changes)
+
+
+async def test_a_burst_that_is_held_up_lets_another_project_by_and_pays_once(engine, standin):
+    async with engine.database.begin() as conn:
+        project_id = await projects.ensure(conn, engine.project)
+
+    async with engine.database.begin() as conn:
+        await lock_script(conn, project_id)
+        # More than the worker has connections.
+        burst = [
+            await engine.client.start_workflow(
+                "TranslateBatch",
+                one_line(engine, f"k{n}"),
+                id=f"{engine.project}/{n}",
+                task_queue=engine.task_queue,
+            )
+            for n in range(18)
+        ]
+        other = await asyncio.wait_for(translate(engine, one_line(engine, "lone", project="other")), 60)
+    results = await asyncio.gather(*(handle.result() for handle in burst))
+
+    assert [result["counts"]["translated"] for result in (other, *results)] == [1] * 19
+    paid = Counter((one.kind, text) for one in standin.requests for text in one.sources)
+    assert len(paid) == paid.total() == 2 * 19
+
+
+async def test_calls_keep_to_the_limit_in_the_headers_and_the_status_has_their_pace(
+    engine, standin, monkeypatch
+):
+    monkeypatch.setattr(cycles, "SAMPLE_SECONDS", 0.2)
+    standin.limiter = Limiter({"requests": 240}, seconds=2)
+    batch = await engine.start(script(12, scene_size=1), pack_size=1)
+
+    async def pace():
+        async with engine.database.begin() as conn:
+            return (await summary.of_project(conn, await projects.find(conn, engine.project))).pace
+
+    going = await eventually_async(pace)
+
+    assert going.lines_per_second > 0 and going.seconds_left > 0
+    assert (await engine.rest(batch)).state == "finished" and await pace() is None
+    [learned] = (await engine.value("SELECT allowances FROM accounts")).values()
+    assert learned["rates"]["requests"]["per_minute"] == 240 and standin.limiter.refused == 0
