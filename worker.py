@@ -29,6 +29,7 @@ from temporalio.worker import UnsandboxedWorkflowRunner, Worker
 from activities.queues import on_model_queue, on_workflow_queue
 from activities.runtime.context import Context
 from activities.runtime.logs import RedactErrors, log_json_lines
+from cotton.checks import language
 from cotton.engine.window import MAX_FINISHING
 from cotton.environment import Environment
 from cotton.errors import CottonError, InputError
@@ -99,6 +100,8 @@ async def running(
 
             claude = Claude(env.api_key.get_secret_value(), env.base_url, env.workspace_id)
             stack.push_async_callback(claude.close)
+        if batch_ids is None and not language.detector():
+            log.warning("The check wrong_language does not run in this worker. %s", language.NO_DETECTOR)
         searchable = await _ensure_search_attributes(client)
         lease_database = pool(database.url, 1, overflow=2)
         stack.push_async_callback(lease_database.dispose)

@@ -85,6 +85,7 @@ class Coverage:
     check_errors: int = 0
     check_warnings: int = 0
     errors: tuple[CheckError, ...] = ()
+    not_run: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

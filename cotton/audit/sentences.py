@@ -49,6 +49,7 @@ def gaps(coverage: Coverage) -> Iterator[str]:
         errors = _counted(coverage.check_errors, "error")
         found = f"{errors} and {_counted(coverage.check_warnings, 'warning')}"
         yield f"Not counted: {found} of the checks in code, which `cotton check` lists."
+    yield from coverage.not_run
 
 
 def against_labels(found: Agreement) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """The text is in its locale's language, where the script alone cannot tell."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib import import_module
 from typing import Any
@@ -12,6 +12,7 @@ from cotton.checks.prose import is_copy
 from cotton.locales import language_name, scripts
 from cotton.markup.line import MASK
 
+NO_DETECTOR = "Its detector is not installed. With a C compiler, `pip install eldc` adds it."
 # The detector's code for a language that it knows under another, or cannot tell from another.
 _KNOWN_AS = {"nb": "no", "nn": "no", "fil": "tl", "id": "ms", "bs": "hr", "sr-Latn": "hr", "ckb": "ku"}
 # Several languages share each of these. In any other, `script` has the answer.
@@ -31,7 +32,7 @@ def detector() -> Any:
     """None on a platform for which it is not built."""
     try:
         eldc = import_module("eldc")
-    except ModuleNotFoundError:
+    except ImportError:
         return None
     eldc.init()
     eldc.set_scores(10)
@@ -46,6 +47,15 @@ def _code(locale: str) -> str | None:
     if script not in _SHARED_SCRIPTS or not detector() or code not in detector().LANGUAGES:
         return None
     return code
+
+
+def not_run(locales: Iterable[str]) -> list[str]:
+    """Says for which of the locales the check is needed and cannot be made."""
+    missed = sorted({one for one in locales if scripts(one)[0] in _SHARED_SCRIPTS and not _code(one)})
+    if not missed:
+        return []
+    why = "Its detector does not know the language." if detector() else NO_DETECTOR
+    return [f"The check wrong_language does not run for {', '.join(missed)}. {why}"]
 
 
 @cache

@@ -11,6 +11,7 @@ from cotton.checkout.own_markup import with_own_markup
 from cotton.checkout.sources import Source
 from cotton.checkout.workspace import document_of
 from cotton.checks.case import error
+from cotton.checks.language import not_run
 from cotton.delivery import soundness
 from cotton.delivery.file_checks import FileChecker, Located, TranslatedFile
 from cotton.delivery.file_pairs import Pair, Reading, Unchecked
@@ -29,6 +30,8 @@ class Report:
     left_out: int = 0
     findings: list[tuple[TranslatedFile, Located]] = field(default_factory=list)
     sources: Sequence[Source] = ()
+    # A sentence for each check that could not be made.
+    not_run: Sequence[str] = ()
 
     @property
     def errors(self) -> int:
@@ -52,6 +55,7 @@ def check_translations(reading: Reading, checkout: Checkout, glossary: str | Non
         markup=", ".join(dict.fromkeys(one.markup for one in sources.values())),
         segments=sum(document_of(one).count for one in scripts.values()),
         sources=list(sources.values()),
+        not_run=not_run(pair.file.locale for pair in reading.pairs),
     )
     report.findings += _repeated_keys(reading.pairs)
     cast = _cast(checkout, next(iter(sources.values()), None))

@@ -63,6 +63,8 @@ def real_outputs(
                 if workspace.destination(source, one) == path
             }
             wanted = {one: texts(segments, one, held[one], approved_only) for one in held}
+            for one in held.keys() - source.locales:
+                _leave_copies(segments, held[one], wanted[one])
             kept = {one: _keeping(plan, source, one, wanted[one]) for one in held}
             first = next(iter(held))
             base = keeping.retire(document, held[first], kept[first], path)
@@ -80,6 +82,15 @@ def real_outputs(
             rows = {one: _rows(segments, one, written[one]) for one in held}
             known = document.legends if isinstance(document, DocumentWithLegend) else {}
             yield Output(path, data, source, rows, kept, {one: known[one].render() for one in held if known})
+
+
+def _leave_copies(segments: Sequence[ScriptSegment], held: ExistingTranslations, wanted: Texts) -> None:
+    """In a column that nobody asked to translate, nothing will take the place of a copy of the source."""
+    present = held.found.get("destination", held.found.get("source", {}))
+    for segment in segments:
+        key = segment.entry.key
+        if key in present and present[key].text == segment.entry.text and wanted.get(key, "") is None:
+            del wanted[key]
 
 
 def _keeping(plan: Plan, source: Source, locale: str, wanted: Texts) -> keeping.Keeping:

@@ -70,6 +70,7 @@ def plan_audit(checkout: Checkout, reading: Reading, order: Order) -> Audit:
         untranslated=count_untranslated(reading.pairs),
         left_out=checked.left_out,
         unread_files=tuple(dict.fromkeys(one.file for one in reading.unchecked)),
+        not_run=tuple(checked.not_run),
         check_errors=checked.errors,
         check_warnings=len(checked.findings) - checked.errors,
         errors=tuple(

@@ -2,16 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Any
 
-from cotton.checkout.config import CONFIG, Checkout
+from cotton.checkout.config import CONFIG, Checkout, Config
 from cotton.checkout.font_files import read_fonts
 from cotton.checkout.sources import Source
 from cotton.checkout.workspace import Workspace
 from cotton.environment import actor
 from cotton.errors import InputError
 from cotton.fonts.options import without_fonts
-from cotton.registration.plan import Request
+from cotton.locales import closest
+from cotton.registration.plan import Project, Request
 from cotton_services import register
 from cotton_services.checkout import source_files
 from cotton_services.checkout.guidance_files import Guides, guidance_names
@@ -86,8 +88,12 @@ async def reopen(
         raise InputError("the project has no files", "A service gets its translations from its workflow.")
     if not locales:
         recorded = Workspace(checkout.root, sources)
+        others = {
+            one.path: [*registered.get(one.path, ()), *recorded.exported_locales(one)] for one in sources
+        }
+        lent = await _only_references(conn, project, config, {*chain(*others.values())})
         sources = [
-            _in(one, [*config.to, *registered.get(one.path, ()), *recorded.exported_locales(one)])
+            _in(one, [*config.to, *(locale for locale in others[one.path] if locale not in lent)])
             for one in sources
         ]
         # An Ink file without text has no lines to tell its locales by, and each story needs it.
@@ -106,6 +112,18 @@ async def reopen(
         fonts=read_fonts(checkout.root, sources) if on_disk else {},
     )
     return request, workspace
+
+
+async def _only_references(
+    conn: Connection, project: Project | None, config: Config, locales: set[str]
+) -> set[str]:
+    """Those that were taken in only for the model to read. Cotton neither writes nor gates them."""
+    if project is None:
+        named = config.reference
+    else:
+        named = (*config.reference, *project.settings.reference, *await projects.references(conn, project.id))
+    found = {one for name in named if (one := closest(name, sorted(locales)))}
+    return {one for one in found if not (project and await projects.is_worked_on(conn, project.id, one))}
 
 
 def _is_textless_ink(source: Source) -> bool:

@@ -137,6 +137,26 @@ async def locales(conn: Connection, project_id: int, *, tried: bool) -> dict[str
     return {row.path: row.locales for row in rows}
 
 
+async def references(conn: Connection, project_id: int) -> list[str]:
+    """The locales that batches have named as references."""
+    statement = """SELECT DISTINCT jsonb_array_elements_text(settings -> 'reference') AS locale
+                   FROM batches WHERE project_id = :id"""
+    return [row.locale for row in await fetch_all(conn, statement, id=project_id)]
+
+
+async def is_worked_on(conn: Connection, project_id: int, locale: str) -> bool:
+    """Whether a batch translated into the locale, or a reviewer changed one of its texts."""
+    row = await fetch_one(
+        conn,
+        """SELECT EXISTS (SELECT FROM batches WHERE project_id = :id AND :locale = ANY (locales))
+                  OR EXISTS (SELECT FROM decisions d JOIN lines l ON l.id = d.line_id
+                             WHERE l.project_id = :id AND l.locale = :locale AND d.action = 'edit')""",
+        id=project_id,
+        locale=locale,
+    )
+    return bool(row[0])
+
+
 async def content(conn: Connection, file_id: int) -> bytes:
     return bytes((await fetch_one(conn, "SELECT content FROM files WHERE id = :id", id=file_id)).content)
 

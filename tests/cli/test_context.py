@@ -44,6 +44,32 @@ def test_a_reference_is_read_from_its_own_file_which_is_left_alone(game):
     assert {run.locale for run in game.paid} == {"it"}
 
 
+def test_a_reference_column_keeps_its_cells_and_holds_up_no_release(game):
+    game.write(
+        "script.csv", "key,text,fr\na,I am ready.,Je suis prête.\nb,OK,OK\nc,Sit down.,\nd,Go {x}.,Va.\n"
+    )
+    game.configure(to=["it"], in_place=True)
+
+    game("translate", "--reference", "fr")
+    game("translate")
+
+    assert "Fit to ship" in game("export", "--strict").stdout
+    assert [row["fr"] for row in game.table("script.csv").values()] == ["Je suis prête.", "OK", "", "Va."]
+    assert game.json("export", "--strict", "--locale", "fr", expect=3)["problems"]
+
+
+def test_a_reviewers_edit_to_a_reference_is_exported(game):
+    game.write("en.json", '{"a": "I am ready."}')
+    game.write("fr.json", '{"a": "Je suis prête."}')
+    game.configure(sources=["en.json"], to=["it"], in_place=True, reference=["fr"])
+    game("translate")
+
+    game("approve", "a", "--locale", "fr", "--text", "Je suis prêt.")
+    game("export")
+
+    assert "Je suis prêt." in game.read("fr.json")
+
+
 def test_a_missing_synopsis_and_an_unknown_reference_are_refused(game):
     game.script(a="Hello")
     game.configure(synopsis="story.md")

@@ -109,6 +109,14 @@ def test_without_the_detector_the_other_checks_still_run(monkeypatch):
     monkeypatch.setattr(language, "detector", lambda: None)
     monkeypatch.setattr(language, "_code", language._code.__wrapped__)
     assert found(KEY, SLEUTEL + "\u200b", "de") == ["invisible"]
+    [said] = language.not_run(["ja", "fr", "de"])
+    assert "does not run for de, fr. Its detector is not installed" in said
+
+
+def test_a_locale_that_the_detector_does_not_know_is_named():
+    assert language.not_run(["de", "ja", "ru", "pt-BR"]) == []
+    [said] = language.not_run(["de", "gl"])
+    assert "does not run for gl. Its detector does not know" in said
 
 
 def flagged(check, lines):
