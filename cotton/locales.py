@@ -11,6 +11,7 @@ from babel.plural import PluralRule
 from cotton.errors import InputError
 
 CATEGORIES = ("zero", "one", "two", "few", "many", "other")
+_SAMPLE_NUMBERS = (*range(1, 26), 0, 100, 101, 1_000_000, 1.5)
 
 _CODE = re.compile(
     r"([a-z]{2,3})(?:[-_]([a-z]{4}))?(?:[-_]r?([a-z]{2}|\d{3}))?(?:\.utf-?8)?(?:[-_@]([a-z]{5,8}))?"
@@ -96,6 +97,17 @@ def plural_rule(locale: str) -> PluralRule:
 
 def plural_category(locale: str, number: int) -> str:
     return plural_rule(locale)(number)
+
+
+@lru_cache(maxsize=256)
+def plural_examples(locale: str) -> dict[str, str]:
+    """Example numbers for each of a locale's plural categories."""
+    # Portugal is the one region with plural rules of its own.
+    rule = Locale.parse("pt_PT" if locale == "pt-PT" else locale.split("-")[0]).plural_form
+    examples: dict[str, list[str]] = {}
+    for number in _SAMPLE_NUMBERS:
+        examples.setdefault(rule(number), []).append(str(number))
+    return {category: ", ".join(numbers[:4]) for category, numbers in examples.items()}
 
 
 def is_rtl(locale: str) -> bool:

@@ -2,12 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
-
-from babel import Locale
 
 from cotton.entries import Entry
 from cotton.guidance.terms import Term
+from cotton.locales import plural_examples
 from cotton.markup.smart_plurals import smart_forms
 from cotton_model.exchange import Neighbour, Prompt, PromptLine
 from cotton_model.tasks import TASKS
@@ -15,7 +13,6 @@ from cotton_model.tasks.fields import Fields, known
 
 # A plural inside a line, as ICU, Yarn, Unreal, Smart Strings and Fluent write it.
 _INLINE_PLURAL = re.compile(r"[,\[|:] ?plural\b|:p:|\*\[other\]")
-_SAMPLE_NUMBERS = (*range(1, 26), 0, 100, 101, 1_000_000, 1.5)
 
 
 def question(prompt: Prompt) -> Fields:
@@ -105,7 +102,7 @@ def _repeats_source(entry: Entry) -> bool:
 def _plural(entry: Entry, locale: str) -> Fields:
     if not entry.plural:
         return {}
-    numbers = _plural_numbers(locale)
+    numbers = plural_examples(locale)
     # A pivot's language may lack the category, and i18next has a "zero" form in every language.
     fallback = "0" if entry.plural == "zero" else numbers.get("other")
     other_form = "" if entry.sibling == entry.text else entry.sibling
@@ -114,18 +111,7 @@ def _plural(entry: Entry, locale: str) -> Fields:
 
 def _inline_forms(prompt: Prompt) -> dict[str, str]:
     unity = smart_forms(prompt.target_locale) if "smart" in prompt.markup else None
-    return dict(unity.numbers) if unity else _plural_numbers(prompt.target_locale)
-
-
-@lru_cache(maxsize=256)
-def _plural_numbers(locale: str) -> dict[str, str]:
-    """Example numbers for each of a locale's plural categories."""
-    # Portugal is the one region with plural rules of its own.
-    rule = Locale.parse("pt_PT" if locale == "pt-PT" else locale.split("-")[0]).plural_form
-    examples: dict[str, list[str]] = {}
-    for number in _SAMPLE_NUMBERS:
-        examples.setdefault(rule(number), []).append(str(number))
-    return {category: ", ".join(numbers[:4]) for category, numbers in examples.items()}
+    return dict(unity.numbers) if unity else plural_examples(prompt.target_locale)
 
 
 def _glossary(prompt: Prompt) -> list[Fields]:

@@ -19,10 +19,11 @@ from cotton.script.lines import FileReason
 from cotton.text import is_storable
 from cotton_services.across import compare
 from cotton_services.line_checks import check_text, granted_for, subject_of
-from cotton_services.redo import open_redo, reopen_run
+from cotton_services.recording import Vetted, compared, store_approvals, take_back
+from cotton_services.redo import open_redo
 from cotton_services.sampling import mark_decision
 from db.connection import Connection, Database, Row
-from db.engine import pivots, runs
+from db.engine import runs
 from db.locks import lock_project
 from db.script import decisions
 
@@ -48,6 +49,9 @@ class Seen:
 
     version: int
     inputs: str | None = None
+
+    def matches(self, line: Row) -> bool:
+        return bool(self.version == line.version and self.inputs in (None, line.inputs))
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,6 +108,19 @@ async def accept(
         if proposal_is_outdated(line):
             raise InputError("The proposal is for an earlier source", "Translate again, or edit the text.")
         return await _approve(conn, line, line.proposal, actor, waive or {}, comment, major)
+
+
+async def reject(
+    database: Database, line_id: int, *, actor: str, comment: str = "", seen: Seen | None = None
+) -> Decided:
+    """Drops the machine's proposal. The line's text and state stay, and so does its staleness."""
+    async with _deciding(database, line_id, actor, seen) as (conn, line):
+        if line.proposal is None:
+            raise InputError("The line has no proposal", "There is nothing to reject.")
+        if line.reason == FileReason.CONFLICT:
+            raise InputError("That text is a person's, from a file", "Approve the text that should stay.")
+        await decisions.drop_proposal(conn, line.id)
+        return _decided(await decisions.record(conn, line, Action.REJECT, actor=actor, comment=comment))
 
 
 async def waive(
@@ -175,7 +192,8 @@ async def send_back(
     if account is None:
         raise InputError("No worker has an API key", "Start `cotton serve` with ANTHROPIC_API_KEY set.")
     async with _deciding(database, line_id, actor, seen) as (conn, line):
-        line = await _close_run(conn, line, Action.SEND_BACK, actor)
+        await runs.supersede(conn, [line.id], reason=Action.SEND_BACK, actor=actor)
+        line = await decisions.load_line(conn, line.id)
         terms = _TERMS.validate_python(line.terms)
         batch_id = await open_redo(conn, line, terms, comment=comment, account=account, actor=actor)
         row = await decisions.record(
@@ -197,16 +215,29 @@ async def undo(database: Database, line_id: int, *, actor: str, decision_id: int
             raise InputError(
                 "Only the last change to a line can be undone, if it was a decision", "Edit it instead."
             )
-        # A waiver never stopped the line's run, so neither does its undo.
-        if last.action not in (Action.WAIVE, Action.WITHDRAW):
-            line = await _close_run(conn, line, Action.UNDO, actor)
-        await decisions.restore(conn, last.id)
-        await decisions.log_state(conn, line.id, line.state, reason=Action.UNDO, actor=actor)
-        batch_id = await reopen_run(conn, line, last.id, actor=actor)
-        row = await decisions.record(conn, line, Action.UNDO, actor=actor, batch_id=batch_id)
-        if row.state in (LineState.TRANSLATED, LineState.APPROVED):
-            await pivots.text_changed(conn, [(line.segment_id, line.locale, row.text)])
+        [row] = await take_back(conn, [last], actor)
         return _decided(row)
+
+
+def require_in_script(line: Row) -> None:
+    if line.removed_at is not None:
+        raise InputError("The line's segment has left the script", "There is nothing to decide.")
+
+
+def vet(line: Row, text: str | None, origin: Origin, waivers: Mapping[str, str]) -> Vetted:
+    """Raises an error that says why, unless the text may be approved."""
+    if text is None:
+        raise InputError("The line has no translation yet", "Give the text to approve.")
+    if len(text) > MAX_TEXT:
+        raise InputError(f"The text is longer than {MAX_TEXT:,} characters", "Shorten it.")
+    _require_known(waivers)
+    if origin is Origin.PSEUDO:
+        raise InputError("Pseudo-localized text cannot be approved", "Write a translation in its place.")
+    granted = granted_for(line, text, waivers)
+    findings = check_text(line, text, list(granted))
+    if errors(findings):
+        raise ChecksFailed(findings)
+    return Vetted(line, text, origin, findings, granted)
 
 
 @asynccontextmanager
@@ -223,21 +254,15 @@ async def _deciding(
         # Exclusive, so that no workflow, patch or other person changes the line between reading and writing.
         await lock_project(conn, await decisions.project_of(conn, line_id), shared=False)
         line = await decisions.load_line(conn, line_id)
-        if line.removed_at is not None:
-            raise InputError("The line's segment has left the script", "There is nothing to decide.")
-        if seen is None or (seen.version == line.version and seen.inputs in (None, line.inputs)):
+        require_in_script(line)
+        if seen is None or seen.matches(line):
             yield conn, line
-            if comparing and _compared(await decisions.load_line(conn, line_id)) != _compared(line):
+            if comparing and compared(await decisions.load_line(conn, line_id)) != compared(line):
                 await compare(conn, line.project_id, {line.locale: [line.id]})
             return
         if text is not None:
             await decisions.record_changes(conn, "conflict", [(line.id, text, line.state)], actor=actor)
     raise Conflict(text)
-
-
-def _compared(line: Row) -> tuple[object, ...]:
-    """What a decision can change of all that the checks across lines see."""
-    return line.text, line.made_from_source, line.reason == FileReason.FUZZY
 
 
 async def _approve(
@@ -249,29 +274,12 @@ async def _approve(
     comment: str,
     major: bool | None,
 ) -> Decided:
-    if text is None:
-        raise InputError("The line has no translation yet", "Give the text to approve.")
-    if not is_storable(text):
+    if text is not None and not is_storable(text):
         raise InputError("The text holds a NUL character", "Remove it.")
-    if len(text) > MAX_TEXT:
-        raise InputError(f"The text is longer than {MAX_TEXT:,} characters", "Shorten it.")
-    _require_known(waivers)
-    origin = await _origin(conn, line, text)
-    if origin is Origin.PSEUDO:
-        raise InputError("Pseudo-localized text cannot be approved", "Write a translation in its place.")
-    granted = granted_for(line, text, waivers)
-    findings = check_text(line, text, list(granted))
-    if errors(findings):
-        raise ChecksFailed(findings)
-    action = Action.APPROVE if text == line.text else Action.ACCEPT if text == line.proposal else Action.EDIT
-    line = await _close_run(conn, line, action, actor)
-    await decisions.set_approved(conn, line.id, text, origin, actor)
-    await decisions.set_checked(conn, line.id, findings, granted)
-    await decisions.log_state(conn, line.id, line.state, reason=action, actor=actor)
-    await pivots.text_changed(conn, [(line.segment_id, line.locale, text)])
-    row = await decisions.record(conn, line, action, actor=actor, comment=comment, waivers=by_check(granted))
+    vetted = vet(line, text, Origin.HUMAN if text is None else await _origin(conn, line, text), waivers)
+    [row] = await store_approvals(conn, [vetted], actor, comment)
     await mark_decision(conn, line.id, row.id, major, actor=actor)
-    return _decided(row, findings)
+    return _decided(row, vetted.findings)
 
 
 async def _origin(conn: Connection, line: Row, text: str) -> Origin:
@@ -282,12 +290,6 @@ async def _origin(conn: Connection, line: Row, text: str) -> Origin:
     if text == line.proposal and line.reason != FileReason.CONFLICT:
         return Origin.MACHINE
     return await decisions.candidate_origin(conn, line.id, text) or Origin.HUMAN
-
-
-async def _close_run(conn: Connection, line: Row, action: Action, actor: str) -> Row:
-    """Closes the line's open run, if any, and returns the line as that leaves it."""
-    await runs.supersede(conn, [line.id], reason=action, actor=actor)
-    return await decisions.load_line(conn, line.id)
 
 
 def _require_known(waivers: Mapping[str, str]) -> None:

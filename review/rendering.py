@@ -12,7 +12,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse
 
 from cotton.engine.states import LineState
-from cotton.locales import is_rtl, language_name
+from cotton.locales import is_rtl, language_name, plural_examples
 from db.reports.reading import Line
 from review import marking
 
@@ -58,7 +58,7 @@ _templates = jinja2.Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_templates.globals.update(link=link, marking=marking, states=list(LineState))
+_templates.globals.update(link=link, marking=marking, states=list(LineState), plural_examples=plural_examples)
 _templates.filters.update(
     asdict=asdict,
     ticks=_ticks,

@@ -25,6 +25,8 @@ class Action(StrEnum):
     FILE_EDIT = "file_edit"
     # A person's text that was not applied, because the line had changed meanwhile.
     CONFLICT = "conflict"
+    REJECT = "reject"
+    REPLACE = "replace"
 
 
 class Role(StrEnum):

@@ -55,7 +55,7 @@ _CONDITIONS = {
     "file": "l.file_id = (SELECT id FROM files WHERE project_id = :project_id AND path = :file)",
     "key": "l.key = :key",
     "speaker": "l.speaker = ANY (CAST(:speaker AS text[]))",
-    "scene": "l.scene = :scene",
+    "scene": "l.scene = ANY (CAST(:scene AS text[]))",
     "term": "l.headwords @> ARRAY[CAST(:term AS text)]",
 }
 # One relation, so that RANK's bare column names are the line's.
@@ -133,6 +133,13 @@ async def needing_a_person(conn: Connection, project_id: int, locale: str | None
     return int((await fetch_one(conn, statement, project_id=project_id, locale=locale))[0])
 
 
+async def any_waiting(conn: Connection, project_id: int, locale: str | None) -> bool:
+    """Whether a line has yet to be translated."""
+    statement = f"""SELECT 1 FROM {_LINES} WHERE project_id = :project_id AND removed_at IS NULL
+                    AND {_SORTINGS["worst"][1].scope} {"AND locale = :locale" * bool(locale)} LIMIT 1"""
+    return await fetch_optional(conn, statement, project_id=project_id, locale=locale) is not None
+
+
 def _cursor(stretch: int, keys: Row) -> str:
     return "_".join(map(str, (stretch, *keys)))
 
@@ -151,8 +158,9 @@ async def _conditions(conn: Connection, project_id: int, wanted: Filter) -> tupl
     values["project_id"] = project_id
     conditions = ["l.project_id = :project_id", "l.removed_at IS NULL"]
     conditions += [condition for name, condition in _CONDITIONS.items() if values[name] is not None]
-    if wanted.speaker is not None:
-        values["speaker"] = await _spellings(conn, wanted.speaker)
+    for column in ("speaker", "scene"):
+        if values[column] is not None:
+            values[column] = await _spellings(conn, column, values[column])
     if wanted.findings:
         conditions.append(HAS_FINDING)
     if wanted.undecided:
@@ -164,7 +172,7 @@ async def _conditions(conn: Connection, project_id: int, wanted: Filter) -> tupl
             "l.made_from <> l.inputs" if wanted.stale else "(l.made_from <> l.inputs) IS NOT TRUE"
         )
     if wanted.q:
-        values["pattern"] = "%" + re.sub(r"[\\%_]", r"\\\g<0>", wanted.q) + "%"
+        values["pattern"] = like_pattern(wanted.q)
         values["segments"] = segments = await _matching_segments(
             conn, project_id, wanted.q, values["pattern"]
         )
@@ -175,10 +183,15 @@ async def _conditions(conn: Connection, project_id: int, wanted: Filter) -> tupl
     return conditions, values
 
 
-async def _spellings(conn: Connection, speaker: str) -> list[str]:
+def like_pattern(text: str) -> str:
+    """For LIKE, to find the text anywhere."""
+    return "%" + re.sub(r"[\\%_]", r"\\\g<0>", text) + "%"
+
+
+async def _spellings(conn: Connection, column: str, name: str) -> list[str]:
     """A name in each letter case that occurs. The planner knows how rare these are, but not their lower()."""
-    statement = "SELECT DISTINCT speaker FROM segments WHERE lower(speaker) = lower(:speaker)"
-    return [row.speaker for row in await fetch_all(conn, statement, speaker=speaker)]
+    statement = f"SELECT DISTINCT {column} FROM segments WHERE lower({column}) = lower(:name)"
+    return [row[0] for row in await fetch_all(conn, statement, name=name)]
 
 
 def _like(text: str) -> str:

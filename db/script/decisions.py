@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from types import SimpleNamespace
-from typing import Literal, cast
+from typing import Literal, NamedTuple, cast
 
 from cotton.checks.findings import Finding
 from cotton.engine.reviewing import Action
 from cotton.engine.states import Origin
 from db.attributes import ATTRIBUTE_COLUMNS
-from db.connection import Connection, Row, as_json, execute, fetch_one, fetch_optional
+from db.connection import Connection, Row, as_json, execute, fetch_all, fetch_one, fetch_optional
 from db.script import across, fonts
 
 # The columns of a line that a decision may change and an undo puts back.
@@ -23,6 +23,19 @@ UNDOABLE = """d.earlier IS NOT NULL AND NOT d.undone AND (d.version = l.version 
                                     WHERE later.line_id = l.id AND later.id > d.id
                                       AND later.action <> 'conflict')))"""
 
+# A decision and the run that it closed bear the time of one transaction.
+_INTERRUPTED = """decisions d JOIN runs r ON r.line_id = d.line_id
+                  WHERE r.state = 'superseded' AND r.closed_at = d.created_at"""
+
+
+class Deed(NamedTuple):
+    """A decision to write down, with its line as it was."""
+
+    before: Row
+    action: Action
+    waivers: Mapping[str, str]
+    batch_id: int | None = None
+
 
 async def project_of(conn: Connection, line_id: int) -> int:
     return int((await fetch_one(conn, "SELECT project_id FROM lines WHERE id = :id", id=line_id)).project_id)
@@ -30,19 +43,26 @@ async def project_of(conn: Connection, line_id: int) -> int:
 
 async def load_line(conn: Connection, line_id: int) -> Row:
     """A line with all that a decision needs to know about its segment and file, and with its `box`."""
-    row = await fetch_one(
+    [line] = await load_lines(conn, [line_id])
+    return line
+
+
+async def load_lines(conn: Connection, line_ids: Sequence[int]) -> list[Row]:
+    """In the order of the ids."""
+    rows = await fetch_all(
         conn,
         f"""SELECT l.*, to_jsonb(l) AS snapshot, s.text AS source, s.key, {ATTRIBUTE_COLUMNS},
                   s.removed_at, s.file_id, {across.FINDINGS} AS findings_across,
                   s.locked_text IS NOT NULL AS locked, s.terms AS headwords, f.path, f.patterns, f.options,
                   coalesce(s.source_locale, f.source_locale) AS source_locale,
                   coalesce(s.markup, f.markup) AS markup
-           FROM lines l JOIN segments s ON s.id = l.segment_id JOIN files f ON f.id = s.file_id
-           WHERE l.id = :id""",
-        id=line_id,
+           FROM unnest(CAST(:ids AS bigint[])) WITH ORDINALITY AS wanted (id, place)
+           JOIN lines l ON l.id = wanted.id
+           JOIN segments s ON s.id = l.segment_id JOIN files f ON f.id = s.file_id ORDER BY wanted.place""",
+        ids=list(line_ids),
     )
-    [box] = await fonts.boxes(conn, [row])
-    return cast(Row, SimpleNamespace(**row._asdict(), box=box))
+    boxed = zip(rows, await fonts.boxes(conn, rows), strict=True)
+    return [cast(Row, SimpleNamespace(**row._asdict(), box=box)) for row, box in boxed]
 
 
 async def candidate_origin(conn: Connection, line_id: int, text: str) -> Origin | None:
@@ -61,20 +81,26 @@ async def candidate_origin(conn: Connection, line_id: int, text: str) -> Origin 
 
 
 async def set_approved(conn: Connection, line_id: int, text: str, origin: Origin, actor: str) -> None:
+    await set_all_approved(conn, [(line_id, text, origin)], actor)
+
+
+async def set_all_approved(conn: Connection, texts: Sequence[tuple[int, str, Origin]], actor: str) -> None:
     """An approval that still holds, of this text for these inputs, keeps its author and its time."""
-    holds = "l.state = 'approved' AND l.text = :text AND coalesce(l.made_from, l.inputs) = l.inputs"
+    holds = "l.state = 'approved' AND l.text = c.text AND coalesce(l.made_from, l.inputs) = l.inputs"
     await execute(
         conn,
         f"""UPDATE lines l
-           SET state = 'approved', reason = NULL, text = :text, origin = :origin,
-               score = CASE WHEN l.text = :text THEN l.score END,
+           SET state = 'approved', reason = NULL, text = c.text, origin = c.origin,
+               score = CASE WHEN l.text = c.text THEN l.score END,
                made_from = l.inputs, made_from_source = s.text, proposal = NULL, proposal_from = NULL,
                approved_by = CASE WHEN {holds} THEN l.approved_by ELSE :actor END,
                approved_at = CASE WHEN {holds} THEN l.approved_at ELSE now() END
-           FROM segments s WHERE l.id = :id AND s.id = l.segment_id""",
-        id=line_id,
-        text=text,
-        origin=origin,
+           FROM segments s, unnest(CAST(:ids AS bigint[]), CAST(:texts AS text[]), CAST(:origins AS text[]))
+                            AS c (id, text, origin)
+           WHERE l.id = c.id AND s.id = l.segment_id""",
+        ids=[line_id for line_id, _, _ in texts],
+        texts=[text for _, text, _ in texts],
+        origins=[str(origin) for _, _, origin in texts],
         actor=actor,
     )
 
@@ -82,14 +108,26 @@ async def set_approved(conn: Connection, line_id: int, text: str, origin: Origin
 async def set_checked(
     conn: Connection, line_id: int, findings: Sequence[Finding], waivers: Mapping[str, str]
 ) -> None:
+    await set_all_checked(conn, [(line_id, findings, waivers)])
+
+
+async def set_all_checked(
+    conn: Connection, checked: Sequence[tuple[int, Sequence[Finding], Mapping[str, str]]]
+) -> None:
     await execute(
         conn,
-        """UPDATE lines SET findings = CAST(:findings AS jsonb), waivers = waivers || CAST(:waivers AS jsonb)
-           WHERE id = :id""",
-        id=line_id,
-        findings=as_json(findings),
-        waivers=as_json(dict(waivers)),
+        """UPDATE lines l SET findings = c.findings, waivers = l.waivers || c.waivers
+           FROM unnest(CAST(:ids AS bigint[]), CAST(:findings AS jsonb[]), CAST(:waivers AS jsonb[]))
+                AS c (id, findings, waivers) WHERE l.id = c.id""",
+        ids=[line_id for line_id, _, _ in checked],
+        findings=[as_json(findings) for _, findings, _ in checked],
+        waivers=[as_json(dict(waivers)) for _, _, waivers in checked],
     )
+
+
+async def drop_proposal(conn: Connection, line_id: int) -> None:
+    """`proposal_from` stays, so that the next batch does not pay for the same proposal again."""
+    await execute(conn, "UPDATE lines SET proposal = NULL WHERE id = :id", id=line_id)
 
 
 async def drop_waivers(conn: Connection, line_id: int, keys: Sequence[str]) -> None:
@@ -100,42 +138,55 @@ async def drop_waivers(conn: Connection, line_id: int, keys: Sequence[str]) -> N
 async def undoable(conn: Connection, line_id: int) -> Row | None:
     return await fetch_optional(
         conn,
-        f"""SELECT d.id, d.actor, d.action FROM decisions d JOIN lines l ON l.id = d.line_id
+        f"""SELECT d.id, d.line_id, d.actor, d.action FROM decisions d JOIN lines l ON l.id = d.line_id
             WHERE l.id = :id AND {UNDOABLE} ORDER BY d.id DESC LIMIT 1""",
         id=line_id,
     )
 
 
 async def interrupted_run(conn: Connection, decision_id: int) -> Row | None:
-    """The run that a decision closed, if any. Both bear the time of one transaction."""
-    return await fetch_optional(
-        conn,
-        """SELECT r.batch_id, r.brief, r.proposal FROM decisions d JOIN runs r ON r.line_id = d.line_id
-           WHERE d.id = :id AND r.state = 'superseded' AND r.closed_at = d.created_at""",
-        id=decision_id,
-    )
+    """The run that a decision closed, if any."""
+    statement = f"SELECT r.batch_id, r.brief, r.proposal FROM {_INTERRUPTED} AND d.id = :id"
+    return await fetch_optional(conn, statement, id=decision_id)
+
+
+async def interrupting(conn: Connection, decision_ids: Sequence[int]) -> set[int]:
+    """Those of the decisions that have an `interrupted_run`."""
+    statement = f"SELECT d.id FROM {_INTERRUPTED} AND d.id = ANY (:ids)"
+    return {row.id for row in await fetch_all(conn, statement, ids=list(decision_ids))}
 
 
 async def restore(conn: Connection, decision_id: int) -> None:
+    await restore_all(conn, [decision_id])
+
+
+async def restore_all(conn: Connection, decision_ids: Sequence[int]) -> None:
     await execute(
         conn,
-        f"""WITH d AS (UPDATE decisions SET undone = true WHERE id = :id RETURNING line_id, earlier)
+        f"""WITH d AS (UPDATE decisions SET undone = true WHERE id = ANY (:ids) RETURNING line_id, earlier)
             UPDATE lines
             SET ({_RESTORED})
               = (SELECT {_RESTORED} FROM jsonb_populate_record(CAST(NULL AS lines), d.earlier))
             FROM d WHERE lines.id = d.line_id""",
-        id=decision_id,
+        ids=list(decision_ids),
     )
 
 
 async def log_state(conn: Connection, line_id: int, from_state: str, *, reason: str, actor: str) -> None:
+    await log_states(conn, [(line_id, from_state, reason)], actor)
+
+
+async def log_states(conn: Connection, changes: Sequence[tuple[int, str, str]], actor: str) -> None:
+    """Each change is a line's id, the state that it has left, and the reason."""
     await execute(
         conn,
         """INSERT INTO state_log (line_id, from_state, to_state, reason, actor)
-           SELECT id, :from_state, state, :reason, :actor FROM lines WHERE id = :id""",
-        id=line_id,
-        from_state=from_state,
-        reason=reason,
+           SELECT l.id, c.state, l.state, c.reason, :actor
+           FROM unnest(CAST(:ids AS bigint[]), CAST(:states AS text[]), CAST(:reasons AS text[]))
+                AS c (id, state, reason) JOIN lines l USING (id)""",
+        ids=[line_id for line_id, _, _ in changes],
+        states=[str(state) for _, state, _ in changes],
+        reasons=[str(reason) for _, _, reason in changes],
         actor=actor,
     )
 
@@ -150,27 +201,37 @@ async def record(
     waivers: Mapping[str, str] | None = None,
     batch_id: int | None = None,
 ) -> Row:
-    """Gives a line that has just been changed its next version, and writes down the decision."""
-    return await fetch_one(
+    [row] = await record_all(
+        conn, [Deed(before, action, waivers or {}, batch_id)], actor=actor, comment=comment
+    )
+    return row
+
+
+async def record_all(conn: Connection, deeds: Sequence[Deed], *, actor: str, comment: str = "") -> list[Row]:
+    """Gives lines that have just been changed their next version, and writes down the decisions."""
+    told = [
+        {"line": before.snapshot, "action": action, "waivers": dict(waivers), "batch_id": batch_id}
+        for before, action, waivers, batch_id in deeds
+    ]
+    rows = await fetch_all(
         conn,
-        """WITH l AS (UPDATE lines SET version = version + 1 WHERE id = :id RETURNING *)
+        """WITH l AS (UPDATE lines SET version = version + 1 WHERE id = ANY (:ids) RETURNING *)
            INSERT INTO decisions (line_id, action, actor, comment, waivers, text_before, text_after,
                                   state_before, state_after, score, earlier, version, batch_id)
-           SELECT id, :action, :actor, :comment, CAST(:waivers AS jsonb), :text, text,
-                  :state, state, :score, CAST(:earlier AS jsonb), version, :batch_id
-           FROM l
-           RETURNING id, action, text_after AS text, state_after AS state, version, batch_id""",
-        id=before.id,
-        action=action,
+           SELECT l.id, d.action, :actor, :comment, d.waivers, d.line ->> 'text', l.text,
+                  d.line ->> 'state', l.state, CAST(d.line ->> 'score' AS float),
+                  CASE WHEN d.action <> 'undo' THEN d.line END, l.version, d.batch_id
+           FROM jsonb_to_recordset(CAST(:told AS jsonb))
+                AS d (line jsonb, action text, waivers jsonb, batch_id bigint)
+           JOIN l ON l.id = CAST(d.line ->> 'id' AS bigint)
+           RETURNING id, line_id, action, text_after AS text, state_after AS state, version, batch_id""",
+        ids=[deed.before.id for deed in deeds],
+        told=as_json(told),
         actor=actor,
         comment=comment,
-        waivers=as_json(dict(waivers or {})),
-        text=before.text,
-        state=before.state,
-        score=before.score,
-        earlier=None if action is Action.UNDO else as_json(before.snapshot),
-        batch_id=batch_id,
     )
+    by_line = {row.line_id: row for row in rows}
+    return [by_line[deed.before.id] for deed in deeds]
 
 
 async def record_changes(

@@ -1,6 +1,17 @@
 """The declared schema. The migrations must produce exactly this."""
 
-from db.tables import access, across, inquiries, people, samples, script, spending, work
+from db.tables import access, across, bulk, inquiries, people, samples, script, spending, work
 from db.tables.base import metadata
 
-__all__ = ["access", "across", "inquiries", "metadata", "people", "samples", "script", "spending", "work"]
+__all__ = [
+    "access",
+    "across",
+    "bulk",
+    "inquiries",
+    "metadata",
+    "people",
+    "samples",
+    "script",
+    "spending",
+    "work",
+]

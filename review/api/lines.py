@@ -3,29 +3,30 @@
 from functools import partial
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Body, HTTPException, Query
+from fastapi import APIRouter, Body, Query
 from pydantic import AfterValidator, BaseModel, Field
 
 from cotton.checks.findings import Finding
 from cotton.engine.reviewing import Text
 from cotton.engine.settings import Frozen
-from cotton.errors import InputError
 from cotton.locales import normalize
-from cotton_services import decisions
+from cotton_services import bulk, decisions
 from cotton_services.decisions import Conflict, Decided, Seen
 from cotton_services.line_checks import review_text
 from cotton_services.story import Story, story
-from db.connection import snapshot
+from cotton_services.wrapping import wrapped
+from db.connection import Connection, snapshot
 from db.engine import workers
 from db.reports import queue, reading
 from db.reports.reading import Line
+from db.script.bulk import find_lines
 from db.script.decisions import load_line
 from review import marking
-from review.access import InProject, LineId, Reviewer, Visitor, find_line
+from review.access import InProject, LineId, Reviewer, Visitor
 
 router = APIRouter(prefix="/projects/{project}", tags=["lines"])
 
-MAX_BULK = 200
+MAX_BULK = 500
 
 
 def _explained(reason: str) -> str:
@@ -79,6 +80,11 @@ class Accept(AsRead):
     major: Major = None
 
 
+class Reject(AsRead):
+    action: Literal["reject"]
+    comment: Text = ""
+
+
 class Waive(AsRead):
     action: Literal["waive"]
     waive: Waivers
@@ -102,7 +108,9 @@ class Undo(Frozen):
     decision: int = Field(description="The id of the line's last decision.")
 
 
-NewDecision = Annotated[Approve | Accept | Waive | Withdraw | SendBack | Undo, Body(discriminator="action")]
+NewDecision = Annotated[
+    Approve | Accept | Waive | Withdraw | SendBack | Undo | Reject, Body(discriminator="action")
+]
 
 
 class Named(AsRead):
@@ -120,10 +128,30 @@ class Approval(BaseModel):
     outcome: Literal["approved", "conflict", "refused"]
     detail: str = ""
     decision: int | None = None
+    change: int | None = Field(None, description="For `/undo`. The approved lines all have the same.")
 
 
 class Draft(Frozen):
     text: Text
+
+
+class BoxRow(BaseModel):
+    text: str
+    width: float
+
+
+class Box(BaseModel):
+    """A text as the game would wrap it. Sizes are in pixels, and placeholders take no room."""
+
+    rows: list[BoxRow]
+    font_size: float
+    max_width: int | None
+    max_lines: int | None
+
+
+async def box_of(conn: Connection, line_id: int, text: str) -> Box | None:
+    laid_out = await wrapped(conn, line_id, text)
+    return laid_out and Box.model_validate(laid_out, from_attributes=True)
 
 
 class Checked(BaseModel):
@@ -131,6 +159,7 @@ class Checked(BaseModel):
 
     findings: list[Finding]
     pieces: list[marking.Piece]
+    box: Box | None = Field(None, description="Null unless the line's file has a font and its size.")
 
 
 @router.get("/lines")
@@ -156,8 +185,9 @@ async def check_text(visit: Visitor, line_id: LineId, draft: Draft) -> Checked:
     async with snapshot(visit.database) as conn:
         findings = review_text(await load_line(conn, line_id), draft.text)
         told = await story(conn, line_id)
+        box = await box_of(conn, line_id, draft.text)
     pieces = marking.translation(told.line, draft.text, findings, told.citations)
-    return Checked(findings=findings, pieces=pieces)
+    return Checked(findings=findings, pieces=pieces, box=box)
 
 
 @router.post("/lines/{id}/{locale}/decisions", status_code=201)
@@ -181,6 +211,8 @@ async def decide(visit: Reviewer, line_id: LineId, locale: str, new: NewDecision
             return await decisions.accept(
                 database, line_id, actor=actor, waive=waive, comment=comment, seen=seen, major=new.major
             )
+        case Reject(comment=comment, seen=seen):
+            return await decisions.reject(database, line_id, actor=actor, comment=comment, seen=seen)
         case Waive(waive=waive, text=text, seen=seen):
             return await decisions.waive(database, line_id, waive, actor=actor, seen=seen, text=text)
         case Withdraw(checks=checks, comment=comment, seen=seen):
@@ -208,21 +240,21 @@ async def decide(visit: Reviewer, line_id: LineId, locale: str, new: NewDecision
 
 @router.post("/approvals")
 async def approve_many(visit: Reviewer, project: InProject, new: NewApprovals) -> list[Approval]:
-    """Approves lines as they stand. Each succeeds or fails on its own."""
-    for named in new.lines:
-        visit.require_locale(normalize(named.locale))
+    """Approves lines as they stand. Each succeeds or fails on its own, and one undo takes them all back."""
+    names = [(named.id, normalize(named.locale)) for named in new.lines]
+    for _, locale in names:
+        visit.require_locale(locale)
+    async with visit.database.connect() as conn:
+        ids = await find_lines(conn, project.id, names)
+    seen = {ids[name]: named.seen for name, named in zip(names, new.lines, strict=True) if name in ids}
+    done = await bulk.approve_all(visit.database, project.id, seen, actor=visit.grant.name)
 
-    async def approve(named: Named) -> Approval:
-        result = partial(Approval, id=named.id, locale=named.locale)
-        try:
-            line_id = await find_line(visit, project, named.id, named.locale)
-            decided = await decisions.approve(
-                visit.database, line_id, actor=visit.grant.name, seen=named.seen
-            )
-        except InputError as error:
-            return result(outcome="conflict" if isinstance(error, Conflict) else "refused", detail=str(error))
-        except HTTPException as missing:
-            return result(outcome="refused", detail=missing.detail)
-        return result(outcome="approved", decision=decided.id)
+    def result(named: Named, line_id: int | None) -> Approval:
+        told = partial(Approval, id=named.id, locale=named.locale)
+        if line_id is None:
+            return told(outcome="refused", detail=f"The project has no line {named.id} in {named.locale}.")
+        if error := done.refused.get(line_id):
+            return told(outcome="conflict" if isinstance(error, Conflict) else "refused", detail=str(error))
+        return told(outcome="approved", decision=done.decided[line_id], change=done.change)
 
-    return [await approve(named) for named in new.lines]
+    return [result(named, ids.get(name)) for name, named in zip(names, new.lines, strict=True)]

@@ -9,9 +9,10 @@ from cotton.engine.states import Reason
 from cotton.script.lines import FileReason
 from cotton_services.decisions import proposal_is_outdated
 from cotton_services.line_checks import review_text
+from cotton_services.sent_back import progress
 from cotton_services.story import story
-from db.connection import snapshot
-from db.reports import overview, queue, reading
+from db.connection import Connection, snapshot
+from db.reports import elsewhere, overview, queue, reading
 from db.script.decisions import load_line
 from review import guidance
 from review.access import InProject, LineId, Visitor
@@ -49,6 +50,14 @@ def _carried(wanted: queue.Filter) -> dict[str, object]:
     return {name: str(value).lower() if isinstance(value, bool) else value for name, value in given.items()}
 
 
+async def _emptiness(conn: Connection, project_id: int, query: lines.LineQuery, locales: list[str]) -> str:
+    """Why a page of the queue is empty. The work is done only if no filter could be hiding some."""
+    narrowed = _carried(query).keys() - {"undecided", "locale", "order"}
+    if narrowed or query.cursor or not query.undecided or query.locale not in (None, *locales):
+        return "filtered"
+    return "waiting" if await queue.any_waiting(conn, project_id, query.locale) else "done"
+
+
 @router.get("/projects/{project}/queue")
 async def queue_page(
     request: Request, visit: Visitor, project: InProject, query: Annotated[lines.LineQuery, Query()]
@@ -57,6 +66,7 @@ async def queue_page(
         return RedirectResponse(link(project.name, "sample", locale=query.locale))
     page = await lines.list_lines(visit, project, query)
     async with visit.database.connect() as conn:
+        locales = await overview.locales(conn, project.id)
         return render(
             request,
             "queue.html",
@@ -64,7 +74,8 @@ async def queue_page(
             page=page,
             query=query,
             filters=_carried(query),
-            locales=await overview.locales(conn, project.id),
+            locales=locales,
+            emptiness=None if page.lines else await _emptiness(conn, project.id, query, locales),
             needing=await queue.needing_a_person(conn, project.id, query.locale),
             reasons=_REASONS,
         )
@@ -103,4 +114,7 @@ async def line_page(
             following=next_id and await reading.get_line(conn, next_id),
             filters={"sample": "true"} if query.sample else _carried(query),
             place=place,
+            progress=await progress(conn, line_id),
+            box=None if text is None else await lines.box_of(conn, line_id, text),
+            others=await elsewhere.other_locales(conn, line_id),
         )

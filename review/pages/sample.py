@@ -5,14 +5,12 @@ from dataclasses import dataclass
 from fastapi import APIRouter, Request, Response
 
 from cotton.delivery.sampling import DEFAULT_SIZE, MAX_SIZE, Outcome
-from cotton.locales import normalize
-from cotton_services import sampling
 from db.connection import Connection, snapshot
-from db.reports import overview
 from db.reports.reading import Line
 from db.script import samples
 from review.access import InProject, Visitor
 from review.api.samples import told
+from review.choosing import chosen_locale
 from review.rendering import render
 
 router = APIRouter()
@@ -42,13 +40,8 @@ async def place_of(conn: Connection, project_id: int, line: Line) -> Place | Non
 
 @router.get("/projects/{project}/sample")
 async def sample_page(request: Request, visit: Visitor, project: InProject, locale: str = "") -> Response:
+    locale, locales = await chosen_locale(visit, project, locale)
     async with snapshot(visit.database) as conn:
-        locales = await overview.locales(conn, project.id)
-        if locale:
-            locale = normalize(locale)
-            await sampling.require_locale(conn, project.id, locale)
-        else:
-            locale = next(filter(visit.grant.decides, locales), next(iter(locales), ""))
         sample = await samples.latest(conn, project.id, locale)
         return render(
             request,

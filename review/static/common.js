@@ -96,7 +96,7 @@ addEventListener("keydown", (event) => {
   const control = $$("[data-key]").find((node) => node.dataset.key === key && !node.hidden);
   if (!control && !Object.hasOwn(shortcuts, key)) return;
   event.preventDefault();
-  if (!control) shortcuts[key]();
+  if (!control) shortcuts[key](event);
   else if (isField(control)) control.focus();
   // A key that is held down must not approve line after line unread.
   else if (!event.repeat) control.click();

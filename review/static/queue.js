@@ -1,5 +1,6 @@
-import { $, $$, exclusively, go, post, shortcuts, toastOnNextPage } from "./common.js";
-import { remember } from "./undo.js";
+import { $, $$, exclusively, go, shortcuts, toastOnNextPage } from "./common.js";
+import "./sent-back.js";
+import { approveAll } from "./undo.js";
 
 const links = $$(".queue .name a");
 const boxes = $$("[data-line]");
@@ -12,12 +13,9 @@ function move(step) {
 }
 
 async function approveSelected() {
-  const outcomes = await post("/approvals", { lines: selected().map((box) => JSON.parse(box.dataset.line)) });
-  const approved = outcomes.filter(({ outcome }) => outcome === "approved");
-  const left = outcomes.filter(({ outcome }) => outcome !== "approved");
-  remember(approved);
-  const why = left.length ? `\nNot approved: ${left.length}. ${left[0].detail}` : " Press U to undo.";
-  toastOnNextPage(`Approved ${approved.length} of ${outcomes.length}.${why}`, left.length > 0);
+  const lines = selected().map((box) => JSON.parse(box.dataset.line));
+  const keys = new Map(selected().map((box, at) => [lines[at].id, $(".name a", box.closest("tr")).textContent]));
+  toastOnNextPage(...(await approveAll(lines, ({ id }) => keys.get(id))));
   go();
 }
 
