@@ -60,8 +60,9 @@ def _application(arguments: Sequence[str]) -> typer.Typer:
         if function:
             app.command(name)(getattr(module, function))
         else:
-            tokens = typer.Typer(help="Create and revoke the review app's tokens.", no_args_is_help=True)
+            tokens = typer.Typer(help="Manage the review app's tokens.", no_args_is_help=True)
             tokens.command("create")(module.create)
+            tokens.command("list")(module.list_tokens)
             tokens.command("revoke")(module.revoke)
             app.add_typer(tokens, name=name)
     return app

@@ -67,9 +67,12 @@ class Guard:
         bearer = bearer.strip() if scheme.lower() == "bearer" else ""
         path = request.scope["path"]
         if path not in PUBLIC:
-            grant = await self._keyring.grant_of(bearer or request.cookies.get(cookie_name(request), ""))
+            if bearer:
+                grant = await self._keyring.grant_of(bearer)
+            else:
+                grant = await self._keyring.grant_of_sign_in(request.cookies.get(cookie_name(request), ""))
             if grant is None:
-                advice = "Send `Authorization: Bearer TOKEN`. `cotton token create` makes a token."
+                advice = "Send `Authorization: Bearer TOKEN`, with a token that is not expired or revoked."
                 raise HTTPException(401, advice, {"WWW-Authenticate": "Bearer"})
             request.state.grant = grant
         # Another site can make a browser send its cookies, but not a header.

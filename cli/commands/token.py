@@ -1,4 +1,4 @@
-"""`token create` and `token revoke`."""
+"""`token create`, `token list` and `token revoke`."""
 
 import asyncio
 from typing import Annotated
@@ -6,10 +6,13 @@ from typing import Annotated
 from typer import Argument, Option
 
 from cli.options import Json
-from cli.render.output import emit, note, say
+from cli.render.output import emit, say
+from cli.render.tokens import show_issued, show_list
 from cli.session import session
 from cotton.checkout.config import find_checkout
+from cotton.engine.access import TokenRecord
 from cotton.engine.reviewing import Grant, Role
+from cotton.environment import actor
 from cotton.errors import InputError
 from cotton.locales import parse_list
 from cotton_services import tokens
@@ -28,6 +31,10 @@ def create(
         Option(metavar="NAME", help="The only project. By default all, or for a reviewer this checkout's."),
     ] = None,
     as_json: Json = False,
+    expires: Annotated[
+        str | None,
+        Option(metavar="WHEN", help="A span such as 30d, or a last day as YYYY-MM-DD. By default, never."),
+    ] = None,
 ) -> None:
     """Create a token for the review app and its API. It is shown only this once."""
     tokens.require_name(name)
@@ -38,17 +45,26 @@ def create(
         checkout = find_checkout(project=project)
         project = checkout.project if project is not None else checkout.config.project
 
-    async def run() -> tuple[Grant, str]:
+    async def run() -> tokens.Issued:
         async with session(temporal=False) as s, s.database.begin() as conn:
-            return await tokens.issue(conn, Grant(name, role, project, locales))
+            grant = Grant(name, role, project, locales)
+            return await tokens.issue(conn, grant, actor=actor(), expires=expires)
 
-    grant, token = asyncio.run(run())
-    if as_json:
-        emit({"token": token, "name": name, "role": role, "project": grant.project, "locales": locales})
-        return
-    where = f"the project {grant.project}" if grant.project else "every project"
-    note(f"{name} is {role} in {where}{', for ' * bool(locales)}{', '.join(locales)}. Keep the token safe:")
-    say(token)
+    show_issued(asyncio.run(run()), as_json)
+
+
+def list_tokens(
+    project: Annotated[str | None, Option(metavar="NAME", help="Only the tokens that open it.")] = None,
+    revoked: Annotated[bool, Option("--all", help="Revoked tokens too.")] = False,
+    as_json: Json = False,
+) -> None:
+    """List the tokens, with what each allows, its last use and its expiry."""
+
+    async def run() -> list[TokenRecord]:
+        async with session(temporal=False) as s, s.database.connect() as conn:
+            return await tokens.listed(conn, project, revoked=revoked)
+
+    show_list(asyncio.run(run()), as_json)
 
 
 def revoke(

@@ -67,9 +67,21 @@ tokens = sa.Table(
     required("locales", ARRAY(sa.Text), "'{}'"),
     stamp(),
     optional("revoked_at", Moment),
+    optional("created_by", sa.Text),
+    optional("expires_at", Moment),
+    optional("last_used_at", Moment),
     one_of("role", Role),
     sa.UniqueConstraint("digest"),
     partial_index("tokens_name", "name", where="revoked_at IS NULL", unique=True),
+)
+
+sign_ins = sa.Table(
+    "sign_ins",
+    metadata,
+    sa.Column("digest", sa.Text, primary_key=True),
+    # No foreign key: the token that `cotton serve` prints is never stored.
+    required("token_digest", sa.Text),
+    required("expires_at", Moment),
 )
 
 decisions = sa.Table(

@@ -3,13 +3,12 @@
 from fastapi import APIRouter, HTTPException, Request, Response
 from pydantic import BaseModel
 
+from cotton.engine.access import SIGN_IN_LIFE
 from db.connection import execute
 from review.guard import cookie_name
 from review.rendering import render
 
 router = APIRouter()
-
-_COOKIE_SECONDS = 30 * 24 * 3_600
 
 
 class Credentials(BaseModel):
@@ -31,13 +30,15 @@ async def sign_in_page(request: Request) -> Response:
 
 @router.post("/sign-in", status_code=204)
 async def sign_in(request: Request, response: Response, credentials: Credentials) -> None:
-    token = credentials.token.strip()
-    if await request.app.state.keyring.grant_of(token) is None:
-        raise HTTPException(401, "That token is unknown or revoked.")
+    name = cookie_name(request)
+    secret = await request.app.state.keyring.sign_in(credentials.token.strip(), request.cookies.get(name, ""))
+    if secret is None:
+        raise HTTPException(401, "That token is unknown, expired or revoked. Ask for a new invitation.")
     secure = request.headers.get("origin", "").startswith("https:")
-    response.set_cookie(cookie_name(request), token, _COOKIE_SECONDS, httponly=True, secure=secure)
+    response.set_cookie(name, secret, int(SIGN_IN_LIFE.total_seconds()), httponly=True, secure=secure)
 
 
 @router.post("/sign-out", status_code=204)
 async def sign_out(request: Request, response: Response) -> None:
+    await request.app.state.keyring.sign_out(request.cookies.get(cookie_name(request), ""))
     response.delete_cookie(cookie_name(request))

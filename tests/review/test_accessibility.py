@@ -1,0 +1,152 @@
+"""axe-core finds nothing serious on any page, in either theme."""
+
+import os
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+from pkgutil import iter_modules
+
+import pytest
+
+from cotton.engine.reviewing import Role
+from review import pages
+from tests.review.game import path_of
+from tests.review.test_browser import sign_in  # noqa: F401
+
+PROJECT = "/projects/{project}"
+# Routes that show no page of their own.
+NOT_PAGES = {"/", "/health"}
+RUN = """async () => (await axe.run({ resultTypes: ["violations"] })).violations
+    .filter(({ impact }) => ["serious", "critical"].includes(impact))
+    .flatMap(({ id, nodes }) => nodes.map((node) => `${id} at ${node.target}: ${node.failureSummary}`))"""
+# The page's own handlers, which may leave it, do not hear of this.
+DISMISS = """(dialog) => {
+    addEventListener("close", (event) => event.stopPropagation(), { capture: true, once: true });
+    dialog.close();
+}"""
+TABLET = {"width": 768, "height": 1024}
+
+
+@dataclass
+class Visit:
+    site: object
+    page: object
+    route: str
+
+    async def open(self, query="", **names):
+        answer = await self.page.goto(self.route.format(project=self.site.project, **names) + query)
+        assert answer.ok, answer.url
+
+
+async def as_it_opens(visit):
+    await visit.open()
+    yield
+
+
+async def signing_in(visit):
+    await visit.open("#token=wrong")
+    await visit.page.get_by_role("alert").wait_for()
+    yield
+
+
+async def overview(visit):
+    await visit.open()
+    yield
+    await visit.page.goto("/projects/no such game")
+    yield
+
+
+async def queue(visit):
+    await visit.open()
+    await visit.page.keyboard.press("x")
+    yield
+    await visit.open("?q=nowhere")
+    yield
+
+
+async def line(visit):
+    approved = await visit.site.line("greet")
+    await visit.site.decide(approved, "approve")
+    for key, locale in (("toll", "de"), ("lamp", "de"), ("greet", "de"), ("greet", "ja")):
+        await visit.page.goto(f"/projects/{visit.site.project}{path_of(await visit.site.line(key, locale))}")
+        yield
+
+
+async def sample(visit):
+    await visit.open()
+    yield
+    await visit.site.api.post("/samples/de", json={})
+    await visit.open("?locale=de")
+    yield
+
+
+async def people(visit):
+    await visit.site.token("rita", Role.REVIEWER, visit.site.project, ("de",))
+    await visit.site.engine.execute("UPDATE tokens SET expires_at = now() WHERE name = 'rita'")
+    await visit.open()
+    yield
+
+
+# Each page, with what brings it into the states to be checked. Its dialogs are opened in the first state.
+PAGES = {
+    "/sign-in": signing_in,
+    "/projects": as_it_opens,
+    "/new-batch": as_it_opens,
+    PROJECT: overview,
+    f"{PROJECT}/queue": queue,
+    f"{PROJECT}/lines/{{id}}/{{locale}}": line,
+    f"{PROJECT}/sample": sample,
+    f"{PROJECT}/glossary": as_it_opens,
+    f"{PROJECT}/cast": as_it_opens,
+    f"{PROJECT}/people": people,
+}
+
+
+@pytest.fixture(scope="module")
+def axe():
+    folders = filter(None, os.environ.get("NODE_PATH", "").split(os.pathsep))
+    script = next(filter(Path.exists, (Path(folder, "axe-core", "axe.min.js") for folder in folders)), None)
+    if script is None:
+        report = pytest.fail if os.environ.get("COTTON_TEST_REQUIRE_BROWSER") == "1" else pytest.skip
+        report("there is no axe-core on NODE_PATH")
+    return script.read_text(encoding="utf-8")
+
+
+async def findings(page):
+    found = []
+    for theme in ("light", "dark"):
+        await page.emulate_media(color_scheme=theme)
+        found += [f"{page.url}, {theme}: {finding}" for finding in await page.evaluate(RUN)]
+    return found
+
+
+def test_every_page_is_listed():
+    routers = [import_module(f"review.pages.{found.name}").router for found in iter_modules(pages.__path__)]
+    served = {route.path for router in routers for route in router.routes if "GET" in route.methods}
+
+    assert served - NOT_PAGES == set(PAGES)
+
+
+@pytest.mark.parametrize("route", PAGES)
+async def test_a_page_has_no_serious_finding(axe, site, keyed, sign_in, route):  # noqa: F811
+    page = await sign_in("paula", Role.OPERATOR, viewport=TABLET)
+    await page.add_init_script(axe)
+    found, dialogs = [], None
+    async for _ in PAGES[route](Visit(site, page, route)):
+        found += await findings(page)
+        if dialogs is None:
+            for dialog in (dialogs := await page.locator("dialog:not([open])").all()):
+                await dialog.evaluate("dialog => dialog.showModal()")
+                found += await findings(page)
+                await dialog.evaluate(DISMISS)
+
+    assert dialogs is not None
+    assert not found, "\n".join(found)
+
+
+async def test_a_fault_in_only_the_dark_theme_is_found(axe, sign_in):  # noqa: F811
+    page = await sign_in("paula", Role.OPERATOR)
+    await page.evaluate(axe)
+    await page.locator("h1").evaluate("heading => { heading.style.color = 'black' }")
+
+    assert any("dark: color-contrast at h1" in finding for finding in await findings(page))
