@@ -135,7 +135,7 @@ async def test_a_page_has_no_serious_finding(axe, site, keyed, sign_in, route): 
     async for _ in PAGES[route](Visit(site, page, route)):
         found += await findings(page)
         if dialogs is None:
-            for dialog in (dialogs := await page.locator("dialog:not([open])").all()):
+            for dialog in (dialogs := await page.query_selector_all("dialog:not([open])")):
                 await dialog.evaluate("dialog => dialog.showModal()")
                 found += await findings(page)
                 await dialog.evaluate(DISMISS)
