@@ -45,6 +45,8 @@ ROUTES = {
     ],
     Role.OPERATOR: [
         "GET /new-batch",
+        "GET /projects/{project}/people",
+        *(f"GET {API}/tokens", f"POST {API}/tokens", f"POST {API}/tokens/revoke"),
         *(f"POST {API}{path}" for path in ("/batches", "/uploads")),
         *(f"POST {API}/batches/{{batch}}/{verb}" for verb in ("resume", "pause", "cancel")),
     ],
