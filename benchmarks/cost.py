@@ -35,14 +35,17 @@ class Case:
     allowances: bool = False
     batch_cache_hits: float = 1.0
     target: float | None = None
+    # In place of the file's own scenes.
+    scene_size: int | None = None
 
 
 CASES = {
-    "default": Case(target=3.5),
-    "economy": Case(("--economy",), target=1.8),
-    "default+allowances": Case(allowances=True),
+    "default": Case(target=2.4),
+    "economy": Case(("--economy",), target=1.2),
+    "default+allowances": Case(allowances=True, target=5.3),
     "economy+allowances": Case(("--economy",), allowances=True),
     "economy+cold-cache": Case(("--economy",), batch_cache_hits=0.3),
+    "two-line-scenes": Case(scene_size=2, target=2.4),
 }
 UNPACKED = {"one-line-packs": Case(("--pack-size", "1", "--judge-pack-size", "1"))}
 
@@ -52,12 +55,13 @@ def dialogue(catalogue, limit):
     return entries[:limit]
 
 
-def write_template(entries, path):
+def write_template(entries, path, scene_size=None):
     template = polib.POFile()
     template.metadata = {"Content-Type": "text/plain; charset=UTF-8"}
-    for e in entries:
+    for number, e in enumerate(entries):
+        places = [(f"scene{number // scene_size}.cfg", "1")] if scene_size else e.occurrences
         template.append(
-            polib.POEntry(msgid=e.msgid, msgctxt=e.msgctxt, comment=e.comment, occurrences=e.occurrences)
+            polib.POEntry(msgid=e.msgid, msgctxt=e.msgctxt, comment=e.comment, occurrences=places)
         )
     template.save(path)
 
@@ -79,9 +83,9 @@ def script_model(standin, entries, case):
 
 
 def measure(stack, folder, entries, locale, case):
-    """The stand-in's record of one run, the run's lines, and the dry run's estimate."""
+    """The stand-in's record of one run, the run's lines, and a dry run's estimates before and after it."""
     folder.mkdir()
-    write_template(entries, folder / "dialogue.pot")
+    write_template(entries, folder / "dialogue.pot", case.scene_size)
     (folder / "cotton.toml").write_text(f'project = "{folder.name}"\n[timing]\neconomy_poll = 1\n')
     with StandIn() as standin, servers.new_database(stack.postgres.url, "template0") as database_url:
         script_model(standin, entries, case)
@@ -99,7 +103,8 @@ def measure(stack, folder, entries, locale, case):
             result = cotton(*command, timeout=3_600)
             if result.exit_code not in (0, 3):
                 sys.exit(result.stderr)
-            return standin, cotton("lines", "--json").json, estimate
+            learned = cotton(*command, "--redo", "--dry-run").json
+            return standin, cotton("lines", "--json").json, (estimate, learned)
 
 
 def main():
@@ -118,19 +123,20 @@ def main():
     print(f"{len(entries)} lines into {locale}; the floor is USD {floor:.4f}\n")
     print(
         "| case | USD | times the floor | requests per 1,000 lines | lines retried "
-        "| output tokens a line | dry run, USD |"
+        "| output tokens a line | dry run, USD | after the run, USD |"
     )
-    print("|---|---|---|---|---|---|---|")
+    print("|---|---|---|---|---|---|---|---|")
     missed = []
     with tempfile.TemporaryDirectory() as work, servers.running_stack(Path(work, "home")) as stack:
         for number, name in enumerate(args.case or CASES):
             case = (CASES | UNPACKED)[name]
-            standin, lines, estimate = measure(stack, Path(work, f"cost-{number}"), entries, locale, case)
+            standin, lines, estimates = measure(stack, Path(work, f"cost-{number}"), entries, locale, case)
             times, requests = standin.billed_usd / floor, 1_000 * len(standin.requests) / len(entries)
             retried = sum(line["turns"] > 1 for line in lines)
             output = sum(r.usage["output_tokens"] for r in standin.requests if r.usage) / len(entries)
             figures = f"{standin.billed_usd:.4f} | {times:.2f} | {requests:.0f} | {retried} | {output:.0f}"
-            print(f"| {name} | {figures} | {float(estimate['cost_usd']):.4f} |", flush=True)
+            expected = " | ".join(f"{float(estimate['cost_usd']):.4f}" for estimate in estimates)
+            print(f"| {name} | {figures} | {expected} |", flush=True)
             if case.target and (times > case.target or requests > MOST_REQUESTS):
                 missed.append(name)
     if missed:
