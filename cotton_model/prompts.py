@@ -2,6 +2,8 @@
 
 import hashlib
 import json
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from cotton.engine.efforts import efforts_of
@@ -70,10 +72,18 @@ def _system(prompt: Prompt) -> str:
         "prose": "\n".join(learned),
         "The game's synopsis": prompt.guide.synopsis.strip(),
         "The game's style guide": prompt.guide.style.strip(),
-        "The cast": "\n".join(map(_compact, prompt.guide.cast)),
+        "The cast": _cast(prompt.guide.cast),
     }
     parts = [f"{title}:\n{text}" for title, text in sections.items() if text]
     return "\n\n".join([TASKS[prompt.task].as_asked(prompt).brief, *parts])
+
+
+def _cast(rows: Sequence[Mapping[str, str]]) -> str:
+    """A table, so that a large cast does not repeat the names of its columns."""
+    used = Counter(column for row in rows for column in row)
+    columns = sorted(used, key=lambda column: (column != "speaker", -used[column], column))
+    table = [[row.get(column, "") for column in columns[: 1 + max(map(columns.index, row))]] for row in rows]
+    return "\n".join(map(_compact, [columns, *table])) if rows else ""
 
 
 def _output_room(prompt: Prompt) -> int:

@@ -13,6 +13,8 @@ from cotton_model.tasks.fields import Fields, known
 
 # A plural inside a line, as ICU, Yarn, Unreal, Smart Strings and Fluent write it.
 _INLINE_PLURAL = re.compile(r"[,\[|:] ?plural\b|:p:|\*\[other\]")
+# A shorter text costs about as much as a pointer to it.
+_WORTH_A_POINTER = 40
 
 
 def question(prompt: Prompt) -> Fields:
@@ -30,7 +32,7 @@ def question(prompt: Prompt) -> Fields:
         "source_locale": prompt.source_locale,
         "target_locale": prompt.target_locale,
         **known(shared),
-        "lines": list(_lines(prompt, headings if whole is None else [{}, *headings])),
+        "lines": list(_once(_lines(prompt, headings if whole is None else [{}, *headings]))),
     }
 
 
@@ -76,6 +78,22 @@ def _lines(prompt: Prompt, headings: Sequence[Fields]) -> Iterator[Fields]:
         }
         texts = TASKS[prompt.task].texts(line)
         yield {"id": str(number), **heading, **known(situation), **texts, **known(guidance)}
+
+
+def _once(lines: Iterable[Fields]) -> Iterator[Fields]:
+    """The lines without the long notes and contexts, and the remembered pairs, that an earlier one shows."""
+    first: dict[tuple[str, str], str] = {}
+    pairs: set[tuple[str, str]] = set()
+    for line in lines:
+        for name in ("context", "note"):
+            text = line.get(name, "")
+            if len(text) >= _WORTH_A_POINTER and first.setdefault((name, text), line["id"]) != line["id"]:
+                line[f"{name}_as"] = first[name, line.pop(name)]
+        near = (*line.get("before", ()), *line.get("after", ()))
+        pairs.update((one["source"], one["translation"]) for one in near if one.get("approved"))
+        memory = [one for one in line.pop("memory", ()) if (one["source"], one["translation"]) not in pairs]
+        pairs.update((one["source"], one["translation"]) for one in memory)
+        yield line | known({"memory": memory})
 
 
 def _neighbours(
@@ -126,7 +144,14 @@ def _glossary(prompt: Prompt) -> list[Fields]:
         for term in line.brief.pivot_terms
         if term.kind == "required"
     }
-    return [_rule(term, text, in_pivot.get(term.term, ())) for term in terms]
+    rules = [_rule(term, text, in_pivot.get(term.term, ())) for term in terms]
+    # A term's rules often share its note.
+    noted = set()
+    for rule in rules:
+        if (said := (rule.get("term"), rule.get("note"))) in noted:
+            rule.pop("note", None)
+        noted.add(said)
+    return rules
 
 
 def _rule(term: Term, text: str, in_pivot: tuple[str, ...]) -> Fields:

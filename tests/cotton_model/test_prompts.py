@@ -126,6 +126,37 @@ def test_the_line_that_starts_a_scene_or_file_says_so(task):
     assert asked(task, lines[3:4])["synopsis"] == "Odo lies."
 
 
+def test_a_long_note_and_a_remembered_pair_are_shown_once():
+    note = "Shown on the chest in the cellar, after the fight with the rats."
+    brief = Brief(memory=(Pair("a", "b"), Pair("It is dark.", "Es ist dunkel.")))
+    lines = [
+        PromptLine(Entry(key, "Hi", note=note, context="chest"), brief, before=FULL.before) for key in "xy"
+    ]
+    first, second = asked(lines=lines)["lines"]
+    assert (first["note"], first["memory"]) == (note, [{"source": "a", "translation": "b"}])
+    assert second == {"id": "2", "key": "y", "context": "chest", "source": "Hi", "note_as": "1"}
+
+
+def test_a_terms_note_is_shown_once():
+    terms = (
+        Term("lamp", "de", ("Laterne",), note="an item"),
+        Term("lamp", "de", ("Funzel",), "forbidden", "an item"),
+    )
+    assert [rule.get("note") for rule in asked(lines=[PromptLine(ENTRY, Brief(terms))])["glossary"]] == [
+        "an item",
+        None,
+    ]
+
+
+def test_the_cast_names_its_columns_once():
+    cast = ({"speaker": "Odo", "gender": "male"}, {"speaker": "Odo", "listener": "Mira", "address": "du"})
+    assert request(guide=Guide(cast=cast)).params["system"][0]["text"].splitlines()[-3:] == [
+        '["speaker","address","gender","listener"]',
+        '["Odo","","male"]',
+        '["Odo","du","","Mira"]',
+    ]
+
+
 def test_a_neighbour_is_shown_once():
     between = Entry("gap", "Between.")
     first, second = replace(LINES[0], after=(between,)), replace(LINES[1], before=(LINES[0].entry, between))
@@ -187,7 +218,7 @@ def test_a_bad_reply_doubles_the_room():
 
 @pytest.mark.parametrize(
     ("task", "version", "digest"),
-    [("translate", "translate-2", "f9fb1019"), ("judge", "judge-3", "50dbd048")],
+    [("translate", "translate-3", "58eb0e5d"), ("judge", "judge-4", "8a155503")],
 )
 def test_a_changed_brief_gets_a_new_version(task, version, digest):
     text = files("cotton_model").joinpath("tasks", f"{task}.md").read_text("utf-8")
