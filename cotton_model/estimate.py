@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from decimal import ROUND_UP, Decimal
 from typing import Any
 
-from cotton.engine.policy import plan_packs
+from cotton.engine.policy import plan_packs, split_twins
 from cotton.engine.settings import BatchSettings
 from cotton.engine.specs import RunSpec
 from cotton.guidance.brief import Guide
@@ -63,9 +63,10 @@ def estimate(
     """For putting each of the lines through each of the tasks."""
     if settings.pseudo or not wanted:
         return Estimate(len(wanted), 0, Decimal(0), len(wanted) / _LINES_A_SECOND)
-    packs = plan_packs(wanted, settings.pack_size)
-    work = [(task, packs) for task in tasks]
-    if pivots := _pivot_packs(wanted, settings):
+    paid, _ = split_twins(wanted, settings.pivot)
+    packs = plan_packs(paid, settings.pack_size)
+    work = [(task, its) for task in tasks if (its := _packs_for(task, packs))]
+    if pivots := _pivot_packs(paid, settings):
         work += [(task, pivots) for task in tasks if task.reads_pivot]
     loads = [(_load(task, its_packs, settings, guides), task.model(settings)) for task, its_packs in work]
     prefixes = len({repr(guides.get(locale, Guide())) for locale in {pack[0].locale for pack in packs}})
@@ -103,7 +104,7 @@ def _load_of_prompts(prompts: list[Prompt]) -> _Load:
 
 def shares_by_file(wanted: Sequence[RunSpec], settings: BatchSettings, whole: Estimate) -> dict[str, float]:
     """Each file's part of the cost. Short scenes take more calls, and so cost more for each word."""
-    packs = plan_packs(wanted, settings.pack_size)
+    packs = plan_packs(split_twins(wanted, settings.pivot)[0], settings.pack_size)
     calls = [sum(_calls(task, len(pack), settings) for task in (TRANSLATE, JUDGE)) for pack in packs]
     all_calls, size = sum(calls), _size(packs)
     shares: defaultdict[str, float] = defaultdict(float)
@@ -112,6 +113,11 @@ def shares_by_file(wanted: Sequence[RunSpec], settings: BatchSettings, whole: Es
             shares[line.file] += whole.per_call_share * its_calls / all_calls / len(pack)
             shares[line.file] += (1 - whole.per_call_share) * _size([[line]]) / size
     return shares
+
+
+def _packs_for(task: ModelTask[Any], packs: list[list[RunSpec]]) -> list[list[RunSpec]]:
+    """An approved twin's text is only judged."""
+    return [pack for pack in packs if task is JUDGE or not pack[0].brief.twin]
 
 
 def _of_empty_calls(load: _Load) -> _Load:

@@ -5,7 +5,7 @@ from cotton.engine.window import MAX_READY, OpenRun, room_for_packs
 from cotton_services.batches import finish_or_wait
 from cotton_services.retries import repack_retries
 from db.connection import Connection
-from db.engine import batches, window
+from db.engine import batches, twins, window
 from db.engine.accounts import Account
 from db.engine.batches import Batch
 
@@ -35,6 +35,8 @@ async def fill_window(
 async def conclude(conn: Connection, batch: Batch, open_runs: list[OpenRun]) -> Batch:
     """Finishes or pauses a batch that has nothing left to do by itself."""
     if batch.ended or any(not run.parked for run in open_runs) or await window.has_backlog(conn, batch.id):
+        return batch
+    if await twins.promote(conn, batch.id):
         return batch
     if not open_runs:
         await finish_or_wait(conn, batch)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from cotton.engine.advice import advise, awaited
-from cotton.engine.policy import plan_packs
+from cotton.engine.policy import plan_packs, split_twins
 from cotton.engine.settings import BatchSettings
 from cotton.engine.specs import BatchSpec, RunSpec
 from cotton.engine.states import BatchState, LineState, Reason
@@ -37,7 +37,8 @@ async def open_batch(conn: Connection, spec: BatchSpec, wanted: Sequence[RunSpec
     pivot = None if spec.settings.pseudo else spec.settings.pivot
     # The pivot locale goes first, since the others are made from it.
     fresh.sort(key=lambda line: line.locale != pivot)
-    await runs.create(conn, batch_id, plan_packs(fresh, spec.settings.pack_size), pivot, actor=spec.actor)
+    packs, twins = (plan_packs(lines, spec.settings.pack_size) for lines in split_twins(fresh, pivot))
+    await runs.create(conn, batch_id, packs, pivot, actor=spec.actor, twins=twins)
     if not wanted and not joined:
         await batches.set_state(conn, batch_id, BatchState.FINISHED)
     return await batches.get(conn, batch_id)

@@ -10,7 +10,7 @@ from cotton.engine.verdict import Candidate, best, ending_of
 from cotton.payloads import Finished
 from cotton.script.inputs import NOTHING
 from db.connection import Connection
-from db.engine import batches, pivots, runs, turns
+from db.engine import batches, pivots, runs, turns, twins
 from db.engine.runs import Run
 
 
@@ -27,6 +27,10 @@ async def close_runs(
         ending = endings[run.id] = _ending(candidates[run.id], reason, settings, pivot)
         if ending.kept and ending.state is LineState.TRANSLATED and not (settings.pseudo or run.proposal):
             new_texts.append((run.segment_id, run.locale, ending.kept.text))
+    # Attempts are lost to crashes and the network, which says nothing about a twin.
+    await twins.hand_down(
+        conn, {run.id: why for run, why in reasons.items() if why != Reason.ATTEMPTS_EXHAUSTED}
+    )
     await turns.finalize(conn, endings, actor=actor)
     await pivots.text_changed(conn, new_texts)
     return {run_id: Finished(ending.state, ending.reason) for run_id, ending in endings.items()}

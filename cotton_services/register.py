@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from cotton.checkout.config import FileOptions
 from cotton.checkout.own_markup import peoples_translations, with_own_markup
@@ -14,7 +15,7 @@ from cotton.engine.specs import BatchSpec
 from cotton.errors import InputError
 from cotton.guidance.brief import Guide
 from cotton.guidance.memory import Memory
-from cotton.registration import due, names
+from cotton.registration import due, names, twins
 from cotton.registration.briefing import Briefing
 from cotton.registration.plan import Known, Plan, Project, Request
 from cotton.registration.planner import Planner
@@ -74,7 +75,29 @@ async def plan(conn: Connection, request: Request) -> Plan:
         )
         if approved := [*due.approved_pairs(planned), *others]:
             planned.due_lines = await asyncio.to_thread(due.with_memory, planned.due_lines, Memory(approved))
+        await _find_twins(conn, planned, project, whole, others)
     return planned
+
+
+async def _find_twins(
+    conn: Connection,
+    planned: Plan,
+    project: Project | None,
+    whole: Sequence[str],
+    others: Sequence[tuple[str, str, str]],
+) -> None:
+    """`others` has source, locale and text of the approved lines that lie outside the files `whole`."""
+    sources = {source for source, _, _ in others} & {one.segment.entry.text for one in planned.due_lines}
+    stored = (
+        await translations.approved_for(conn, project.id, planned.locales, whole, sources)
+        if project and sources
+        else []
+    )
+    approved = chain(
+        ((twins.likeness(one, to, inputs), text) for one, to, inputs, text in stored),
+        twins.approved_in(planned),
+    )
+    await asyncio.to_thread(twins.mark_twins, planned, approved)
 
 
 def priced(settings: BatchSettings) -> BatchSettings:

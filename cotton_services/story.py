@@ -77,6 +77,8 @@ class Run(View):
     closed_at: datetime | None
     turns: list[Turn]
     calls: list[Call]
+    # The key of the twin whose turns it shares, and which bears their cost.
+    twin_of: str | None = None
 
 
 class Change(View):

@@ -6,6 +6,7 @@ from decimal import Decimal
 from typing import Self
 
 from activities.packs.request import pack_size, request_for
+from activities.packs.results import Results
 from cotton.engine.policy import Progress, fill_call
 from cotton.engine.states import ACTOR, AccountState, LineState, Reason, Step
 from cotton.engine.turn import Ended, next_step
@@ -138,8 +139,10 @@ async def _delay(
 
 
 async def ready_members(conn: Connection, batch: Batch, pack: int, step: Step) -> list[Member]:
-    """The pack's runs that need a call for this step. Those whose pivot exists move on instead."""
+    """The pack's runs that need a call for this step. Those with a pivot or a twin's text move on."""
     members = await packs.lock_waiting(conn, batch.id, pack, step)
+    if step is Step.GENERATE:
+        return await _without_twins_text(conn, batch, members)
     if step is not Step.PIVOT or not members:
         return members
     assert batch.settings.pivot
@@ -157,6 +160,16 @@ async def ready_members(conn: Connection, batch: Batch, pack: int, step: Step) -
     await pivots.fix(conn, texts)
     await runs.advance(conn, moved)
     return [member for member in members if member.run_id not in moved]
+
+
+async def _without_twins_text(conn: Connection, batch: Batch, members: list[Member]) -> list[Member]:
+    """An approved twin's text is a line's first candidate."""
+    results = Results(batch.settings, len(members))
+    for member in members:
+        if member.brief.twin and member.progress.turn == 1:
+            results.take_twins_text(member)
+    await results.write(conn, batch, None)
+    return [member for member in members if member.run_id not in results.progress]
 
 
 async def plan_call(conn: Connection, batch: Batch, members: Sequence[Member]) -> Planned | None:

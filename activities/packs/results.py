@@ -85,6 +85,9 @@ class Results:
         one_turn = Ceilings(1, self.settings.line_budget_usd)
         self._take(member, Decided(verdict.passed, Decimal(0), one_turn))
 
+    def take_twins_text(self, member: Member) -> None:
+        self._take_candidate(member, member.brief.twin)
+
     def _take_pivot(self, member: Member, text: str) -> None:
         if errors(check_line(subject(member, text, self.settings))):
             self.take_miss(member, "unusable")

@@ -55,6 +55,7 @@ def _run(run: Run) -> Iterator[str]:
     facts = {
         "Workflow": run.workflow_id,
         "Pivot": run.pivot,
+        "Twin of": run.twin_of,
         "Sent back": run.comment,
         "Last error": run.error,
     }

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import compress
+from operator import not_
 
 from cotton.engine.specs import RunSpec
 from cotton.engine.states import LineState, Reason, Step
@@ -39,11 +41,27 @@ def orphan_destination(attempts: int, step: Step, has_candidate: bool) -> LineSt
     return LineState.NEEDS_REVIEW if has_candidate else LineState.NEEDS_CREDENTIAL
 
 
+def split_twins(wanted: Sequence[RunSpec], pivot: str | None) -> tuple[list[RunSpec], list[RunSpec]]:
+    """The lines that are paid for, and the later twins of these."""
+    first: dict[int, RunSpec] = {}
+    follows = [bool(line.twins) and first.setdefault(line.twins, line) is not line for line in wanted]
+    if pivot:
+        # A line that is paid for waits for its own pivot, which must not wait in turn.
+        paid = (line for line, later in zip(wanted, follows, strict=True) if not later)
+        needed = {(line.file, line.entry.key) for line in paid if line.locale != pivot}
+        follows = [
+            later and not (line.locale == pivot and (line.file, line.entry.key) in needed)
+            for line, later in zip(wanted, follows, strict=True)
+        ]
+    return list(compress(wanted, map(not_, follows))), list(compress(wanted, follows))
+
+
 def plan_packs(wanted: Iterable[RunSpec], pack_size: int) -> list[list[RunSpec]]:
     """Fills packs scene by scene, in the order given. A scene that fits in one pack is never divided."""
-    locales: dict[str, dict[str, dict[tuple[str, str], list[RunSpec]]]] = {}
+    locales: dict[str, dict[tuple[str, bool], dict[tuple[str, str], list[RunSpec]]]] = {}
     for line in wanted:
-        scenes = locales.setdefault(line.locale, {}).setdefault(line.frame, {})
+        # Lines that start with a twin's text go straight to the judge.
+        scenes = locales.setdefault(line.locale, {}).setdefault((line.frame, bool(line.brief.twin)), {})
         scenes.setdefault(_scene(line), []).append(line)
     alike = (scenes for frames in locales.values() for scenes in frames.values())
     return [pack for scenes in alike for pack in _fill(scenes.values(), pack_size)]

@@ -26,6 +26,8 @@ class RunSpec:
     redo: bool = False
     # Its file's source locale and markup. Only lines that agree in these can share a request.
     frame: str = ""
+    # A number that it has in common with its twins, or 0.
+    twins: int = 0
 
 
 @dataclass(frozen=True, slots=True)

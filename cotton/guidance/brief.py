@@ -23,6 +23,8 @@ class Brief:
     # A reviewer's send-back: the text they turned down, and why.
     sent_back: str = ""
     comment: str = ""
+    # The approved text of a line just like this one. It is the first candidate, and costs only its judgment.
+    twin: str = ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -124,6 +124,8 @@ class Plan:
     registered: Collection[str] = ()
     # The lines for which a file had an earlier text, with that text.
     outdated: list[tuple[ScriptSegment, ScriptLine, str]] = field(default_factory=list)
+    # By file, key and locale, a number that twins have in common.
+    twins: dict[tuple[str, str, str], int] = field(default_factory=dict)
 
     @property
     def locales(self) -> tuple[str, ...]:
@@ -138,6 +140,7 @@ class Plan:
             RunSpec(
                 *(line.id, one.id, one.file, one.entry, line.locale, line.inputs, brief, proposal, redo),
                 frame=frames[one.file],
+                twins=self.twins.get((one.file, one.entry.key, line.locale), 0),
             )
             for one, line, brief, proposal, redo in self.due_lines
         ]

@@ -90,7 +90,8 @@ def _member(row: Row, box: Box | None) -> Member:
 async def lock_waiting(conn: Connection, batch_id: int, pack: int, step: Step) -> list[Member]:
     """The pack's unclaimed runs that need this step, in script order."""
     statement = f"""{_SELECT} AND r.batch_id = :batch AND r.pack = :pack AND r.step = :step
-                    AND r.call_id IS NULL AND NOT r.gathering AND r.state <> 'needs_credential' {_LOCK}"""
+                    AND r.call_id IS NULL AND NOT r.gathering AND r.twin_of IS NULL
+                    AND r.state <> 'needs_credential' {_LOCK}"""
     rows = await fetch_all(conn, statement, batch=batch_id, pack=pack, step=step.value)
     return await _members(conn, rows)
 

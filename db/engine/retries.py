@@ -31,7 +31,7 @@ async def growing_locales(conn: Connection, batch_id: int, *, admitting: bool) -
         """SELECT locale FROM runs WHERE batch_id = :batch AND closed_at IS NULL AND in_window
                   AND NOT gathering AND step <> 'finalize' AND state <> 'needs_credential'
            UNION (SELECT locale FROM runs WHERE batch_id = :batch AND closed_at IS NULL AND NOT in_window
-                         AND :admitting ORDER BY pack LIMIT 1)""",
+                         AND twin_of IS NULL AND :admitting ORDER BY pack LIMIT 1)""",
         batch=batch_id,
         admitting=admitting,
     )

@@ -109,31 +109,45 @@ async def open_for(conn: Connection, line_ids: Sequence[int]) -> Sequence[Row]:
 
 
 async def create(
-    conn: Connection, batch_id: int, packs: Sequence[Sequence[RunSpec]], pivot: str | None, *, actor: str
+    conn: Connection,
+    batch_id: int,
+    packs: Sequence[Sequence[RunSpec]],
+    pivot: str | None,
+    *,
+    actor: str,
+    twins: Sequence[Sequence[RunSpec]] = (),
 ) -> None:
-    """Opens a run for each line and sets the lines pending. Ids follow the order of the packs."""
+    """Opens a run for each line and sets the lines pending. Ids follow the order of the packs.
+
+    The lines of `twins` wait for the result of their first twin in `packs`.
+    """
+    paid, packs = len(packs), [*packs, *twins]
     count = sum(map(len, packs))
     ids = iter(await allocate_ids(conn, "runs", count))
     nothing = Brief()
 
     pack_ids = [[next(ids) for _ in pack] for pack in packs]
     links = chain_links(packs)
+    originals: dict[int, int] = {}
 
     def rows(at: int) -> list[tuple[object, ...]]:
         pack, run_ids = packs[at], pack_ids[at]
         follows = pack_ids[at - 1][0] if links[at] else None
+        for run_id, line in zip(run_ids, pack, strict=True):
+            originals.setdefault(line.twins, run_id)
         step = "pivot" if pivot not in (None, pack[0].locale) else "generate"
         return [
             (
                 *(run_id, run_ids[0], follows, batch_id, step, line.line_id, line.segment_id, line.locale),
                 *(line.entry.text, line.inputs, line.proposal),
                 "{}" if line.brief == nothing else as_json(line.brief),
+                originals[line.twins] if at >= paid else None,
             )
             for run_id, line in zip(run_ids, pack, strict=True)
         ]
 
     columns = ["id", "pack", "follows", "batch_id", "step", "line_id", "segment_id", "locale"]
-    columns += ["source", "inputs", "proposal", "brief"]
+    columns += ["source", "inputs", "proposal", "brief", "twin_of"]
     await copy_rows(conn, "runs", columns, (row for at in range(len(packs)) for row in rows(at)))
     if count > _MANY_ROWS:
         # Plans made for the table as it was would scan it whole.

@@ -36,7 +36,7 @@ _SELECT = """
 async def waiting_steps(conn: Connection, batch_id: int, limit: int) -> list[tuple[int, Step]]:
     """The first packs with runs that need a call. Pivots come last, since they may wait for the others."""
     waiting = """SELECT pack, step FROM runs WHERE batch_id = :batch AND closed_at IS NULL AND call_id IS NULL
-                 AND step <> 'finalize' AND state <> 'needs_credential'"""
+                 AND step <> 'finalize' AND state <> 'needs_credential' AND twin_of IS NULL"""
     rows = await fetch_all(
         conn,
         f"""SELECT pack, step FROM ({waiting} AND in_window UNION {waiting} AND NOT in_window) w

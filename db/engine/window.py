@@ -10,10 +10,12 @@ from db.connection import Connection, execute, fetch_all, fetch_one
 
 _WINDOW = "r.batch_id = :batch AND r.closed_at IS NULL AND r.in_window"
 _BACKLOG = "r.batch_id = :batch AND r.closed_at IS NULL AND NOT r.in_window"
+# Apart from twins, which enter the window only once they have their result.
+_TO_CALL = f"{_BACKLOG} AND r.twin_of IS NULL"
 # A run that the next pack of its chain waits for. Any failure, and any pause, lets that pack go ahead.
 _AWAITED = """r.batch_id = :batch AND r.closed_at IS NULL AND r.step IN ('pivot', 'generate') AND r.turn = 1
               AND r.state <> 'needs_credential' AND r.failures = 0 AND r.bad_replies = 0
-              AND r.pack_limit IS NULL AND r.ending IS NULL"""
+              AND r.pack_limit IS NULL AND r.ending IS NULL AND r.twin_of IS NULL"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,13 +60,13 @@ async def admit(conn: Connection, batch_id: int, packs: int, pivot: str | None =
     """
     return await execute(
         conn,
-        f"""WITH head AS (SELECT locale FROM runs r WHERE {_BACKLOG} ORDER BY pack LIMIT 1),
+        f"""WITH head AS (SELECT locale FROM runs r WHERE {_TO_CALL} ORDER BY pack LIMIT 1),
             due AS (SELECT pack, locale
-                    FROM (SELECT DISTINCT ON (pack) pack, follows, locale FROM runs r WHERE {_BACKLOG}
+                    FROM (SELECT DISTINCT ON (pack) pack, follows, locale FROM runs r WHERE {_TO_CALL}
                           ORDER BY pack) p
                     WHERE NOT EXISTS (SELECT FROM runs r WHERE {_AWAITED} AND r.pack = p.follows OFFSET 0)
                     ORDER BY pack LIMIT :packs)
-            UPDATE runs r SET in_window = true WHERE {_BACKLOG} AND pack = ANY (array(
+            UPDATE runs r SET in_window = true WHERE {_TO_CALL} AND pack = ANY (array(
                 SELECT pack FROM due, head
                 WHERE head.locale IS DISTINCT FROM :pivot OR due.locale = head.locale))""",
         batch=batch_id,
@@ -85,11 +87,16 @@ async def admit_ready(conn: Connection, batch_id: int, limit: int) -> int:
 
 
 async def admit_runs(conn: Connection, run_ids: Sequence[int]) -> None:
-    await execute(conn, "UPDATE runs SET in_window = true WHERE id = ANY (:runs)", runs=list(run_ids))
+    """Ahead of their turn. A twin among them stops waiting, and makes its own calls."""
+    statement = """UPDATE runs SET in_window = true, twin_of = CASE WHEN step = 'finalize' THEN twin_of END
+                   WHERE id = ANY (:runs)"""
+    await execute(conn, statement, runs=list(run_ids))
 
 
 async def has_backlog(conn: Connection, batch_id: int) -> bool:
-    statement = f"SELECT pack FROM runs r WHERE {_BACKLOG} ORDER BY pack LIMIT 1"
+    """Twins that wait for another run do not count."""
+    statement = f"""SELECT pack FROM runs r WHERE {_BACKLOG} AND (twin_of IS NULL OR step = 'finalize')
+                    ORDER BY pack LIMIT 1"""
     return bool(await fetch_all(conn, statement, batch=batch_id))
 
 

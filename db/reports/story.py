@@ -11,6 +11,8 @@ async def runs(conn: Connection, line_id: int) -> Sequence[Row]:
         conn,
         """SELECT r.id, r.batch_id, r.workflow_id, r.state, r.reason, r.error, r.source, r.pivot, r.proposal,
                   r.attempts, r.cost_usd, r.created_at, r.closed_at,
+                  (SELECT s.key FROM runs o JOIN segments s ON s.id = o.segment_id
+                   WHERE o.id = r.twin_of) AS twin_of,
                   coalesce(r.brief ->> 'comment', '') AS comment, b.settings ->> 'model' AS model
            FROM runs r JOIN batches b ON b.id = r.batch_id WHERE r.line_id = :id ORDER BY r.id""",
         id=line_id,

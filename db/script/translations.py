@@ -1,9 +1,11 @@
 """Reading and writing a project's lines in bulk."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from operator import attrgetter
 
+from cotton.entries import Entry
 from cotton.script.lines import ScriptLine, ScriptSegment
+from db.attributes import ATTRIBUTE_COLUMNS, entry_of
 from db.connection import Connection, allocate_ids, as_json, copy_rows, execute, fetch_all
 from db.staging import assignments, staged
 
@@ -68,6 +70,30 @@ async def approved(
         limit=limit,
     )
     return [(source, locale, text) for source, locale, text in rows]
+
+
+async def approved_for(
+    conn: Connection,
+    project_id: int,
+    locales: Sequence[str],
+    except_paths: Sequence[str],
+    sources: Iterable[str],
+) -> list[tuple[Entry, str, str, str]]:
+    """Entry, locale, inputs and text of the approved lines with these sources, the latest approval last."""
+    rows = await fetch_all(
+        conn,
+        f"""SELECT s.key, s.text AS source, {ATTRIBUTE_COLUMNS}, l.locale, l.inputs, l.text
+            FROM lines l JOIN segments s ON s.id = l.segment_id JOIN files f ON f.id = s.file_id
+            WHERE l.project_id = :id AND l.locale = ANY(:locales) AND l.state = 'approved'
+              AND l.made_from = l.inputs AND l.text <> s.text AND s.text = ANY(:sources)
+              AND (f.path <> ALL(CAST(:paths AS text[])) OR s.removed_at IS NOT NULL)
+            ORDER BY l.approved_at""",
+        id=project_id,
+        locales=list(locales),
+        paths=list(except_paths),
+        sources=list(sources),
+    )
+    return [(entry_of(row, row.source), row.locale, row.inputs, row.text) for row in rows]
 
 
 async def insert(conn: Connection, project_id: int, lines: Lines, terms: Terms) -> None:

@@ -99,6 +99,8 @@ runs = sa.Table(
     # It has failed a turn, and waits for others with which to form a new pack.
     flag("gathering"),
     flag("in_window"),
+    # The run whose turns this one copies, in place of calls of its own.
+    optional("twin_of", sa.BigInteger),
     # The call in flight that has claimed this run.
     reference("call_id", "calls", nullable=True),
     optional("workflow_id", sa.Text),
@@ -122,6 +124,7 @@ runs = sa.Table(
         "runs_ready", "batch_id", where="closed_at IS NULL AND NOT in_window AND step = 'finalize'"
     ),
     partial_index("runs_gathering", "batch_id", where="closed_at IS NULL AND gathering"),
+    partial_index("runs_twins", "twin_of", where="closed_at IS NULL AND twin_of IS NOT NULL"),
     partial_index("runs_claimed", "call_id", where="call_id IS NOT NULL"),
     partial_index("runs_drafts", "progress_at", where="state = 'draft'"),
 )
