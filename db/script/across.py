@@ -59,17 +59,24 @@ async def related(conn: Connection, project_id: int, locale: str, line_ids: Sequ
         f"SELECT l.id, '{checks}' AS checks FROM {_LINES} WHERE {_IN_LOCALE} AND {group}"
         for checks, group in _GROUPS.items()
     )
-    return await fetch_all(
+    grouped = await fetch_all(
         conn,
         f"""WITH changed AS MATERIALIZED (
-                SELECT {_COLUMNS}, l.made_from_source FROM {_LINES} WHERE l.id = ANY (:ids)),
-            grouped AS (SELECT id, string_to_array(string_agg(checks, ','), ',') AS checks
-                        FROM ({groups}) g GROUP BY id)
-            SELECT {_COLUMNS}, grouped.checks FROM {_LINES} JOIN grouped ON grouped.id = l.id
-            WHERE {_COMPARABLE} {_SCRIPT_ORDER}""",
+                SELECT {_COLUMNS}, l.made_from_source FROM {_LINES} WHERE l.id = ANY (:ids))
+            SELECT id, string_agg(checks, ',') AS checks FROM ({groups}) g GROUP BY id""",
         project=project_id,
         locale=locale,
         ids=list(line_ids),
+    )
+    # In one statement the planner expects groups so large that it reads both tables whole.
+    return await fetch_all(
+        conn,
+        f"""SELECT {_COLUMNS}, string_to_array(g.checks, ',') AS checks
+            FROM {_LINES}
+            JOIN unnest(CAST(:ids AS bigint[]), CAST(:checks AS text[])) g (id, checks) ON g.id = l.id
+            WHERE {_COMPARABLE} {_SCRIPT_ORDER}""",
+        ids=[row.id for row in grouped],
+        checks=[row.checks for row in grouped],
     )
 
 
