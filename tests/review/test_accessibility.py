@@ -14,8 +14,9 @@ from tests.review.game import path_of
 from tests.review.test_browser import sign_in  # noqa: F401
 
 PROJECT = "/projects/{project}"
-# Routes that show no page of their own.
-NOT_PAGES = {"/", "/health"}
+LINE = f"{PROJECT}/lines/{{id}}/{{locale}}"
+# Routes that show no page of their own. Parts are checked inside the pages that fetch them.
+NOT_PAGES = {"/", "/health", f"{LINE}/row", f"{LINE}/locales", f"{PROJECT}/phrases"}
 RUN = """async () => (await axe.run({ resultTypes: ["violations"] })).violations
     .filter(({ impact }) => ["serious", "critical"].includes(impact))
     .flatMap(({ id, nodes }) => nodes.map((node) => `${id} at ${node.target}: ${node.failureSummary}`))"""
@@ -70,6 +71,23 @@ async def line(visit):
     for key, locale in (("toll", "de"), ("lamp", "de"), ("greet", "de"), ("greet", "ja")):
         await visit.page.goto(f"/projects/{visit.site.project}{path_of(await visit.site.line(key, locale))}")
         yield
+    await visit.page.keyboard.press("c")
+    await visit.page.wait_for_load_state("networkidle")
+    yield
+
+
+async def scene(visit):
+    await visit.site.decide(await visit.site.line("leave"), "approve")
+    await visit.open("?locale=de&file=script.csv&scene=gate")
+    yield
+    await visit.page.keyboard.press("e")
+    await visit.page.locator("textarea:focus").wait_for()
+    yield
+
+
+async def replace(visit):
+    await visit.open("?locale=de&find=e&replace={")
+    yield
 
 
 async def sample(visit):
@@ -94,7 +112,10 @@ PAGES = {
     "/new-batch": as_it_opens,
     PROJECT: overview,
     f"{PROJECT}/queue": queue,
-    f"{PROJECT}/lines/{{id}}/{{locale}}": line,
+    LINE: line,
+    f"{PROJECT}/scenes": as_it_opens,
+    f"{PROJECT}/scene": scene,
+    f"{PROJECT}/replace": replace,
     f"{PROJECT}/sample": sample,
     f"{PROJECT}/glossary": as_it_opens,
     f"{PROJECT}/cast": as_it_opens,
