@@ -119,7 +119,8 @@ for (const form of $$("form.filters")) {
 }
 
 $("#sign-out").addEventListener("click", async () => {
-  await fetch("/sign-out", { method: "POST" });
+  const response = await fetch("/sign-out", { method: "POST" }).catch(() => null);
+  if (!response?.ok && response?.status !== 401) return toast("You are still signed in: Cotton is not answering. Try again.", true);
   sessionStorage.clear();
   location.assign("/sign-in");
 });
