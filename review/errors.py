@@ -10,6 +10,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
+from cotton.checkout.guidance_edits import Overtaken
 from cotton.checks.findings import Finding
 from cotton.errors import CottonError, InputError
 from cotton_services.decisions import ChecksFailed, Conflict
@@ -52,7 +53,7 @@ def _explain(error: Exception) -> tuple[int, str]:
             return 422, f"{place}: {first['msg'].removeprefix('Value error, ')}".encode(
                 errors="replace"
             ).decode()
-        case Conflict():
+        case Conflict() | Overtaken():
             return 409, str(error)
         case InputError():
             return 422, str(error)

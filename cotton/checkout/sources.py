@@ -29,6 +29,8 @@ class Guidance:
     cast: tuple[CastEntry, ...] = ()
     styles: Mapping[str, str] = field(default_factory=dict)
     synopsis: Synopsis = field(default_factory=Synopsis)
+    # As the checkout's files last held it, while edits in the review app make it differ from that.
+    filed: "Guidance | None" = None
 
 
 @dataclass(frozen=True, slots=True)

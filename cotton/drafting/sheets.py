@@ -1,17 +1,16 @@
 """A draft's rows as CSV files, which a spreadsheet opens and Cotton reads as a glossary and a cast sheet."""
 
-import csv
-import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import astuple, fields
 
 from cotton.drafting.rows import CastRow, Evidence, TermRow
 from cotton.guidance.cast import FOR_PEOPLE, CastEntry
+from cotton.guidance.writing import write_sheet
 
 
 def glossary_csv(rows: Sequence[TermRow], locales: Sequence[str]) -> bytes:
     header = ("term", *locales, "kind", "note", "category", "count", "example", "settled")
-    return _csv([header, *(_term_cells(row, locales) for row in rows)])
+    return write_sheet([header, *(_term_cells(row, locales) for row in rows)])
 
 
 def _term_cells(row: TermRow, locales: Sequence[str]) -> list[str]:
@@ -23,19 +22,10 @@ def _term_cells(row: TermRow, locales: Sequence[str]) -> list[str]:
 def cast_csv(rows: Sequence[CastRow]) -> bytes:
     header = (*(one.name for one in fields(CastEntry)), f"{FOR_PEOPLE} lines", f"{FOR_PEOPLE} evidence")
     cells = ((*astuple(row.entry), str(row.lines), "\n".join(map(_cited, row.evidence))) for row in rows)
-    return _csv([header, *cells])
+    return write_sheet([header, *cells])
 
 
 def _cited(evidence: Evidence) -> str:
     # A gettext key is the text itself.
     key = "" if evidence.text[:20].rstrip("…") in " ".join(evidence.key.split()) else f", {evidence.key[:80]}"
     return f"{evidence.of}: {evidence.text} ({evidence.file}{key})"
-
-
-def _csv(rows: Iterable[Sequence[str]]) -> bytes:
-    text = io.StringIO()
-    # A space keeps a spreadsheet from running a cell as a formula, and Cotton's readers strip it.
-    safe = ([f" {cell}" if cell.startswith(("=", "+", "-", "@")) else cell for cell in row] for row in rows)
-    csv.writer(text).writerows(safe)
-    # Without the mark, Excel takes the file for one in the system's code page.
-    return text.getvalue().encode("utf-8-sig")

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from cotton.checkout import disk
 from cotton.checkout.config import CONFIG, Checkout, StyleFile
+from cotton.checkout.guidance_rows import merge
 from cotton.checkout.sources import Guidance, Source
 from cotton.guidance.cast import read_cast
 from cotton.guidance.glossary import read_glossary
@@ -38,10 +39,13 @@ class Guides:
         return cls(checkout, source, {}, Guidance(styles=styles))._with(names)
 
     def completed(self, project: Project | None) -> "Guides":
-        """What is not named stays as it was, so that leaving out a flag makes no line stale."""
+        """What is not named stays as it was, so that leaving out a flag makes no line stale.
+
+        The edits that were made in the review app are merged in.
+        """
         if project is None:
             return self
-        stored, own = project.guidance, self.guidance
+        stored, own = project.guidance.filed or project.guidance, self.guidance
         kept = Guidance(
             own.terms if "glossary" in self.names else stored.terms,
             own.cast if "cast" in self.names else stored.cast,
@@ -53,7 +57,10 @@ class Guides:
         present = {
             kind: name for kind, name in names.items() if name and (self.checkout.root / name).is_file()
         }
-        return replace(self, guidance=kept)._with(present)
+        read = replace(self, guidance=kept)._with(present)
+        if project.guidance.filed is None:
+            return read
+        return replace(read, guidance=merge(stored, read.guidance, project.guidance, read.names))
 
     @property
     def remembered(self) -> dict[str, str]:

@@ -1,6 +1,7 @@
 """Projects and their source files."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -18,7 +19,10 @@ async def find(conn: Connection, name: str) -> Project | None:
     if row is None:
         return None
     settings = BatchSettings.model_validate(row.settings)
-    return Project(row.id, row.name, settings, guidance_of(row), row.checkout, row.exports)
+    guidance = guidance_of(row)
+    if row.filed_guidance:
+        guidance = replace(guidance, filed=_GUIDANCE.validate_python(row.filed_guidance))
+    return Project(row.id, row.name, settings, guidance, row.checkout, row.exports)
 
 
 def guidance_of(row: Row) -> Guidance:
@@ -45,9 +49,11 @@ async def save_guidance(conn: Connection, project_id: int, guidance: Guidance) -
     await execute(
         conn,
         """UPDATE projects SET glossary = CAST(:terms AS jsonb), cast_sheet = CAST(:cast AS jsonb),
-                               styles = CAST(:styles AS jsonb), synopsis = CAST(:synopsis AS jsonb)
+                               styles = CAST(:styles AS jsonb), synopsis = CAST(:synopsis AS jsonb),
+                               filed_guidance = CAST(:filed AS jsonb)
            WHERE id = :id""",
         id=project_id,
+        filed=as_json(guidance.filed) if guidance.filed else None,
         terms=as_json(guidance.terms),
         cast=as_json(guidance.cast),
         styles=as_json(dict(guidance.styles)),

@@ -1,12 +1,13 @@
 """The declared schema. The migrations must produce exactly this."""
 
-from db.tables import access, across, bulk, inquiries, people, samples, script, spending, work
+from db.tables import access, across, bulk, drafts, inquiries, people, samples, script, spending, work
 from db.tables.base import metadata
 
 __all__ = [
     "access",
     "across",
     "bulk",
+    "drafts",
     "inquiries",
     "metadata",
     "people",

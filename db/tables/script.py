@@ -1,7 +1,7 @@
 """A game's script and its translations as they stand."""
 
 import sqlalchemy as sa
-from sqlalchemy.dialects.postgresql import ARRAY
+from sqlalchemy.dialects.postgresql import ARRAY, JSONB
 
 from cotton.engine.states import LineState, Origin
 from cotton.entries import ATTRIBUTES
@@ -32,6 +32,8 @@ projects = sa.Table(
     json_list("cast_sheet"),
     json_map("styles"),
     json_map("synopsis"),
+    # The four above as the checkout's files last held them, while edits in the review app make them differ.
+    optional("filed_guidance", JSONB),
     # Where the checkout was and which of its files hold the glossary and the cast.
     json_map("checkout"),
     # The files that were last written, relative to the checkout.

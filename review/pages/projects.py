@@ -1,17 +1,13 @@
-"""The list of projects, a project's overview and guidance, and the form for a new batch."""
+"""The list of projects, a project's overview, and the form for a new batch."""
 
-from typing import Annotated
-
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, Request, Response
 from fastapi.responses import RedirectResponse
 
 from cotton.formats import SUFFIXES
-from db.connection import snapshot
 from db.engine import workers
 from db.reports import overview
-from review import guidance
 from review.access import InProject, Operator, Visitor
-from review.api import projects
+from review.api import figures, projects
 from review.guard import MAX_UPLOAD_BYTES
 from review.rendering import link, render
 
@@ -34,23 +30,16 @@ async def overview_page(request: Request, visit: Visitor, project: InProject) ->
     async with visit.database.connect() as conn:
         working = await workers.any_background(conn)
     shown = await projects.get_project(visit, project)
-    return render(request, "overview.html", project=project.name, overview=shown, working=working)
-
-
-@router.get("/projects/{project}/glossary")
-async def glossary_page(
-    request: Request, visit: Visitor, project: InProject, query: Annotated[guidance.GlossaryQuery, Query()]
-) -> Response:
-    async with snapshot(visit.database) as conn:
-        page = await guidance.glossary(conn, project.id, query)
-        locales = await overview.locales(conn, project.id)
-    return render(request, "glossary.html", project=project.name, page=page, query=query, locales=locales)
-
-
-@router.get("/projects/{project}/cast")
-async def cast_page(request: Request, visit: Visitor, project: InProject, q: str = "") -> Response:
-    cast = await projects.get_cast(visit, project, q)
-    return render(request, "cast.html", project=project.name, cast=cast, q=q)
+    spending, quality = await figures.get_spending(visit, project), await figures.get_quality(visit, project)
+    return render(
+        request,
+        "overview.html",
+        project=project.name,
+        overview=shown,
+        spending=spending,
+        quality=quality,
+        working=working,
+    )
 
 
 @router.get("/new-batch")

@@ -98,6 +98,12 @@ async def sample(visit):
     yield
 
 
+async def draft(visit):
+    await visit.site.api.post("/draft", json={"candidates_only": True})
+    await visit.open()
+    yield
+
+
 async def people(visit):
     await visit.site.token("rita", Role.REVIEWER, visit.site.project, ("de",))
     await visit.site.engine.execute("UPDATE tokens SET expires_at = now() WHERE name = 'rita'")
@@ -119,6 +125,9 @@ PAGES = {
     f"{PROJECT}/sample": sample,
     f"{PROJECT}/glossary": as_it_opens,
     f"{PROJECT}/cast": as_it_opens,
+    f"{PROJECT}/styles": as_it_opens,
+    f"{PROJECT}/synopsis": as_it_opens,
+    f"{PROJECT}/draft": draft,
     f"{PROJECT}/people": people,
 }
 

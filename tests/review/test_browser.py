@@ -235,7 +235,7 @@ async def test_text_stays_text_in_any_direction_and_theme(site, sign_in):
         "ltr",
     )
 
-    await page.get_by_role("link", name="Glossary").click()
+    await page.get_by_role("link", name="Guidance").click()
     await page.get_by_role("link", name="1 segment").click()
     await expect(page.locator(".queue .name a")).to_have_text(["lamp"])
     await page.get_by_role("link", name="Random sample").click()

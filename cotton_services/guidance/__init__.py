@@ -1,0 +1,1 @@
+"""Editing and drafting a project's guidance without a checkout."""

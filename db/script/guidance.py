@@ -1,0 +1,23 @@
+"""What a change of guidance reads and writes beside the project's own row."""
+
+from collections.abc import Sequence
+
+from cotton.script.lines import ScriptSegment
+from db.connection import Connection, execute, fetch_one
+from db.staging import staged
+
+
+async def save_terms(conn: Connection, segments: Sequence[ScriptSegment]) -> None:
+    if segments:
+        async with staged(conn, "segments", ("id", "terms"), ((one.id, list(one.terms)) for one in segments)):
+            await execute(
+                conn, "UPDATE segments s SET terms = staged.terms FROM staged WHERE s.id = staged.id"
+            )
+
+
+async def under_way(conn: Connection, line_ids: Sequence[int]) -> int:
+    """How many of the lines a batch has yet to finish."""
+    statement = """SELECT count(*) AS lines FROM runs r JOIN batches b ON b.id = r.batch_id
+                   WHERE r.line_id = ANY (CAST(:ids AS bigint[])) AND r.closed_at IS NULL
+                     AND b.ended_at IS NULL"""
+    return int((await fetch_one(conn, statement, ids=list(line_ids))).lines)
