@@ -17,7 +17,7 @@ PROJECT = "/projects/{project}"
 LINE = f"{PROJECT}/lines/{{id}}/{{locale}}"
 # Routes that show no page of their own. Parts are checked inside the pages that fetch them.
 NOT_PAGES = {"/", "/health", f"{LINE}/row", f"{LINE}/locales", f"{PROJECT}/phrases"}
-RUN = """async () => (await axe.run({ resultTypes: ["violations"] })).violations
+RUN = """async (within) => (await axe.run(within, { resultTypes: ["violations"] })).violations
     .filter(({ impact }) => ["serious", "critical"].includes(impact))
     .flatMap(({ id, nodes }) => nodes.map((node) => `${id} at ${node.target}: ${node.failureSummary}`))"""
 # The page's own handlers, which may leave it, do not hear of this.
@@ -72,7 +72,7 @@ async def line(visit):
         await visit.page.goto(f"/projects/{visit.site.project}{path_of(await visit.site.line(key, locale))}")
         yield
     await visit.page.keyboard.press("c")
-    await visit.page.wait_for_load_state("networkidle")
+    await visit.page.locator("#uses table").wait_for()
     yield
 
 
@@ -82,6 +82,10 @@ async def scene(visit):
     yield
     await visit.page.keyboard.press("e")
     await visit.page.locator("textarea:focus").wait_for()
+    yield
+    await visit.page.keyboard.press("Escape")
+    await visit.page.keyboard.press("l")
+    await visit.page.locator("dialog[open] .entry").first.wait_for()
     yield
 
 
@@ -142,11 +146,11 @@ def axe():
     return script.read_text(encoding="utf-8")
 
 
-async def findings(page):
+async def findings(page, within="html"):
     found = []
     for theme in ("light", "dark"):
         await page.emulate_media(color_scheme=theme)
-        found += [f"{page.url}, {theme}: {finding}" for finding in await page.evaluate(RUN)]
+        found += [f"{page.url}, {theme}: {finding}" for finding in await page.evaluate(RUN, within)]
     return found
 
 
@@ -167,7 +171,7 @@ async def test_a_page_has_no_serious_finding(axe, site, keyed, sign_in, route): 
         if dialogs is None:
             for dialog in (dialogs := await page.query_selector_all("dialog:not([open])")):
                 await dialog.evaluate("dialog => dialog.showModal()")
-                found += await findings(page)
+                found += await findings(page, "dialog[open]")
                 await dialog.evaluate(DISMISS)
 
     assert dialogs is not None
