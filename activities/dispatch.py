@@ -16,7 +16,7 @@ from temporalio.exceptions import ApplicationError
 
 from activities.packs.settle import abandon_lapsed
 from activities.runtime.context import Activities, Context, beating
-from activities.runtime.cycles import Cycles
+from activities.runtime.cycles import ONLY_WAITING, Cycles
 from cotton.contracts import SEGMENT_WORKFLOW, BatchStatus
 from cotton.engine.advice import advise_on
 from cotton.engine.states import ACTOR, BatchState
@@ -103,7 +103,7 @@ class Dispatcher(Activities):
             resting = quiet and not (batch.may_spend and any(not run.parked for run in open_runs))
             submitted = bool(await submissions.awaited(conn, batch.id))
             mark = await database_mark(conn)
-            crowd = await self._note_cycle(conn, batch, under_way=bool(open_runs))
+            slowed = await self._note_cycle(conn, batch, open_runs, due)
         await asyncio.gather(*(start_segment(context, batch, start, mark) for start in starts))
         if batch.ended:
             self._compared.pop(batch.id, None)
@@ -115,7 +115,7 @@ class Dispatcher(Activities):
             locales=batch.locales,
             searchable=context.searchable,
             done=batch.ended and quiet and not submitted,
-            seconds=crowd
+            seconds=slowed
             * seconds_to_rest(
                 batch.settings,
                 batch.reason,
@@ -129,12 +129,20 @@ class Dispatcher(Activities):
             mark=mark,
         )
 
-    async def _note_cycle(self, conn: Connection, batch: Batch, *, under_way: bool) -> int:
-        """Keeps the batch's pace, and returns how many times as long it is to rest."""
+    async def _note_cycle(
+        self, conn: Connection, batch: Batch, open_runs: list[OpenRun], started: list[int]
+    ) -> int:
+        """Keeps the batch's pace, and returns how many times as long as usual it is to rest."""
         running = batch.state is BatchState.RUNNING and not batch.settings.economy
         if running and self._cycles.count_is_due(batch.id):
             await paces.note(conn, batch.id, await window.open_count(conn, batch.id))
-        return self._cycles.crowd(batch.id, running=running and under_way) if batch.urgent else 1
+        if not batch.urgent:
+            return 1
+        crowd = self._cycles.crowd(batch.id, running=running and bool(open_runs))
+        all_going = all(run.id in started or (run.advancing and not run.gathering) for run in open_runs)
+        if running and open_runs and all_going and not await window.has_backlog(conn, batch.id):
+            return max(crowd, ONLY_WAITING)
+        return crowd
 
     async def _free_orphans(self, batch: Batch, mark: str) -> None:
         """Has the next cycle start a line again whose workflow was cancelled, terminated or never its own."""

@@ -13,7 +13,7 @@ from cotton_services.decisions import Conflict, Seen, require_in_script, vet
 from cotton_services.recording import Vetted, compared, store_approvals, take_back
 from db.connection import Connection, Database, Row
 from db.locks import lock_project
-from db.script import bulk, decisions
+from db.script import bulk, deciding, decisions
 from db.views import View
 
 
@@ -42,12 +42,15 @@ class Undone(View):
 
 @asynccontextmanager
 async def changing(
-    database: Database, project_id: int, line_ids: Sequence[int]
+    database: Database, project_id: int, line_ids: Sequence[int], *, approving: bool = False
 ) -> AsyncIterator[tuple[Connection, list[Row]]]:
     """One transaction on the lines. The checks across lines follow it, since they may take a whole locale."""
     changed = defaultdict(list)
     async with database.begin() as conn:
-        await lock_project(conn, project_id, shared=False)
+        if approving:
+            await deciding.hold_lines(conn, project_id, line_ids)
+        else:
+            await lock_project(conn, project_id, shared=False)
         lines = await decisions.load_lines(conn, line_ids)
         yield conn, lines
         for old, new in zip(lines, await decisions.load_lines(conn, line_ids), strict=True):
@@ -77,7 +80,7 @@ async def approve_all(
             except InputError as error:
                 refused[line.id] = error
 
-    async with changing(database, project_id, list(seen)) as (conn, lines):
+    async with changing(database, project_id, list(seen), approving=True) as (conn, lines):
         await asyncio.to_thread(sort, lines)
         if not passed:
             return Outcome(None, {}, refused)

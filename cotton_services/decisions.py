@@ -17,7 +17,7 @@ from cotton.formats.limits import MAX_TEXT
 from cotton.guidance.terms import Term
 from cotton.script.lines import FileReason
 from cotton.text import is_storable
-from cotton_services.across import compare
+from cotton_services.across import compare_decided
 from cotton_services.line_checks import check_text, granted_for, subject_of
 from cotton_services.recording import Vetted, compared, store_approvals, take_back
 from cotton_services.redo import open_redo
@@ -25,7 +25,7 @@ from cotton_services.sampling import mark_decision
 from db.connection import Connection, Database, Row
 from db.engine import runs
 from db.locks import lock_project
-from db.script import decisions
+from db.script import deciding, decisions
 
 _TERMS = TypeAdapter(tuple[Term, ...])
 
@@ -191,7 +191,7 @@ async def send_back(
         raise InputError("A line is sent back with a comment", "Say what the next translation should fix.")
     if account is None:
         raise InputError("No worker has an API key", "Start `cotton serve` with ANTHROPIC_API_KEY set.")
-    async with _deciding(database, line_id, actor, seen) as (conn, line):
+    async with _deciding(database, line_id, actor, seen, opens_batch=True) as (conn, line):
         await runs.supersede(conn, [line.id], reason=Action.SEND_BACK, actor=actor)
         line = await decisions.load_line(conn, line.id)
         terms = _TERMS.validate_python(line.terms)
@@ -209,7 +209,7 @@ async def undo(database: Database, line_id: int, *, actor: str, decision_id: int
     If the decision interrupted the model's work, the result names the batch that takes it up again.
     The caller starts that batch.
     """
-    async with _deciding(database, line_id, actor, None) as (conn, line):
+    async with _deciding(database, line_id, actor, None, opens_batch=True) as (conn, line):
         last = await decisions.undoable(conn, line.id)
         if last is None or decision_id not in (None, last.id):
             raise InputError(
@@ -248,17 +248,23 @@ async def _deciding(
     seen: Seen | None,
     text: str | None = None,
     comparing: bool = True,
+    *,
+    opens_batch: bool = False,
 ) -> AsyncIterator[tuple[Connection, Row]]:
     """A transaction on a line that is still as the person saw it. Otherwise their text is kept aside."""
     async with database.begin() as conn:
-        # Exclusive, so that no workflow, patch or other person changes the line between reading and writing.
-        await lock_project(conn, await decisions.project_of(conn, line_id), shared=False)
+        # No workflow, patch or other person may change the line between reading and writing.
+        project_id = await decisions.project_of(conn, line_id)
+        if opens_batch:
+            await lock_project(conn, project_id, shared=False)
+        else:
+            await deciding.hold_lines(conn, project_id, [line_id])
         line = await decisions.load_line(conn, line_id)
         require_in_script(line)
         if seen is None or seen.matches(line):
             yield conn, line
             if comparing and compared(await decisions.load_line(conn, line_id)) != compared(line):
-                await compare(conn, line.project_id, {line.locale: [line.id]})
+                await compare_decided(conn, line)
             return
         if text is not None:
             await decisions.record_changes(conn, "conflict", [(line.id, text, line.state)], actor=actor)

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from cotton_model.claude import Claude
 
 T = TypeVar("T")
-WAKE_TIMEOUT = timedelta(seconds=2)
+WAKE_TIMEOUT = timedelta(seconds=10)
 
 
 @dataclass(frozen=True)

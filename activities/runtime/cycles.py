@@ -6,6 +6,8 @@ from cotton.engine.pace import SAMPLE_SECONDS
 
 # A small batch rests at most so many times as long as it would alone.
 MOST_SLOWED = 40
+# And so many times if each of its lines has a workflow, since the last to end wakes it.
+ONLY_WAITING = 20
 _FORGET_SECONDS = 15
 
 

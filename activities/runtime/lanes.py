@@ -13,10 +13,10 @@ from typing import TypeVar
 T = TypeVar("T")
 
 # Requests that compete for the worker. One that waits for the model's reply does not.
-AT_ONCE = 6
-LOOK_SECONDS = 0.05
+AT_ONCE = 8
+LOOK_SECONDS = 0.1
 # A request that was called and has not come by then was terminated, or has gone to another worker.
-CALL_SECONDS = 5
+CALL_SECONDS = 15
 
 
 @dataclass

@@ -4,19 +4,21 @@ from collections.abc import Sequence
 
 from db.connection import Connection, fetch_all, fetch_one
 
-# A batch that is older and in no call waits for something else, such as another batch.
-_FRESH_SECONDS = 10
+# A batch that is older and in no call is held up by something other than the worker.
+_FRESH_SECONDS = 30
 
 
 async def busy(conn: Connection, project: str) -> int:
-    """The project's new small batches that are running and not waiting for a reply."""
+    """The project's new small batches that are running and wait neither for a reply nor for another batch."""
     row = await fetch_one(
         conn,
         f"""SELECT count(*) FROM batches b
             WHERE project_id = (SELECT id FROM projects WHERE name = :project) AND state = 'running'
               AND urgent AND created_at > now() - interval '{_FRESH_SECONDS} seconds'
               AND id NOT IN (SELECT batch_id FROM calls WHERE outcome IS NULL
-                             AND created_at < now() - interval '0.5 seconds')""",
+                             AND created_at < now() - interval '1 second')
+              AND (created_at > now() - interval '3 seconds'
+                   OR EXISTS (SELECT FROM runs WHERE batch_id = b.id AND closed_at IS NULL))""",
         project=project,
     )
     return int(row[0])

@@ -1,5 +1,6 @@
 """What lets a person decide on a line while a registration is under way."""
 
+import asyncio
 from collections.abc import Sequence
 
 from psycopg.errors import DeadlockDetected, LockNotAvailable
@@ -8,28 +9,36 @@ from sqlalchemy.exc import OperationalError
 from db.connection import Connection, Row, execute, fetch_all, fetch_one
 from db.locks import lock_decisions
 
+_OPEN_RUNS = "runs WHERE line_id = ANY (:ids) AND closed_at IS NULL"
+# In the order in which workers lock them.
 _HELD = (
-    """SELECT FROM batches WHERE id IN (SELECT batch_id FROM runs WHERE line_id = :id AND closed_at IS NULL)
-       FOR NO KEY UPDATE""",
-    "SELECT FROM runs WHERE line_id = :id AND closed_at IS NULL FOR NO KEY UPDATE",
-    """SELECT FROM lines l JOIN lines own ON own.id = :id AND l.segment_id = own.segment_id
+    f"SELECT FROM batches WHERE id IN (SELECT batch_id FROM {_OPEN_RUNS}) ORDER BY id FOR NO KEY UPDATE",
+    f"SELECT FROM {_OPEN_RUNS} ORDER BY id FOR NO KEY UPDATE",
+    """SELECT FROM lines l JOIN lines own ON own.id = ANY (:ids) AND l.segment_id = own.segment_id
        WHERE l.id = own.id OR l.pivot_locale = own.locale ORDER BY l.id FOR NO KEY UPDATE OF l""",
 )
+_AGAIN_SECONDS = 0.3
 
 
-async def hold_line(conn: Connection, project_id: int, line_id: int) -> bool:
-    """Locks all that a decision writes. If that takes long, it rolls back, since others wait behind it."""
-    await lock_decisions(conn, project_id)
-    await execute(conn, "SET LOCAL lock_timeout = '200ms'")
+async def hold_lines(conn: Connection, project_id: int, line_ids: Sequence[int]) -> None:
+    """Locks all that a decision on the lines writes. It waits for a registration only if that writes them."""
+    while not await try_holding(conn, project_id, line_ids):
+        await asyncio.sleep(_AGAIN_SECONDS)
+
+
+async def try_holding(conn: Connection, project_id: int, line_ids: Sequence[int]) -> bool:
+    """Gives all up if a row stays locked, since other decisions and the registration wait behind it."""
     try:
-        for statement in _HELD:
-            await execute(conn, statement, id=line_id)
+        async with conn.begin_nested():
+            await lock_decisions(conn, project_id)
+            await execute(conn, "SET LOCAL lock_timeout = '200ms'")
+            for statement in _HELD:
+                await execute(conn, statement, ids=list(line_ids))
+            await execute(conn, "SET LOCAL lock_timeout TO DEFAULT")
     except OperationalError as error:
-        if not isinstance(error.orig, LockNotAvailable | DeadlockDetected):
-            raise
-        await conn.rollback()
-        return False
-    await execute(conn, "SET LOCAL lock_timeout TO DEFAULT")
+        if isinstance(error.orig, LockNotAvailable | DeadlockDetected):
+            return False
+        raise
     return True
 
 
