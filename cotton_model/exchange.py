@@ -101,6 +101,8 @@ class Usage:
     cache_write_5m_tokens: int = 0
     cache_write_1h_tokens: int = 0
     cache_read_tokens: int = 0
+    # A part of the output. It serves estimates, and is billed with the rest.
+    thinking_tokens: int = field(default=0, compare=False)
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,6 +11,18 @@ from importlib.resources import files
 from cotton.engine.settings import PSEUDO, Price
 from cotton.errors import InputError
 
+# In tokens. The provider does not cache a shorter prefix.
+_CACHE_MINIMUMS = {"claude-haiku-4-5": 4_096, "claude-sonnet-5": 1_024}
+_USUAL_CACHE_MINIMUM = 512
+
+
+def cache_minimum(model: str) -> int:
+    return _CACHE_MINIMUMS.get(_undated(model), _USUAL_CACHE_MINIMUM)
+
+
+def _undated(model: str) -> str:
+    return re.sub(r"-\d{8}$", "", model)
+
 
 def prices_for(models: Iterable[str], extra: Mapping[str, Price]) -> dict[str, Price]:
     """The price of each paid model. Without one no budget could hold, so an unpriced model is refused."""
@@ -25,7 +37,7 @@ def _published() -> dict[str, Price]:
 
 
 def _look_up(model: str, table: Mapping[str, Price]) -> Price:
-    if price := table.get(model) or table.get(re.sub(r"-\d{8}$", "", model)):
+    if price := table.get(model) or table.get(_undated(model)):
         return price
     close = get_close_matches(model, table, n=1, cutoff=0.7)
     add = f"Did you mean {close[0]}? If not, add" if close else "Add"

@@ -1,14 +1,17 @@
 """What can be trusted in a reply, whatever its task."""
 
 import json
+import math
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, Field, ValidationError
 
 from cotton_model.exchange import Failure, Fault, Reply, Task, Usage
+from cotton_model.prompts import BYTES_PER_TOKEN
 from cotton_model.tasks import TASKS
 
 T = TypeVar("T")
@@ -36,7 +39,9 @@ def read_message(message: Any, task: Task, lines: int, request_id: str | None = 
     except (ValidationError, LookupError, TypeError):
         problem = "the server answered with something other than a message"
         return Failure(Fault.TRANSPORT, problem, maybe_billed=True, request_id=request_id)
-    stop = message.get("stop_reason")
+    # What the text does not account for. An estimate counts text the same way, so its error cancels out.
+    thinking = usage.output_tokens - math.ceil(len(_text(message).encode(errors="replace")) / BYTES_PER_TOKEN)
+    usage, stop = replace(usage, thinking_tokens=max(thinking, 0)), message.get("stop_reason")
     if stop == "refusal":
         return Reply("refused", usage, request_id=request_id)
     if stop in ("max_tokens", "model_context_window_exceeded"):
@@ -60,11 +65,17 @@ def _usage(fields: object) -> Usage:
     )
 
 
+def _text(message: dict[str, Any]) -> str:
+    with suppress(LookupError, TypeError):
+        if isinstance(text := [one["text"] for one in message["content"] if one["type"] == "text"][-1], str):
+            return text
+    return ""
+
+
 def _items(message: dict[str, Any]) -> list[dict[str, Any]]:
     try:
-        text = [block["text"] for block in message["content"] if block["type"] == "text"][-1]
         # A local server may ignore the schema, and its model may then put the JSON in a code fence.
-        answer = json.loads(text.strip().removeprefix("```json").strip("`"))
+        answer = json.loads(_text(message).strip().removeprefix("```json").strip("`"))
         return [item for item in answer["lines"] if isinstance(item, dict)]
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         return []

@@ -17,7 +17,7 @@ from cotton_model.exchange import Prompt
 from cotton_model.tasks import TASKS
 from cotton_services import pauses, register
 from db.connection import Connection
-from db.engine import accounts, batches, questions, window
+from db.engine import accounts, batches, experience, questions, window
 from db.engine.batches import Batch
 from db.engine.questions import NewQuestion, Outcome
 from db.reports import overview
@@ -66,7 +66,8 @@ async def estimate(conn: Connection, inquiry: Inquiry) -> Estimate:
     """For the questions that the project has no answer to yet. Nothing is written."""
     project_id = await overview.project_id(conn, inquiry.project)
     known = await questions.known_answers(conn, project_id, inquiry.digests) if project_id else {}
-    return estimate_prompts(_unanswered(inquiry, known), _settings(inquiry))
+    learned = await experience.of_project(conn, project_id) if project_id else None
+    return estimate_prompts(_unanswered(inquiry, known), _settings(inquiry), learned)
 
 
 def _unanswered(inquiry: Inquiry, known: Container[str]) -> list[Prompt]:

@@ -23,6 +23,7 @@ from cotton_model import estimate as estimates
 from cotton_model.prices import prices_for
 from cotton_services import returns
 from cotton_services.batches import open_batch
+from cotton_services.estimates import estimate_plan
 from cotton_services.saving import live_segments, save_plan
 from db.connection import Connection
 from db.engine.batches import Batch
@@ -110,7 +111,7 @@ def priced(settings: BatchSettings) -> BatchSettings:
 
 
 def estimate(planned: Plan) -> estimates.Estimate:
-    return estimates.estimate(planned.wanted, planned.settings, _guides(planned))
+    return estimate_plan(planned, _guides(planned))
 
 
 async def commit_plan(conn: Connection, planned: Plan) -> Batch:

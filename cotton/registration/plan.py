@@ -11,6 +11,7 @@ from cotton.checkout.existing import ExistingTranslations, Files
 from cotton.checkout.merge import Outcome
 from cotton.checkout.rehoming import Orphanage
 from cotton.checkout.sources import Guidance, Source
+from cotton.engine.experience import Experience
 from cotton.engine.settings import BatchSettings
 from cotton.engine.specs import RunSpec
 from cotton.fonts.font import Font
@@ -126,6 +127,8 @@ class Plan:
     outdated: list[tuple[ScriptSegment, ScriptLine, str]] = field(default_factory=list)
     # By file, key and locale, a number that twins have in common.
     twins: dict[tuple[str, str, str], int] = field(default_factory=dict)
+    # Looked up only for a plan that is to be estimated.
+    experience: Experience = field(default_factory=Experience)
 
     @property
     def locales(self) -> tuple[str, ...]:

@@ -12,9 +12,10 @@ from cotton_model.estimate import Estimate
 from cotton_services import register
 from cotton_services.across import compare
 from db.connection import Connection, Database, Row, snapshot
-from db.engine import batches
+from db.engine import batches, experience
 from db.engine.batches import Batch
 from db.locks import lock_decisions
+from db.reports import overview
 from db.script import deciding
 
 # After so many plans that decisions have overtaken, people wait for the next.
@@ -92,7 +93,7 @@ async def start_batch(database: Database, job: Job, confirmation: Confirmation |
                 return Started(request, first)
             plan = await job.plan(conn, request)
             job.admit(plan)
-            if confirmation and (estimate := _estimate_above(plan, confirmation.above_usd)):
+            if confirmation and (estimate := await _estimate_above(conn, plan, confirmation.above_usd)):
                 # Nobody waits on the project's lock while a person thinks, so the plan is made again.
                 await conn.rollback()
                 confirmation.ask(estimate)
@@ -120,11 +121,17 @@ def _by_locale(lines: Sequence[Row]) -> dict[str, list[int]]:
 async def preview(database: Database, job: Job) -> Plan:
     """What `start_batch` would register. Nothing is written."""
     async with snapshot(database) as conn:
-        return await job.plan(conn, await job.request(conn))
+        return await _experienced(conn, await job.plan(conn, await job.request(conn)))
 
 
-def _estimate_above(plan: Plan, limit_usd: Decimal) -> Estimate | None:
+async def _experienced(conn: Connection, plan: Plan) -> Plan:
+    if plan.due_lines and (project_id := await overview.project_id(conn, plan.request.project)):
+        plan.experience = await experience.of_project(conn, project_id)
+    return plan
+
+
+async def _estimate_above(conn: Connection, plan: Plan, limit_usd: Decimal) -> Estimate | None:
     if plan.settings.pseudo:
         return None
-    estimate = register.estimate(plan)
+    estimate = register.estimate(await _experienced(conn, plan))
     return estimate if estimate.cost_usd > limit_usd else None

@@ -145,7 +145,7 @@ async def close(
     error: str | None = None,
 ) -> None:
     """Turns a reservation into spending, uncertain spending or nothing, and frees the call's runs."""
-    kinds = ("input", "output", "cache_write_5m", "cache_write_1h", "cache_read")
+    kinds = ("input", "output", "cache_write_5m", "cache_write_1h", "cache_read", "thinking")
     await execute(
         conn,
         """WITH budget AS (UPDATE batches SET reserved_usd = reserved_usd - :released,
@@ -154,7 +154,8 @@ async def close(
            freed AS (UPDATE runs SET call_id = NULL WHERE call_id = :id)
            UPDATE calls SET outcome = :outcome, cost_usd = :cost, request_id = :request_id, error = :error,
                   input_tokens = :input, output_tokens = :output, cache_write_5m_tokens = :cache_write_5m,
-                  cache_write_1h_tokens = :cache_write_1h, cache_read_tokens = :cache_read, ended_at = now()
+                  cache_write_1h_tokens = :cache_write_1h, cache_read_tokens = :cache_read,
+                  thinking_tokens = :thinking, ended_at = now()
            WHERE id = :id""",
         id=call.id,
         batch=call.batch_id,

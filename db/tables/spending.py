@@ -104,6 +104,8 @@ calls = sa.Table(
     counter("cache_write_5m_tokens"),
     counter("cache_write_1h_tokens"),
     counter("cache_read_tokens"),
+    # The output tokens beyond the reply's text. None for a call from before this was recorded.
+    optional("thinking_tokens", sa.Integer),
     optional("request_id", sa.Text),
     optional("error", sa.Text),
     # None in a submission, which the provider holds for us.

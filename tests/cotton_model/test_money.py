@@ -54,13 +54,15 @@ def wanted(count, locales=("de",)):
     return [RunSpec(0, 0, "script.csv", entry, locale, "") for locale in locales for entry in entries]
 
 
-async def test_the_estimate_is_close_to_the_bill(standin, claude):
+# The prefix is too short for Haiku 4.5 to cache.
+@pytest.mark.parametrize("model", [DEFAULT_MODEL, "claude-haiku-4-5"])
+async def test_the_estimate_is_close_to_the_bill(standin, claude, model):
     lines, standin.thinking_tokens = wanted(60), THINKING_TOKENS
     for task, size in (("translate", 20), ("judge", 10)):
         for start in range(0, len(lines), size):
             pack = [PromptLine(w.entry, candidate=w.entry.text if task == "judge" else None) for w in lines]
-            await claude.send(request(task, pack[start : start + size]), 10)
-    expected = estimate(lines, BatchSettings(max_turns=1), {})
+            await claude.send(request(task, pack[start : start + size], model=model), 10)
+    expected = estimate(lines, BatchSettings(max_turns=1, model=model, judge_model=model), {})
     assert (expected.lines, expected.calls) == (60, len(standin.requests))
     assert standin.billed_usd <= expected.cost_usd < standin.billed_usd * Decimal("1.1")
 
