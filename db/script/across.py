@@ -31,12 +31,17 @@ _TEXTS = f"""SELECT text FROM changed
                      AND EXISTS (SELECT FROM changed c WHERE c.text IS DISTINCT FROM (
                          SELECT text_after FROM decisions WHERE line_id = c.id ORDER BY id DESC LIMIT 1))"""
 _SOURCES = "SELECT source AS text FROM changed UNION SELECT made_from_source FROM changed"
+# No joins here: the planner expects groups so large that it would read the other table whole.
+_IDS = {
+    "l.": f"SELECT l.id FROM lines l WHERE {_IN_LOCALE} AND",
+    "s.": f"SELECT (SELECT l.id FROM lines l WHERE segment_id = s.id AND {_IN_LOCALE}) FROM segments s WHERE",
+}
 
 
 def _sharing(key: str, table: str, rows: str, condition: str = "TRUE") -> str:
-    """A clash of two hashes only brings in another whole group."""
+    """The ids of the lines that share a key with the rows. A clash of hashes only adds a whole group."""
     keys = f"ARRAY (SELECT DISTINCT {key.format('c.')} FROM ({rows}) c WHERE {condition.format('c.')})"
-    return f"{key.format(table)} = ANY ({keys}) AND {condition.format(table)}"
+    return f"{_IDS[table]} {key.format(table)} = ANY ({keys}) AND {condition.format(table)}"
 
 
 # For some checks, the lines that have a bearing on one another together with the changed ones.
@@ -56,8 +61,7 @@ async def of_locale(conn: Connection, project_id: int, locale: str) -> Sequence[
 async def related(conn: Connection, project_id: int, locale: str, line_ids: Sequence[int]) -> Sequence[Row]:
     """The lines whose findings may depend on these, each with the `checks` for which that is so."""
     groups = " UNION ALL ".join(
-        f"SELECT l.id, '{checks}' AS checks FROM {_LINES} WHERE {_IN_LOCALE} AND {group}"
-        for checks, group in _GROUPS.items()
+        f"SELECT id, '{checks}' AS checks FROM ({group}) g (id)" for checks, group in _GROUPS.items()
     )
     grouped = await fetch_all(
         conn,
@@ -68,7 +72,6 @@ async def related(conn: Connection, project_id: int, locale: str, line_ids: Sequ
         locale=locale,
         ids=list(line_ids),
     )
-    # In one statement the planner expects groups so large that it reads both tables whole.
     return await fetch_all(
         conn,
         f"""SELECT {_COLUMNS}, string_to_array(g.checks, ',') AS checks
