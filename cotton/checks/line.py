@@ -1,7 +1,5 @@
 """Runs every check on one translation."""
 
-from itertools import islice
-
 from cotton.checks import waivers
 from cotton.checks.case import Case, error
 from cotton.checks.findings import Finding, Subject
@@ -14,7 +12,9 @@ _MOST = 10
 
 def check_line(subject: Subject, *, most: int | None = _MOST) -> list[Finding]:
     """The unwaived findings, errors first. It never raises: a check that cannot run is an error."""
-    findings = [one for one in dict.fromkeys(_run(subject, most)) if not waivers.covers(subject.waived, one)]
+    if not (found := _run(subject, most)):
+        return found
+    findings = [one for one in dict.fromkeys(found) if not waivers.covers(subject.waived, one)]
     return sorted(findings, key=lambda finding: finding.severity != "error")
 
 
@@ -32,8 +32,14 @@ def _run(subject: Subject, most: int | None) -> list[Finding]:
     findings: list[Finding] = []
     for rule in rules_for(subject):
         try:
-            # Waived findings must not use up the room, or they would hide a new one.
-            findings += islice((one for one in rule(case) if not waivers.covers(subject.waived, one)), most)
+            found = 0
+            # A plain loop, since nearly every rule finds nothing, and there are dozens for each line.
+            for one in rule(case):
+                # Waived findings must not use up the room, or they would hide a new one.
+                if not waivers.covers(subject.waived, one):
+                    findings.append(one)
+                    if (found := found + 1) == most:
+                        break
         except Exception as failure:
             findings.append(_unchecked(rule.__name__, failure))
     return findings
