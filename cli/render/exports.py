@@ -7,6 +7,7 @@ from pathlib import Path
 
 from cli.render import report
 from cli.render.output import counted, emit, say, shown
+from cotton.delivery.soundness import unmeasured_widths
 from cotton_services.export import Export
 
 
@@ -39,6 +40,9 @@ def _show(result: Export, as_json: bool) -> None:
         return
     for line in (*report.findings(plan), *(f"Wrote {path}" for path in files)):
         say(line)
+    for source in plan.request.sources:
+        if unmeasured := unmeasured_widths(source):
+            say(f"{source.path}: {unmeasured}.")
     left = result.total - result.exported
     rest = f"; {left:,} left for the engine's fallback" if left else ""
     say(f"Exported {result.exported:,} of {counted(result.total, 'line')}{rest}.")

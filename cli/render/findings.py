@@ -8,6 +8,7 @@ from cli.render.output import counted, emit, note, one_line, say
 from cotton.checks.findings import Finding
 from cotton.checks.language import detector
 from cotton.delivery.check_report import Report
+from cotton.delivery.soundness import unmeasured_widths
 
 # `asdict` would take a fifth of the time on a file with many findings.
 _FIELDS = [field.name for field in fields(Finding)]
@@ -20,6 +21,9 @@ def show(report: Report, as_json: bool, *, anything_read: bool) -> None:
         _print(report)
     if anything_read and not detector():
         note("The check wrong_language did not run. With a C compiler, `pip install eldc` adds it.")
+    for source in report.sources:
+        if unmeasured := unmeasured_widths(source):
+            note(f"{source.path}: {unmeasured}.")
     for one in report.unchecked:
         note(f"Not checked: {one.message}")
 

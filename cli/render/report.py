@@ -96,7 +96,7 @@ def sources(request: Request, patch: Patch) -> Iterator[str]:
         yield f"{counted(len(repeated), 'key')} repeated, which `export --strict` stops at:"
         yield from _listed(repeated)
     if noticed := soundness.notices(request.sources):
-        yield "Noticed in the game's scripts:"
+        yield "Noticed in the game's files:"
         yield from _listed(noticed)
 
 

@@ -6,6 +6,7 @@ from fnmatch import fnmatchcase
 from cotton.checkout.sources import Source
 from cotton.checkout.workspace import Workspace, document_of
 from cotton.delivery.release import Problem
+from cotton.formats.notices import Notice
 from cotton.formats.repeats import Repeat
 from cotton.formats.structure import differences
 from cotton.registration.plan import Plan
@@ -27,12 +28,25 @@ def repeated_keys(sources: Iterable[Source]) -> list[Problem]:
 
 def notices(sources: Iterable[Source], *, blocking: bool = False) -> list[Problem]:
     """What was noticed in the scripts around the sources, or only what keeps them out of a release."""
-    found = dict.fromkeys(one for source in sources if source.document for one in source.document.notices)
+    found = dict.fromkeys(one for source in sources for one in _notices(source))
     return [
         Problem("", one.file, one.place, "", one.kind, one.message)
         for one in found
         if one.blocks_release or not blocking
     ]
+
+
+def _notices(source: Source) -> Iterator[Notice]:
+    yield from source.document.notices if source.document else ()
+    if unmeasured := unmeasured_widths(source):
+        yield Notice(source.path, "max_width", "unmeasured_width", unmeasured, blocks_release=False)
+
+
+def unmeasured_widths(source: Source) -> str:
+    """What to say of a table whose `max_width` column no font goes with."""
+    if source.options.font or not any(entry.max_width for entry in source.entries):
+        return ""
+    return "the max_width column is not checked without a font; set `font` and `font_size` in cotton.toml"
 
 
 def export_problems(source: Source, locales: Sequence[str], data: bytes, name: str) -> list[Problem]:

@@ -101,6 +101,15 @@ def test_a_line_has_its_own_width_and_a_patch_changes_it(game):
     assert game.sql("SELECT max_width FROM segments") == [(50,)]
 
 
+def test_a_width_that_no_font_goes_with_is_reported(game):
+    game.configure()
+    game.write_table("script.csv", [{"key": "gate", "text": "Gate", "max_width": 50, "de": "Tor"}])
+    assert [one["problem"] for one in game.json("translate")["notices"]] == ["unmeasured_width"]
+    for command in (["check", "script.csv"], ["translate"], ["export", "--strict"]):
+        result = game(*command)
+        assert "max_width column is not checked" in result.stdout + result.stderr, command
+
+
 @pytest.mark.parametrize(
     ("box", "said"),
     [
