@@ -38,6 +38,12 @@ TABLES = {
         "Text.de.resx",
         listed('  <data name="{}"><value>{}</value></data>\n', "<root>\n", "</root>\n"),
     ),
+    "key, value and a remark": (
+        None,
+        "lang/en.csv",
+        "lang/de.csv",
+        listed("{},{},Short\n", "Key,Value,Info\n"),
+    ),
     "key and value": (None, "lang/en.csv", "lang/de.csv", listed("{},{}\n", "key,value\n")),
     "by key": (
         None,

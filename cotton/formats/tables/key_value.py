@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import accumulate
 
-from cotton.entries import ReadOptions
+from cotton.entries import ATTRIBUTES, ReadOptions
 from cotton.formats.keyed import Block, KeyedFile, Listing, Value
 from cotton.formats.paths import Place, locale_in_path, localized
 from cotton.formats.tables.columns import find_layout, fold
@@ -16,6 +16,9 @@ from cotton.locales import recognize
 _KEYS = ("key", "keys", "id", "name", "stringid", "identifier")
 _VALUES = ("value", "values", "string", "message", "translation")
 _NOTES = ("note", "notes", "comment", "comments", "description")
+_NO_NOTES = {*_KEYS, *_VALUES, "text", "source", "original", "target"}.union(
+    *(one.headers for one in ATTRIBUTES if not one.is_text)
+)
 _TITLE_ROWS = 20
 
 
@@ -38,8 +41,10 @@ def is_key_value(table: CsvTable, name: str, options: ReadOptions) -> bool:
     """Without a header, only two columns in a file that is named for its language can be told."""
     if options.columns or not table.rows:
         return False
-    if _headed(table.rows):
-        return True
+    if columns := _headed(table.rows):
+        header = next(row for row in table.rows if row.number == columns.header)
+        is_plain = columns.note is None or fold(header.cell(columns.note)) in _NOTES
+        return is_plain or not find_layout(table.rows, name, options)
     first = {fold(cell) for cell in table.rows[0].cells}
     return (
         all(len(row.cells) == 2 or row.cells[0].startswith("#") for row in table.rows)
@@ -59,11 +64,19 @@ def _headed(rows: list[Row], *, translated: bool = False) -> Columns | None:
         )
         if translated and value is None and labels[1:] and (labels[1] == "text" or recognize(row.cells[1])):
             value = 1
-        if key is not None and value is not None and sum(map(bool, labels)) == 2 + (note is not None):
+        others = [column for column, label in enumerate(labels) if label and column not in (key, value, note)]
+        if note is None and len(others) == 1 and _may_be_a_note(row.cells[others[0]]):
+            note = others.pop()
+        if key is not None and value is not None and not others:
             return Columns(row.number, key, value, note)
         if sum(map(bool, labels)) > 1 and key is not None:
             break
     return None
+
+
+def _may_be_a_note(header: str) -> bool:
+    """A column of text, translations or limits would be passed over as one."""
+    return fold(header) not in _NO_NOTES and not recognize(header)
 
 
 class KeyValue(KeyedFile):
