@@ -65,6 +65,9 @@ def is_rewritten(document: Document, data: bytes, locale: str, family: str) -> b
     expected = Counter(map(fluent_pattern if family == "fluent" else comparable, texts.values()))
     # A table gains a header, a Yarn row its language, a template its charset and plural rule.
     allowed = {locale, str(after.get("header")), *ALSO_WRITTEN.get(family, ())}
+    if family == "yaml":
+        # An alias shows its anchor's new text once more.
+        allowed |= expected.keys()
     extra = [value for value in changed - expected if value not in allowed]
     lost = [place for place in before.keys() - after.keys() if before[place]]
     return not (expected - changed or extra or lost)

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from cotton import formats
 from cotton.checks import check_line
 from cotton.checks.findings import Subject
 from cotton.engine.pseudo import looks_pseudo, pseudo
@@ -99,10 +100,18 @@ def test_tokens_are_in_order_and_a_line_keeps_its_own_markup(text):
 @seeded
 @given(texts)
 def test_pseudo_text_passes_wherever_the_source_does(text):
-    # Not every text is a segment of Ink. Its pseudo text is tested on whole stories.
-    for markup in sorted(SYNTAXES.keys() - {"ink"}):
-        if not errors(text, text, markup, pseudo=True):
-            assert errors(text, pseudo(text, markup), markup, pseudo=True) == set(), markup
+    for markup in SYNTAXES:
+        for source in ink_segments(text) if markup == "ink" else [text]:
+            if not errors(source, source, markup, pseudo=True):
+                assert errors(source, pseudo(source, markup), markup, pseudo=True) == set(), markup
+
+
+def ink_segments(text):
+    """Ink's reader refuses a line that does not compile, such as `{`, so no check ever gets one."""
+    try:
+        return [entry.text for entry in formats.read(text.encode(), "story.ink").entries]
+    except InputError:
+        return []
 
 
 @pytest.mark.parametrize("source", ["Welcome to Cotton, {name}!", "{name}、Cottonへようこそ"])
