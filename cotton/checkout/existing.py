@@ -1,6 +1,6 @@
 """The translations that a game's files hold, and which line each of them belongs to."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import NamedTuple
@@ -43,6 +43,8 @@ class ExistingTranslations:
     without_contexts: bool = False
     # Whether a translation whose key is gone may belong to a line that was reworded.
     leaves_orphans: bool = False
+    # The labels of the keys that may have passed to another line with the same text.
+    renumbered: Collection[str] = ()
 
 
 class Files:
@@ -170,7 +172,8 @@ class Locator:
         return (file, label(key)) not in self._taken
 
     def _is_at_home(self, file_line: LineInFile) -> bool:
-        rows = self._existing[file_line.segment.file].rows.get(file_line.label, ())
+        held = self._existing[file_line.segment.file]
+        rows = () if file_line.label in held.renumbered else held.rows.get(file_line.label, ())
         return any(_source_of(row.inputs) == _source_of(file_line.line.inputs) for row in rows)
 
     def _key(self, file: str, name: str) -> str | None:
@@ -211,6 +214,9 @@ class Locator:
             return in_order({name: Quote(_source_of(held.rows[name][0].inputs)) for name in names})
 
         def persons_text(address: Address) -> str:
+            if address[1] in self._existing[address[0]].renumbered:
+                # The export may hold an edit that has not been read yet.
+                return address[1]
             return free[address].text if free[address].origin == Origin.HUMAN else ""
 
         def present(address: Address) -> Quote:

@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from cotton import formats
-from cotton.checkout import copies, destinations, disk, keeping, legends, orphans, record
+from cotton.checkout import copies, destinations, disk, keeping, legends, orphans, plain_json, record
 from cotton.checkout.config import FileOptions
 from cotton.checkout.existing import ExistingTranslations, Files
 from cotton.checkout.keeping import Keeping
@@ -19,7 +19,7 @@ from cotton.checkout.sources import Source
 from cotton.entries import Existing
 from cotton.errors import CottonError, InputError
 from cotton.formats.document import Document
-from cotton.formats.legend import DocumentWithLegend, Legend
+from cotton.formats.legend import DocumentWithLegend, Legend, renumbered
 from cotton.formats.quotes import Quote
 from cotton.formats.quoting import read_quotes, source_quotes
 from cotton.locales import closest
@@ -121,6 +121,13 @@ class Workspace(Files):
         held = ExistingTranslations(rows=known.rows.get(source.path, {}), base=self.content(path))
         held.without_contexts = bool(held.rows) and source.path not in known.with_contexts
         held.leaves_orphans = document_of(source).leaves_orphans
+        plain = self._plain_export(source, locale, path, legend) if held.without_contexts else None
+        if plain == path:
+            held.base = None
+        if legend:
+            exported = (key for key in legend.sources() if record.label(key) in held.rows)
+            unsure = renumbered(exported, (entry.key for entry in source.entries))
+            held.renumbered = set(map(record.label, unsure))
         if held.base:
             self._check_owner(source, locale, path)
             held.found["destination"] = self._translations(source, locale, path)
@@ -132,6 +139,10 @@ class Workspace(Files):
                 held.quoted_sources = partial(_quoted_sources, held.base, path, source.options)
         if own == source.path:
             held.in_source = "destination" if own == path else "source"
+        if plain and (data := self.content(plain)):
+            earlier = plain_json.translations(source, locale, data, plain)
+            held.found["destination"] = {**earlier, **held.found.get("destination", {})}
+            held.in_source = None if own == path else held.in_source
         if own != path and self.content(own):
             held.found["source"] = self._translations(source, locale, own)
             held.base = held.base or (None if own == source.path else self.content(own))
@@ -147,6 +158,16 @@ class Workspace(Files):
         held.quotes = cache(lambda place: _quotes(source, files[place]))
         held.obsolete = list(keeping.obsolete(document_of(source), locale, held.base, path).values())
         return held
+
+    def _plain_export(self, source: Source, locale: str, path: str, legend: Legend | None) -> str | None:
+        """Where an earlier Cotton exported the source as plain JSON, if that file must be read as such."""
+        document = document_of(source)
+        if document.format not in plain_json.FORMATS or (legend and legend.passages):
+            return None
+        folder = destinations.folder(self.options(source))
+        name = self._record(folder, locale).destinations.get(source.path)
+        earlier = name and posixpath.normpath(posixpath.join(folder, name))
+        return earlier if earlier and (earlier != path or document.keyed_by_text) else None
 
     def load_legend(self, source: Source, locale: str) -> Legend | None:
         """Gives a document that needs one the legend of its exports."""

@@ -5,6 +5,7 @@ of the export tells whose translation each text is. That note is the legend.
 """
 
 import json
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
@@ -103,6 +104,17 @@ class DocumentWithLegend(Document):
     def left_behind(self, data: bytes, name: str, legend: Legend) -> Mapping[str, Existing]:
         """The translations in the export of another source of this format, which is gone."""
         return {}
+
+
+def renumbered(old: Iterable[str], new: Iterable[str]) -> set[str]:
+    """The keys, old and new, that may have passed to another line because one with their text came or went.
+
+    Only a number, as in `key#2`, tells a passage's equal texts apart.
+    """
+    old, new = list(old), list(new)
+    before, now = (Counter(key.partition("#")[0] for key in keys) for keys in (old, new))
+    changed = {stem for stem in before.keys() & now.keys() if before[stem] != now[stem]}
+    return {key for key in (*old, *new) if key.partition("#")[0] in changed}
 
 
 def _shapes(version: Iterable[Spot]) -> list[str]:

@@ -8,9 +8,11 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import count
 
+from cotton.checkout import plain_json
 from cotton.checkout.sources import Guidance, Source
 from cotton.entries import Entry
-from cotton.formats.quotes import Quote, identity, quote, without_guesses
+from cotton.formats.legend import DocumentWithLegend, renumbered
+from cotton.formats.quotes import Quote, grouped, identity, quote, without_guesses
 from cotton.guidance.cast import Cast
 from cotton.registration.plan import Known, Request
 from cotton.script.lines import ScriptSegment
@@ -81,6 +83,10 @@ def _pair(
     reworded = {
         source.path for source in request.sources if source.document and source.document.keyed_by_text
     }
+    # A row that was once a line of its own is no earlier wording of its whole message.
+    old = [
+        one._replace(text="") if one.file in reworded and plain_json.is_row(one.key) else one for one in old
+    ]
     return live, _without_guesses(request, live, pair_reworded(old, new, pairs, reworded))
 
 
@@ -89,11 +95,21 @@ def _without_guesses(
 ) -> dict[int, int]:
     """Of several segments with one text, none may get what a person wrote for another."""
     entries = [(source, entry) for source in request.sources for entry in source.entries]
+    by_file = grouped(live, lambda segment: segment.file)
+    unsure = {
+        (source.path, key)
+        for source in request.sources
+        if isinstance(source.document, DocumentWithLegend)
+        for key in renumbered(
+            (one.entry.key for one in by_file.get(source.path, ())), (one.key for one in source.entries)
+        )
+    }
     settled = {
         index: before
         for index, before in pairs.items()
         if (live[before].entry.key, live[before].entry.text)
         == (entries[index][1].key, entries[index][1].text)
+        and (live[before].file, live[before].entry.key) not in unsure
     }
     if len(settled) in (len(live), len(entries)):
         return pairs
@@ -111,6 +127,9 @@ def _without_guesses(
         return quote([replace(one, stated=()) for one in sources[file].entries], dialects.get(file))
 
     def persons_texts(before: int) -> tuple[tuple[str, str | None], ...]:
+        if (place := (live[before].file, live[before].entry.key)) in unsure:
+            # The export may hold an edit that has not been read yet.
+            return (place,)
         lines = live[before].lines.values()
         return tuple(sorted((line.locale, line.text) for line in lines if line.protected))
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from cotton.checkout import keeping
+from cotton.checkout import keeping, plain_json
 from cotton.checkout.existing import ExistingTranslations, LineInFile, Locator
 from cotton.checkout.merge import FoundText, Outcome, copy_source, merge, reset, with_pivot
 from cotton.checkout.record import label
@@ -14,8 +14,9 @@ from cotton.engine.pseudo import looks_pseudo
 from cotton.engine.settings import BatchSettings
 from cotton.engine.states import LineState
 from cotton.entries import Existing
+from cotton.formats.quotes import grouped
 from cotton.locales import closest
-from cotton.registration import fingerprints, returns
+from cotton.registration import earlier_readings, fingerprints, returns
 from cotton.registration.matching import match
 from cotton.registration.plan import Known, Plan, Request
 from cotton.registration.returns import Doubt, History
@@ -58,6 +59,7 @@ class Planner:
         for doubt in self.doubts:
             _take(plan, *doubt)
         for reader in self._readers:
+            reader.join_rows()
             reader.recall()
             reader.excuse_contexts()
         _patch_from_records(plan, self._known, self._readers)
@@ -170,6 +172,8 @@ class _Reader:
         # By file and key, what happened to the segments that only the record knows.
         self.recorded: dict[tuple[str, str], Change | None] = {}
         self.doubts: list[Doubt] = []
+        # The files and earlier keys of the rows that went into their messages.
+        self._joined: set[tuple[str, str]] = set()
 
     def read(self) -> None:
         if not (self._kept or any(held.rows or any(held.found.values()) for held in self._existing.values())):
@@ -196,20 +200,37 @@ class _Reader:
             if found and line and locator.is_unclaimed(segment.file, key):
                 self._merge(segment, line, "destination", found, held.rows.get(label(key), ()), False)
 
+    def join_rows(self) -> None:
+        """Gives RPG Maker's messages what people wrote when each row was a line."""
+        files = [
+            one.path
+            for one in self._plan.request.sources
+            if one.document and one.document.format == "rpgmaker"
+        ]
+        file_lines = grouped(self._file_lines if files else (), lambda one: one.segment.file)
+        removed = grouped(self._plan.removed, lambda one: one.file)
+        for file in (file for file in files if file in file_lines):
+            joined = earlier_readings.joined_rows(
+                file_lines[file], removed.get(file, ()), self._existing[file]
+            )
+            for (segment, line, *_), found, keys in joined:
+                self._import(segment, line, found)
+                self._joined |= {(file, key) for key in keys}
+
+    def _import(self, segment: ScriptSegment, line: ScriptLine, found: Existing) -> None:
+        source, actor = segment.entry.text, self._plan.request.actor
+        in_file = FoundText("imported", found, (), source, line.inputs, False, actor, False)
+        _take(self._plan, segment, line, in_file)
+
     def recall(self) -> None:
         """Gives the lines that the files left blank their kept translations."""
         if self._rehoming is None:
             return
         for (segment, line, *_), found in self._rehoming.recall(self._kept):
-            source, actor = segment.entry.text, self._plan.request.actor
-            _take(
-                self._plan,
-                segment,
-                line,
-                FoundText("imported", found, (), source, line.inputs, False, actor, False),
-            )
+            self._import(segment, line, found)
         outdated = {text for _, line, text in self._plan.outdated if line.locale == self._locale}
-        self._plan.orphanages[self._locale] = self._rehoming.conclude(outdated)
+        orphanage = self._plan.orphanages[self._locale] = self._rehoming.conclude(outdated)
+        orphanage.left_out = [one for one in orphanage.left_out if (one.file, one.key) not in self._joined]
 
     def excuse_contexts(self) -> None:
         """A row that does not count contexts is taken to be for the context that its line has."""
@@ -300,6 +321,11 @@ def _settle(plan: Plan, source: Source, segment: ScriptSegment, stored: Guidance
             reset(line)
         if line.earlier_inputs and line.reason in (FileReason.IMPORTED, FileReason.COPY, FileReason.FUZZY):
             _excuse_first_guidance(line, stored)
+        earlier_readings.excuse_static_id(segment, line)
+        if source.document and source.document.format in plain_json.FORMATS:
+            held = plan.existing_translations.get((source.path, line.locale))
+            if held and held.without_contexts:
+                earlier_readings.excuse_description(line)
         if line.pivot_locale and (pivot := segment.lines.get(line.pivot_locale)):
             _follow_pivot(line, pivot)
         if line.decisions and line.real:

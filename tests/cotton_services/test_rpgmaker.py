@@ -78,6 +78,36 @@ def test_an_edit_and_a_patch_in_the_same_week(game, fresh):
     assert windows(game.read(EXPORT))[0] == ["Komm nicht zu spät."]
 
 
+@pytest.mark.parametrize("fresh", [False, True])
+@pytest.mark.parametrize("at", [0, 2, 3, 5])
+def test_a_message_with_the_same_text_takes_nobodys_work(game, at, fresh):
+    page = [message(text) for text in ("Ready?", "Yes.", "Tired?", "Yes.", "Then go.")]
+    game.write("data/Map001.json", map_of(*page))
+    game("translate")
+    rewrite(game, 1, "Jawohl.")
+    if at == 2:
+        game("translate")
+    rewrite(game, 3, "Leider.")
+    keys = [key for key in game.lines() if key.startswith("event")]
+    before = windows(game.read(EXPORT))
+    game.write(
+        "data/Map001.json", map_of(*page[:at], message("Cold?"), message("Yes."), message("Oh."), *page[at:])
+    )
+    if fresh:
+        game.lose_database()
+    game("translate")
+    assert sorted(run.source for run in game.last) == ["Cold?", "Oh.", "Yes."]
+    after = windows(game.read(EXPORT))
+    assert after[:at] + after[at + 3 :] == before
+    assert [key for key in game.lines() if key.startswith("event")][at + 3 :] == keys[at:]
+
+    game.write("data/Map001.json", map_of(*page))
+    if fresh:
+        game.lose_database()
+    game("translate")
+    assert (game.asked, windows(game.read(EXPORT))) == ([], before)
+
+
 def test_a_copy_of_last_weeks_export_is_imported_by_its_own_lines(game):
     rewrite(game, 2, "Leb wohl.", into="back/de/Map001.json")
     game.write("data/Map001.json", map_of(message("Listen."), FERRY, LATE, BYE))
@@ -95,6 +125,19 @@ def test_an_event_takes_its_translations_to_another_map(game):
     game("translate")
     assert not game.asked
     assert windows(game.read(EXPORT.replace("001", "002")))[2] == ["Leb wohl."]
+
+
+def test_a_description_is_wrapped_and_that_is_no_edit(game):
+    source = "It holds a boat, a goat or a prisoner for a long time."
+    game.replace("data/Items.json", "It holds.", source)
+    game("translate")
+    text = by_source(game)[source]["translation"]
+    rows = json.loads(game.read("translations/de/data/Items.json"))[1]["description"].split("\n")
+    assert (len(rows), " ".join(rows)) == (2, text)
+    game.lose_database()
+    game("translate")
+    line = by_source(game)[source]
+    assert (game.asked, line["state"], line["translation"]) == ([], "translated", text)
 
 
 def test_plugin_text_is_counted(game):

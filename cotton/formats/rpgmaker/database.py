@@ -47,6 +47,11 @@ class Field(NamedTuple):
     scene: str
     note: str
 
+    @property
+    def has_rows(self) -> bool:
+        """Whether it is shown in a window of two rows, as wide as a message's."""
+        return self.key.endswith((".description", ".profile"))
+
 
 def fields(root: Node, kind: str, title: str) -> Iterator[Field]:
     """Blank ones too. Records keep their place in the editor, so their keys are their paths."""

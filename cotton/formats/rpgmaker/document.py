@@ -12,6 +12,7 @@ from cotton.formats.legend import DocumentWithLegend, Legend, Spot, Version
 from cotton.formats.paths import Place, locale_in_path, localized
 from cotton.formats.rpgmaker import kind_of, plugins
 from cotton.formats.rpgmaker.contents import Contents
+from cotton.formats.rpgmaker.database import Field
 from cotton.formats.rpgmaker.events import Page, Slot
 from cotton.formats.rpgmaker.tree import end
 from cotton.formats.rpgmaker.wrapping import DEFAULT_COLUMNS, wrap
@@ -96,11 +97,21 @@ class RpgMaker(DocumentWithLegend):
         self._require_encodable(source.file, changes)
         for one in source.fields:
             if (text := changes.get(one.key)) and (one.string.text or "").strip():
-                edits += _replace([one.string], text)
+                edits += _replace([one.string], self._fitted(one, text, legend))
         for page in source.pages:
             if page.slots:
                 legend.add(page.key, tuple(self._fill(page, changes, edits)))
         return source.file.encode(splice(source.file.text, edits))
+
+    def _fitted(self, field: Field, text: str, legend: Legend) -> str:
+        """A source that is too wide itself shows that a plugin wraps the text."""
+        columns, source = (self.options.message_columns or DEFAULT_COLUMNS)[0], field.string.text or ""
+        if not field.has_rows or wrap(source, columns) != source.split("\n"):
+            return text
+        written = "\n".join(wrap(text, columns))
+        if written != text:
+            legend.add(field.key, (Spot("field", field.key, source, digest(written), True, text),))
+        return written
 
     def _fill(self, page: Page, changes: Changes, edits: list[Edit]) -> Iterator[Spot]:
         """Adds the page's edits, and yields what each place then holds."""
@@ -120,11 +131,12 @@ class RpgMaker(DocumentWithLegend):
 
 def _spots(page: Page) -> Version:
     keys, spots = Keys(), list[Spot]()
-    # A name box goes by its message, since one name stands above many.
-    for index, slot in enumerate(page.slots):
+    # Equal texts are numbered from the page's end, so that a new one changes no key after it.
+    for index, slot in reversed(list(enumerate(page.slots))):
+        # A name box goes by its message, since one name stands above many.
         text = page.slots[index + 1].text if slot.kind == "speaker" else slot.text
         spots.append(Spot(slot.shape, keys.unique(f"{page.key}.{slot.kind}.{digest(text)[:8]}"), slot.text))
-    return tuple(spots)
+    return tuple(reversed(spots))
 
 
 def _room(kind: str, text: str) -> int | None:
@@ -136,7 +148,9 @@ def _translations(
 ) -> Iterator[tuple[str, Existing]]:
     line = theirs.file.line
     for one in theirs.fields:
-        yield one.key, Existing(one.string.text or "", row=line(one.string.start))
+        text = one.string.text or ""
+        wrapped = {spot.written: spot.unwrapped for (spot,) in legend.passages.get(one.key, ())}
+        yield one.key, Existing(wrapped.get(digest(text), text), row=line(one.string.start))
     for page in theirs.pages:
         found = [(slot.shape, slot.text) for slot in page.slots]
         spots = legend.identify(page.key, found, source.get(page.key, ()))
