@@ -29,6 +29,9 @@ def pseudo(text: str, markup: str, patterns: Iterable[str] = (), terms: Iterable
     if line.tokens and line.tokens[0].kind == "context":
         return pseudo(text[line.tokens[0].end :], markup, patterns, terms)
     kept = [(token.start, token.end) for token in line.tokens]
+    if "stardew" in syntax.names:
+        # With an accent on its letter, the % of `%s` would begin a narration.
+        kept += [found.span() for found in re.finditer(r"%[sd]\b", text)]
     for term in terms:
         if term.kind == "keep":
             kept += [span for word in (term.term, *term.variants) for span in occurrences(word, text)]

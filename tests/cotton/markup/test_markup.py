@@ -1,7 +1,7 @@
 """Inference, tokenizing and pseudo text."""
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from cotton import formats
@@ -99,6 +99,7 @@ def test_tokens_are_in_order_and_a_line_keeps_its_own_markup(text):
 
 @seeded
 @given(texts)
+@example("#%s")
 def test_pseudo_text_passes_wherever_the_source_does(text):
     for markup in SYNTAXES:
         for source in ink_segments(text) if markup == "ink" else [text]:
