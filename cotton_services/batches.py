@@ -12,7 +12,7 @@ from cotton.engine.window import URGENT_LINES
 from cotton_services.pauses import keeps_account
 from cotton_services.task_queues import has_worker
 from db.connection import Connection
-from db.engine import accounts, batches, runs, window
+from db.engine import accounts, batches, remainders, runs, window
 from db.engine.batches import Batch
 
 
@@ -105,6 +105,7 @@ async def _is_abandoned(conn: Connection, batch: Batch) -> bool:
 
 
 async def _adopt(conn: Connection, run_ids: Sequence[int], batch_id: int, actor: str) -> None:
+    await remainders.note_handover(conn, run_ids, batch_id)
     await runs.adopt(conn, run_ids, batch_id)
     parked = await window.idle_runs(conn, batch_id, [LineState.NEEDS_CREDENTIAL])
     await runs.move(conn, sorted(set(parked) & set(run_ids)), LineState.PENDING, "new_batch", actor=actor)

@@ -123,6 +123,17 @@ def _has_other_keys(source: Source, live: Sequence[ScriptSegment]) -> bool:
     return not {one.entry.key for one in live} <= {entry.key for entry in source.entries}
 
 
+async def as_keyed(conn: Connection, project_id: int, source: Source) -> Source:
+    """RPG Maker's file may have been registered as plain JSON, with its lines known by their paths."""
+    if document_of(source).format != "rpgmaker":
+        return source
+    live = [one for one in await segments.load(conn, project_id, [source.path]) if not one.removed]
+    if not _has_other_keys(source, live):
+        return source
+    options = source.options.model_copy(update={"text_fields": ("*",)})
+    return await asyncio.to_thread(read_source, source.content or b"", source.path, options, source.locales)
+
+
 async def stored(
     conn: Connection, project_id: int, path: str, locale: str, approved_only: bool = False
 ) -> tuple[str, bytes]:
@@ -131,10 +142,7 @@ async def stored(
     [source] = await register.stored_sources(conn, project_id, [locale], [path])
     live = [segment for segment in await segments.load(conn, project_id, [path]) if not segment.removed]
     await translations.load(conn, live)
-    if document_of(source).format == "rpgmaker" and _has_other_keys(source, live):
-        # It was registered as plain JSON, and its lines are known by their paths.
-        options = source.options.model_copy(update={"text_fields": ("*",)})
-        source = await asyncio.to_thread(read_source, source.content or b"", path, options, [locale])
+    source = await as_keyed(conn, project_id, source)
     document = document_of(source)
 
     def render() -> bytes:

@@ -12,7 +12,7 @@ from cotton.script.lines import ScriptLine, ScriptSegment
 from cotton_services.across import compare
 from db.connection import Connection, as_json
 from db.engine import pivots, runs
-from db.script import decisions, fonts, projects, segments, translations
+from db.script import decisions, fonts, projects, segments, translations, withdrawals
 
 
 async def save_plan(conn: Connection, planned: Plan) -> None:
@@ -31,6 +31,7 @@ async def save_plan(conn: Connection, planned: Plan) -> None:
     await _save_lines(
         conn, planned, [(one, line) for one in (*live, *planned.removed) for line in one.lines.values()]
     )
+    await withdrawals.follow_registration(conn, project_id, planned.file_ids, planned.locales)
     patched = any(one.document for one in request.sources) and any(segment.changed for segment in live)
     await compare(conn, project_id, _changed_texts(planned, live), patched=patched)
 

@@ -15,6 +15,7 @@ from cotton.checks.findings import Finding
 from cotton.errors import CottonError, InputError
 from cotton_services.decisions import ChecksFailed, Conflict
 from db.connection import is_disk_full
+from review.remedies import explain
 from review.rendering import render
 
 UNAVAILABLE = (exc.OperationalError, exc.TimeoutError)
@@ -56,7 +57,7 @@ def _explain(error: Exception) -> tuple[int, str]:
         case Conflict() | Overtaken():
             return 409, str(error)
         case InputError():
-            return 422, str(error)
+            return 422, explain(error)
         case CottonError():
             return 503, str(error)
     if is_disk_full(error):

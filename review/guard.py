@@ -94,7 +94,7 @@ def _from_own_page(request: Request) -> bool:
 
 def _limited(request: Request, receive: Receive) -> Receive:
     """Refuses a body that is declared too large, and stops reading one that turns out to be."""
-    upload = request.scope["path"].endswith("/uploads")
+    upload = request.scope["path"].endswith(("/uploads", "/readings"))
     limit = MAX_UPLOAD_BYTES + _FORM_OVERHEAD if upload else MAX_BODY_BYTES
     declared = request.headers.get("content-length", "")
     if declared.isdecimal() and float(declared) > limit:

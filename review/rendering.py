@@ -15,6 +15,7 @@ from cotton.engine.states import LineState
 from cotton.locales import is_rtl, language_name, plural_examples
 from db.reports.reading import Line
 from review import marking
+from review.remedies import reworded
 
 
 def link(*path: str, **query: object) -> str:
@@ -42,7 +43,7 @@ def _ticks(text: str) -> Markup:
 
 def _beside_button(advice: str) -> str:
     """Advice ends with the command and signal that resume a batch. A banner has a button instead."""
-    return re.sub(r"run `cotton resume`.*", "resume it.", advice)
+    return re.sub(r"run `cotton resume`.*", "resume it.", reworded(advice))
 
 
 def _as_read(line: Line) -> dict[str, object]:

@@ -11,6 +11,7 @@ from cotton.engine.policy import Progress, fill_call
 from cotton.engine.states import ACTOR, AccountState, LineState, Reason, Step
 from cotton.engine.turn import Ended, next_step
 from cotton.payloads import Answer
+from cotton_model.budgets import narrowed
 from cotton_model.exchange import Request
 from cotton_model.pricing import worst_case
 from cotton_services.pauses import hold_window, out_of_budget
@@ -179,6 +180,12 @@ async def plan_call(conn: Connection, batch: Batch, members: Sequence[Member]) -
     async def plan(indexes: list[int]) -> Planned:
         chosen = sorted((members[index] for index in indexes), key=lambda member: member.run_id)
         request = await request_for(conn, batch, chosen)
+        # With no reservation left to come back, this is all the money there is. A cut reply needs its room.
+        last_money = not (batch.reserved_usd or batch.settings.economy)
+        if last_money and batch.left_usd is not None and not any(one.progress.bad_replies for one in chosen):
+            request = (
+                narrowed(request, batch.settings.prices[request.params["model"]], batch.left_usd) or request
+            )
         return Planned.of(batch, step, request, run_ids=[member.run_id for member in chosen])
 
     waiting = [member.progress for member in members]

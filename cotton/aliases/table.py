@@ -214,6 +214,8 @@ MOVED: dict[str, str] = {
     "db.workers:any_standing": "db.engine.workers:any_background",
     "db.workers:standing_account": "db.engine.workers:background_account",
     "review.api.lines:Sighted": "review.api.lines:AsRead",
+    "review.api.projects:export_file": "review.api.downloads:export_file",
+    "review.pages.projects:new_batch_page": "review.pages.producing:new_batch_page",
 }
 
 # Today's `module:Class`, `module:Class.method` or `module:function`, and its released attributes or

@@ -2,11 +2,12 @@
 
 import asyncio
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any
 
 from cotton.checkout.config import FileOptions
+from cotton.checkout.existing import Files
 from cotton.checkout.sources import Source, read_source, require_string_table
 from cotton.checkout.workspace import document_of
 from cotton.engine.settings import BatchSettings
@@ -23,7 +24,7 @@ from db.script import projects
 
 @dataclass(frozen=True)
 class ApiJob(Job):
-    """Without a `source`, the stored `file` is done again, or else every stored file."""
+    """Without a `source` or `uploaded` ones, the stored `file` is done again, or else every stored file."""
 
     project_name: str
     actor: str
@@ -35,15 +36,23 @@ class ApiJob(Job):
     budget_usd: Decimal | None = None
     idempotency_key: str | None = None
     allow_empty: bool = False
+    uploaded: Sequence[Source] = ()
+    # What else the upload holds, such as the translations that a game already has.
+    files: Files = field(default_factory=Files)
 
     @property
     def project(self) -> str:
         return self.project_name
 
+    @property
+    def _given(self) -> list[Source]:
+        return [self.source] if self.source else list(self.uploaded)
+
     async def request(self, conn: Connection) -> Request:
         return Request(
             project=self.project,
-            sources=[self.source] if self.source else await self._stored_sources(conn),
+            sources=self._given or await self._stored_sources(conn),
+            files=self.files,
             actor=self.actor,
             account=await workers.background_account(conn),
             settings=await self._settings(conn),
@@ -53,9 +62,10 @@ class ApiJob(Job):
         )
 
     async def plan(self, conn: Connection, request: Request) -> Plan:
-        upload = self.source if self.source and self.source.document else None
-        if upload and (project_id := await overview.project_id(conn, self.project)):
-            await returns.refuse_translation(conn, project_id, upload)
+        project_id = await overview.project_id(conn, self.project)
+        for source in self._given:
+            if project_id and source.document:
+                await returns.refuse_translation(conn, project_id, source)
         return await register.plan(conn, request)
 
     def admit(self, plan: Plan) -> None:

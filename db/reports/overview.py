@@ -23,7 +23,7 @@ class File(View):
 
 
 class Batch(View):
-    """`lines` counts the batch's runs, and `done` those that have ended."""
+    """`lines` counts the batch's runs, and `done` those that have ended in it. A cancelled one stays so."""
 
     id: int
     workflow_id: str
@@ -92,8 +92,12 @@ async def batches(conn: Connection, project_id: int, batch_id: int | None = None
                            WHERE {_TRANSLATING} AND ({recent if batch_id is None else "id = :batch_id"}))
             SELECT b.id, workflow_id, state, reason, error, settings ->> 'model' AS model, locales, actor,
                    spent_usd AS cost_usd, uncertain_usd, budget_usd, created_at, ended_at,
-                   coalesce(r.lines, 0) AS lines, coalesce(r.done, 0) AS done
-            FROM shown b LEFT JOIN (SELECT batch_id, count(*) AS lines, count(closed_at) AS done FROM runs
+                   coalesce(r.lines, 0)
+                       + (SELECT coalesce(sum(runs), 0) FROM handovers WHERE batch_id = b.id) AS lines,
+                   coalesce(CASE WHEN state = 'cancelled' THEN r.own ELSE r.done END, 0) AS done
+            FROM shown b LEFT JOIN (SELECT batch_id, count(*) AS lines, count(closed_at) AS done,
+                                           count(closed_at) FILTER (WHERE state <> 'superseded') AS own
+                                    FROM runs
                                     WHERE batch_id = ANY (array(SELECT id FROM shown)) GROUP BY 1) r
                                 ON r.batch_id = b.id
             ORDER BY b.id DESC""",

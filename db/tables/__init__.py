@@ -1,6 +1,18 @@
 """The declared schema. The migrations must produce exactly this."""
 
-from db.tables import access, across, bulk, drafts, inquiries, people, samples, script, spending, work
+from db.tables import (
+    access,
+    across,
+    bulk,
+    drafts,
+    inquiries,
+    people,
+    samples,
+    script,
+    spending,
+    withdrawals,
+    work,
+)
 from db.tables.base import metadata
 
 __all__ = [
@@ -14,5 +26,6 @@ __all__ = [
     "samples",
     "script",
     "spending",
+    "withdrawals",
     "work",
 ]

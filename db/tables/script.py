@@ -106,7 +106,8 @@ lines = sa.Table(
     "lines",
     metadata,
     identity(),
-    required("project_id", sa.BigInteger),
+    # None while the line's locale is removed (db.script.withdrawals).
+    optional("project_id", sa.BigInteger),
     reference("segment_id", "segments"),
     required("locale", sa.Text),
     required("state", sa.Text, "'pending'"),

@@ -2,12 +2,14 @@
 
 import asyncio
 from dataclasses import asdict
+from decimal import Decimal
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Form, Header, HTTPException, Path, Response, UploadFile
 from pydantic import BaseModel, Field, StringConstraints
 
-from cotton.checkout.config import Locale, ProjectName, validate
+from cotton.checkout.config import Locale
+from cotton.checkout.existing import Files
 from cotton.checkout.sources import (
     DEFAULT_SOURCE_LOCALE,
     Source,
@@ -16,17 +18,22 @@ from cotton.checkout.sources import (
 from cotton.contracts import Name, Segment
 from cotton.engine.advice import advise
 from cotton.engine.settings import Frozen, Usd
+from cotton.engine.states import Reason
 from cotton.entries import Entry
 from cotton.registration.plan import Plan
-from cotton_services import register
-from cotton_services.starting.api_job import ApiJob, read_upload
+from cotton_services import budgets, register
+from cotton_services.starting.api_job import ApiJob
 from cotton_services.starting.start import preview, start_batch
+from cotton_services.uploads.upload import Upload, open_upload
+from db.connection import Connection
 from db.engine import workers
 from db.reports import overview
 from db.views import Amount
 from review.access import InProject, Operator, Visit, Visitor
 from review.api.intake import Intake, intake_of
-from review.guard import MAX_UPLOAD_BYTES, too_large
+from review.api.patches import PatchPage, patch_page
+from review.api.uploads import CHOICES, Scripts, Writable, sent_in
+from review.remedies import reworded
 
 router = APIRouter(prefix="/projects/{project}", tags=["batches"])
 
@@ -59,10 +66,12 @@ class NewBatch(Asked):
 
 
 class NewUpload(Asked):
-    script: UploadFile
+    script: UploadFile = Field(description="One file or a zip. Repeat it for several files.")
     file: FilePath | None = Field(None, description="The script's path in the game; by default, its name.")
     text_fields: list[Name] | None = Field(None, description="In JSON data, patterns of the keys with text.")
     allow_empty: bool = Field(False, description="Confirms a script that leaves its file without segments.")
+    choices: str | None = Field(None, description=CHOICES)
+    patch_offset: int = Field(0, ge=0, description="In a dry run, the `next_offset` of an earlier `patch`.")
 
 
 class Resumption(Frozen):
@@ -71,6 +80,7 @@ class Resumption(Frozen):
 
 class AdvisedBatch(overview.Batch):
     advice: str
+    needed_usd: Amount | None = Field(None, description="If it ran out of budget, a total that should do.")
 
 
 class Estimate(BaseModel):
@@ -82,6 +92,7 @@ class Estimate(BaseModel):
     cost_usd: Amount
     seconds: float
     changes: dict[str, int]
+    budget_usd: Amount = Field(Decimal(0), description="A budget that should let the batch finish.")
 
 
 class Accepted(BaseModel):
@@ -91,30 +102,33 @@ class Accepted(BaseModel):
     batch: AdvisedBatch | None = None
     started: bool = False
     intake: Intake | None = None
+    patch: PatchPage | None = None
+    left_out: dict[str, str] = Field({}, description="The upload's files that were not taken, and why.")
 
 
 def advised(batch: overview.Batch) -> AdvisedBatch:
     return AdvisedBatch(**dict(batch), advice=advise(batch.state, batch.reason, batch.error))
 
 
+async def shown_batches(conn: Connection, project_id: int, batch_id: int | None = None) -> list[AdvisedBatch]:
+    shown = []
+    for batch in await overview.batches(conn, project_id, batch_id):
+        needed = await budgets.needed(conn, batch.id) if batch.reason == Reason.BUDGET else None
+        shown.append(advised(batch).model_copy(update={"needed_usd": needed}))
+    return shown
+
+
 async def _batch(
     visit: Visitor, project: InProject, batch: Annotated[int, Path(ge=1, lt=2**53)]
 ) -> AdvisedBatch:
     async with visit.database.connect() as conn:
-        found = await overview.batches(conn, project.id, batch)
+        found = await shown_batches(conn, project.id, batch)
     if not found:
         raise HTTPException(404, f"The project has no batch {batch}.")
-    return advised(found[0])
-
-
-async def _writable(visit: Operator, project: ProjectName) -> str:
-    """A project's name. Its first batch creates it."""
-    visit.require_project(project)
-    return project
+    return found[0]
 
 
 OneBatch = Annotated[AdvisedBatch, Depends(_batch)]
-Writable = Annotated[str, Depends(_writable)]
 _STARTS: dict[int | str, dict[str, Any]] = {
     200: {"model": Accepted, "description": "A dry run, or a repeated key."}
 }
@@ -124,7 +138,7 @@ _STARTS: dict[int | str, dict[str, Any]] = {
 async def list_batches(visit: Visitor, project: InProject) -> list[AdvisedBatch]:
     """The unfinished batches and the latest ten, newest first."""
     async with visit.database.connect() as conn:
-        return [advised(batch) for batch in await overview.batches(conn, project.id)]
+        return await shown_batches(conn, project.id)
 
 
 @router.post("/batches", status_code=202, responses=_STARTS)
@@ -147,15 +161,13 @@ async def upload_script(
     new: Annotated[NewUpload, Form(media_type="multipart/form-data")],
     response: Response,
     idempotency_key: Key = None,
+    scripts: Scripts = (),
 ) -> Accepted:
-    """Translates a script of up to 50 MB. It replaces the project's file of the same path, as a patch."""
-    data = await new.script.read()
-    if len(data) > MAX_UPLOAD_BYTES:
-        raise too_large(MAX_UPLOAD_BYTES)
-    path = new.file or validate(_Named, {"file": new.script.filename}).file
+    """Translates scripts of up to 50 MB in all. Each replaces the project's file of its path, as a patch."""
     options = new.model_dump(include={"source_locale", "text_fields"}, exclude_none=True)
-    source = await read_upload(visit.database, name, path, data, new.target_locales, options)
-    return await _accept(visit, name, new, source, idempotency_key, response)
+    sent = await sent_in(scripts or [new.script], new.target_locales, options, new.choices, new.file)
+    async with open_upload(visit.database, name, sent) as upload:
+        return await _accept(visit, name, new, upload, idempotency_key, response)
 
 
 @router.get("/batches/{batch}")
@@ -193,44 +205,51 @@ async def cancel_batch(visit: Operator, project: InProject, found: OneBatch) -> 
     return await _batch(visit, project, found.id)
 
 
-class _Named(Frozen):
-    file: FilePath
-
-
 def _require_unfinished(batch: AdvisedBatch) -> None:
     if batch.ended_at is not None:
         raise HTTPException(409, f"Batch {batch.id} is already {batch.state}.")
 
 
 async def _accept(
-    visit: Visit, name: str, asked: Asked, source: Source | None, key: str | None, response: Response
+    visit: Visit, name: str, asked: Asked, given: Source | Upload | None, key: str | None, response: Response
 ) -> Accepted:
+    upload = given if isinstance(given, Upload) else None
+    left_out = {one.name: reworded(one.left_out) for one in upload.arrivals if one.left_out} if upload else {}
     job = ApiJob(
         name,
         visit.grant.name,
         asked.target_locales,
-        source=source,
+        source=given if isinstance(given, Source) else None,
         file=asked.file,
         model=asked.model,
         budget_usd=asked.budget_usd,
         idempotency_key=key,
         allow_empty=isinstance(asked, NewUpload) and asked.allow_empty,
+        uploaded=upload.sources() if upload else (),
+        files=upload.files if upload else Files(),
     )
     if asked.dry_run:
         response.status_code = 200
         plan = await preview(visit.database, job)
-        return Accepted(estimate=await _estimate(plan), intake=intake_of(plan))
+        patch = await asyncio.to_thread(
+            patch_page, plan, asked.patch_offset if isinstance(asked, NewUpload) else 0
+        )
+        return Accepted(
+            estimate=await _estimate(plan), intake=intake_of(plan), patch=patch, left_out=left_out
+        )
     opened = await start_batch(visit.database, job)
     if opened.plan is None:
         response.status_code = 200
     async with visit.database.connect() as conn:
         [shown] = await overview.batches(conn, opened.batch.project_id, opened.batch.id)
     started = await visit.control.start(shown.id)
-    return Accepted(
-        batch=advised(shown), started=started, intake=intake_of(opened.plan) if opened.plan else None
-    )
+    intake = intake_of(opened.plan) if opened.plan else None
+    return Accepted(batch=advised(shown), started=started, intake=intake, left_out=left_out)
 
 
 async def _estimate(plan: Plan) -> Estimate:
     estimate = await asyncio.to_thread(register.estimate, plan)
-    return Estimate(**asdict(estimate), model=plan.settings.model, changes=plan.patch.counts())
+    budget = await asyncio.to_thread(budgets.proposed, plan, estimate)
+    return Estimate(
+        **asdict(estimate), model=plan.settings.model, changes=plan.patch.counts(), budget_usd=budget
+    )

@@ -1,22 +1,18 @@
-"""Projects as a whole: progress, guidance, exports and the event feed."""
+"""Projects as a whole: progress, guidance and the event feed."""
 
-from pathlib import PurePosixPath
 from typing import Annotated
-from urllib.parse import quote
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Query
 from pydantic import BaseModel
 
 from cotton.engine.pace import Pace
-from cotton.locales import normalize
-from cotton_services import export
 from db.connection import snapshot
 from db.engine import paces
 from db.reports import events, overview, statistics
 from db.views import Amount
 from review import guidance
 from review.access import InProject, Visitor
-from review.api.batches import AdvisedBatch, advised
+from review.api.batches import AdvisedBatch, shown_batches
 
 router = APIRouter(tags=["projects"])
 
@@ -55,7 +51,7 @@ async def get_project(visit: Visitor, project: InProject) -> Overview:
             project=project.name,
             cost_usd=spending.cost_usd,
             uncertain_usd=spending.uncertain_usd,
-            batches=[advised(batch) for batch in await overview.batches(conn, project.id)],
+            batches=await shown_batches(conn, project.id),
             locales=await statistics.progress(conn, project.id),
             files=await overview.files(conn, project.id),
             sweeps=await overview.sweeps(conn),
@@ -83,23 +79,6 @@ async def get_cast(visit: Visitor, project: InProject, q: str = "") -> list[guid
     """The cast sheet as last registered, and the speakers it lacks. `/lines?speaker=` lists their lines."""
     async with snapshot(visit.database) as conn:
         return await guidance.cast(conn, project.id, q)
-
-
-@router.get(
-    "/projects/{project}/export",
-    response_class=Response,
-    responses={200: {"content": {"application/octet-stream": {}}}},
-)
-async def export_file(
-    visit: Visitor, project: InProject, file: str, locale: str, approved_only: bool = False
-) -> Response:
-    """A source file in its own format, with the locale's translated and approved text."""
-    async with snapshot(visit.database) as conn:
-        name, content = await export.stored(conn, project.id, file, normalize(locale), approved_only)
-    disposition = f"attachment; filename*=UTF-8''{quote(PurePosixPath(name).name, safe='')}"
-    return Response(
-        content, media_type="application/octet-stream", headers={"Content-Disposition": disposition}
-    )
 
 
 @router.get("/projects/{project}/events")

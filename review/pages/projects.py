@@ -3,12 +3,9 @@
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import RedirectResponse
 
-from cotton.formats import SUFFIXES
 from db.engine import workers
-from db.reports import overview
-from review.access import InProject, Operator, Visitor
+from review.access import InProject, Visitor
 from review.api import figures, projects
-from review.guard import MAX_UPLOAD_BYTES
 from review.rendering import link, render
 
 router = APIRouter()
@@ -40,21 +37,3 @@ async def overview_page(request: Request, visit: Visitor, project: InProject) ->
         quality=quality,
         working=working,
     )
-
-
-@router.get("/new-batch")
-async def new_batch_page(request: Request, visit: Operator, project: str = "") -> Response:
-    if project:
-        visit.require_project(project)
-    async with visit.database.connect() as conn:
-        project_id = await overview.project_id(conn, project)
-        return render(
-            request,
-            "new_batch.html",
-            project=project if project_id else None,
-            locales=await overview.locales(conn, project_id or 0),
-            files=await overview.files(conn, project_id or 0),
-            keyed=await workers.background_account(conn) is not None,
-            suffixes=sorted(SUFFIXES),
-            max_bytes=MAX_UPLOAD_BYTES,
-        )

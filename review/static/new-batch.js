@@ -1,10 +1,18 @@
-import { $, $$, element, exclusively, go, post } from "./common.js";
+import { $, element, go, post } from "./common.js";
+import { chosenLocales } from "./locale-picker.js";
+import { KINDS, showMore, showPatch } from "./patch.js";
+import { choices, forget, onChoice, showReadings, takeLikelyVersions } from "./readings.js";
 
 const form = $("#batch");
+const { project, script, budget_usd: budget } = form.elements;
 // One key for one estimate, so that a second click or a lost answer starts nothing twice.
 let key;
 // The files that the estimated patch takes most of.
 let removals = [];
+// The budget that was last proposed.
+let proposed;
+// Counts the form's changes, so that an answer about an earlier form is not offered.
+let edition = 0;
 
 const FOUND = {
   imported: "imported as people's work",
@@ -18,18 +26,37 @@ const FOUND = {
 };
 const NAMED = 10;
 
-function request(dryRun, more = {}) {
-  const { project, script, target_locales: targets, text_fields: patterns, ...rest } = Object.fromEntries(new FormData(form));
-  const fields = Object.fromEntries(Object.entries(rest).filter(([, value]) => value !== ""));
-  const locales = targets.split(/[\s,]+/).filter(Boolean);
-  const options = { project, headers: dryRun ? {} : { "Idempotency-Key": key } };
-  if (!script.name) return post("/batches", { ...fields, target_locales: locales, dry_run: dryRun }, options);
-  if (script.size > form.dataset.maxBytes) throw new Error(`${script.name} is larger than ${form.dataset.maxBytes / 1e6} MB.`);
+function given(...names) {
+  return Object.fromEntries(names.map((name) => [name, form.elements[name].value]).filter(([, value]) => value !== ""));
+}
+
+function upload(path, fields, headers = {}) {
+  const files = [...script.files];
+  const limit = Number(form.dataset.maxBytes);
+  if (files.reduce((sum, file) => sum + file.size, 0) > limit) throw new Error(`The upload is larger than ${limit / 1e6} MB.`);
   const body = new FormData();
-  for (const [name, value] of Object.entries({ ...fields, ...more, script, dry_run: dryRun })) body.append(name, value);
-  for (const locale of locales) body.append("target_locales", locale);
-  for (const pattern of patterns.split(/\s+/).filter(Boolean)) body.append("text_fields", pattern);
-  return post("/uploads", body, options);
+  for (const [name, value] of Object.entries({ ...fields, choices: JSON.stringify(choices) })) body.append(name, value);
+  for (const file of files) body.append("script", file);
+  for (const locale of chosenLocales()) body.append("target_locales", locale);
+  return post(path, body, { project: project.value, headers });
+}
+
+function request(dryRun, more = {}) {
+  if (!chosenLocales().length) throw new Error("Choose at least one target locale.");
+  const fields = { ...given("source_locale", "model", "budget_usd"), dry_run: dryRun };
+  const headers = dryRun ? {} : { "Idempotency-Key": key };
+  if (script.files.length) return upload("/uploads", { ...fields, ...more }, headers);
+  return post("/batches", { ...fields, target_locales: chosenLocales() }, { project: project.value, headers });
+}
+
+async function read() {
+  if (!script.files.length || !project.value) return;
+  const asked = choices;
+  const readings = await upload("/readings", given("source_locale"));
+  // Other files were chosen meanwhile.
+  if (asked !== choices) return;
+  if (takeLikelyVersions(readings)) await read();
+  else showReadings(readings);
 }
 
 function duration(seconds) {
@@ -47,20 +74,37 @@ function found(intake) {
   });
 }
 
-function offer({ estimate, intake } = {}) {
+const usd = (amount) => `$${(Math.ceil(amount * 100 - 1e-9) / 100).toFixed(2)}`;
+
+function judgeBudget() {
+  $("#tight").hidden = $("#estimate").hidden || budget.value === "" || Number(budget.value) >= proposed;
+  $("#tight").textContent = `With less than ${usd(proposed)} the batch may pause before its end, having finished what fits. Each call needs room for the most that it could cost, so a few cents may finish nothing.`;
+}
+
+function offer({ estimate, intake, patch } = {}) {
   $("#estimate").hidden = $("#start").disabled = !estimate;
   removals = intake?.removals ?? [];
   $("#removal").hidden = !removals.length;
   $("#removal").textContent = $("#removing-what").textContent = removals
     .map(({ file, removed, total }) => `This removes ${removed.toLocaleString()} of the ${total.toLocaleString()} segments of ${file}.`)
     .join(" ");
-  if (!estimate) return;
+  showPatch(patch, async (offset) => (await request(true, { patch_offset: offset })).patch);
+  if (estimate) describe(estimate, intake);
+  judgeBudget();
+}
+
+function describe(estimate, intake) {
   $("#found").replaceChildren(...found(intake));
   $("#found").hidden = !$("#found").children.length;
   key = crypto.getRandomValues(new Uint32Array(4)).join("-");
-  const changes = Object.entries(estimate.changes).flatMap(([kind, count]) => (count ? `${count.toLocaleString()} ${kind}` : []));
+  // A budget that the user typed stays.
+  if (budget.value === "" || Number(budget.value) === proposed) budget.value = estimate.budget_usd ? estimate.budget_usd.toFixed(2) : "";
+  proposed = estimate.budget_usd;
+  budget.placeholder = "No limit";
+  const changes = Object.entries(estimate.changes).flatMap(([kind, count]) => (count ? `${count.toLocaleString()} ${KINDS[kind] ?? kind}` : []));
   const figures = {
-    cost: `$${(Math.ceil(estimate.cost_usd * 100) / 100).toFixed(2)}`,
+    cost: usd(estimate.cost_usd),
+    budget: usd(proposed),
     lines: estimate.lines.toLocaleString(),
     calls: estimate.calls.toLocaleString(),
     time: duration(estimate.seconds),
@@ -69,34 +113,48 @@ function offer({ estimate, intake } = {}) {
   for (const [name, value] of Object.entries(figures)) $(`[data-figure=${name}]`).textContent = value;
 }
 
-const reporting = (action) =>
-  exclusively(async () => {
+// Requests go one after another, so that an estimate never overtakes the reading of its files.
+let queue = Promise.resolve();
+
+const reporting = (doing, action) => (event) => {
+  event?.preventDefault();
+  queue = queue.then(async () => {
     $("#problem").hidden = true;
-    form.inert = true;
+    $("#working").textContent = doing;
     try {
       await action();
     } catch (error) {
       Object.assign($("#problem"), { textContent: error.message, hidden: false });
-    } finally {
-      form.inert = false;
     }
+    $("#working").textContent = "";
   });
+};
+
+async function estimate() {
+  const before = edition;
+  const answer = await request(true);
+  if (before === edition) offer(answer);
+}
 
 async function start() {
   $("#removing").close();
+  if ($("#start").disabled) return;
   await request(false, { allow_empty: removals.some(({ emptied }) => emptied) });
-  go(`/projects/${encodeURIComponent(form.elements.project.value)}`);
+  go(`/projects/${encodeURIComponent(project.value)}`);
 }
 
-// A script that is named like one of the project's files is most likely that file's next version.
-form.elements.script.addEventListener("change", ({ target }) => {
-  const named = (name) => $$("#files option").filter(({ value }) => value.split("/").at(-1) === name);
-  const name = target.files[0]?.name ?? "";
-  // A browser saves a second download as "script (1).csv" or "script(1).csv".
-  const known = named(name).length ? named(name) : named(name.replace(/ ?\(\d+\)(?=\.[^.]+$)/, ""));
-  form.elements.file.value = known.length === 1 ? known[0].value : "";
+const reread = reporting("Reading…", read);
+onChoice(reread);
+forget();
+script.addEventListener("change", forget);
+form.addEventListener("input", ({ target }) => {
+  if (target === budget) return judgeBudget();
+  edition += 1;
+  offer();
 });
-form.addEventListener("input", ({ target }) => target.name !== "budget_usd" && offer());
-form.addEventListener("submit", reporting(async () => offer(await request(true))));
-$("#start").addEventListener("click", (event) => (removals.length ? $("#removing").showModal() : reporting(start)(event)));
-$("#removing form").addEventListener("submit", reporting(start));
+form.addEventListener("change", ({ target }) => ["script", "project", "source_locale"].includes(target.name) && reread());
+form.addEventListener("submit", reporting("Estimating…", estimate));
+$("#start").addEventListener("click", () => (removals.length ? $("#removing").showModal() : budget.reportValidity() && reporting("Starting…", start)()));
+$("#removing form").addEventListener("submit", reporting("Starting…", start));
+$("#patch-kind").addEventListener("change", reporting("Reading…", () => showMore(true)));
+$("#patch-more").addEventListener("click", reporting("Reading…", showMore));

@@ -24,6 +24,9 @@ LINE = "/lines/{id}/{locale}"
 ROUTES = {
     None: ["GET /health", "GET /sign-in", "POST /sign-in"],
     Role.VIEWER: [
+        *(f"GET /projects/{{project}}{page}" for page in ("/files", "/download")),
+        *(f"GET {API}{path}" for path in ("/contents", "/release", "/download")),
+        "GET /api/v1/locales",
         *(f"GET {path}" for path in ("/", "/projects", "/api/v1/projects", "/api/v1/openapi.json")),
         *(f"GET /projects/{{project}}{page}" for page in ("", "/queue", "/glossary", "/cast", LINE)),
         *(f"GET {API}{path}" for path in ("", "/statistics", "/glossary", "/cast", "/export", "/events")),
@@ -47,6 +50,7 @@ ROUTES = {
         f"POST {API}{LINE}/mark",
     ],
     Role.OPERATOR: [
+        *(f"POST {API}{path}" for path in ("/readings", "/contents/remove", "/contents/restore")),
         f"POST {API}/guidance/uploads",
         *(f"POST {API}/draft{verb}" for verb in ("", "/resume", "/cancel", "/decisions")),
         "GET /new-batch",

@@ -259,7 +259,8 @@ async def test_an_operator_uploads_resumes_and_exports(site, sign_in, standin):
         await page.locator("[name=script]").set_input_files(upload)
         await page.get_by_role("button", name="Estimate").click()
 
-    await page.get_by_label("Target locales").fill("de")
+    for name in ("Arabic", "Japanese"):
+        await page.get_by_role("checkbox", name=name).uncheck()
     await estimate(SCRIPT + "greet,Twice.,,,,,\n")
     await expect(page.locator("#problem")).to_contain_text("greet")
     await expect(start).to_be_disabled()
@@ -284,7 +285,7 @@ async def test_an_operator_uploads_resumes_and_exports(site, sign_in, standin):
     await expect(newest).to_contain_text("of $5.00")
     await expect(banner).to_have_count(0)
 
-    await page.locator("select[name=locale]").select_option("de")
+    await page.goto(f"/projects/{site.project}/download?locale=de&file=script.csv")
     async with page.expect_download() as download:
-        await page.get_by_role("button", name="Download").click()
+        await page.get_by_role("link", name="Download the file alone").click()
     assert "Es dämmert." in (await (await download.value).path()).read_text(encoding="utf-8")

@@ -89,7 +89,8 @@ async def test_the_page_names_old_texts_and_asks_before_most_of_a_file_goes(site
     await site.decide(await site.line("leave"), "approve", text="So gehe ich.")
     page = await sign_in("otto", Role.OPERATOR)
     await page.goto(f"/new-batch?project={site.project}")
-    await page.get_by_label("Target locales").fill("de")
+    for name in ("Arabic", "Japanese"):
+        await page.get_by_role("checkbox", name=name).uncheck()
 
     async def estimate(script):
         chosen = {"name": "script (1).csv", "mimeType": "text/csv", "buffer": script.encode()}

@@ -1,0 +1,65 @@
+"""A budget that lets a batch finish, and a call that makes do with the end of one."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from decimal import ROUND_UP, Decimal
+
+from cotton.engine.policy import plan_packs
+from cotton.engine.settings import BatchSettings, Price
+from cotton.engine.specs import RunSpec
+from cotton.guidance.brief import Guide
+from cotton_model.exchange import Prompt, PromptLine, Request
+from cotton_model.prices import prices_for
+from cotton_model.pricing import worst_case
+from cotton_model.prompts import build_request
+from cotton_model.tasks.judge import JUDGE
+from cotton_model.tasks.translate import TRANSLATE
+
+# For more retries and longer thinking than the estimate assumes. A budget is only a ceiling.
+MARGIN = Decimal("1.5")
+_CENT = Decimal("0.01")
+# Half the room that the lowest effort gets for thinking.
+_SPARE_THINKING = 768
+
+
+def sufficient(cost_usd: Decimal, reservation_usd: Decimal) -> Decimal:
+    """Even the last call is made only if its worst case fits."""
+    return (cost_usd * MARGIN + reservation_usd).quantize(_CENT, ROUND_UP)
+
+
+def largest_reservation(
+    wanted: Sequence[RunSpec], settings: BatchSettings, guides: Mapping[str, Guide]
+) -> Decimal:
+    """The worst case of a call for the longest pack."""
+    if settings.pseudo or not wanted:
+        return Decimal(0)
+    packs = plan_packs(wanted, settings.pack_size)
+    pack = max(packs, key=lambda lines: sum(100 + len(line.entry.text) for line in lines))
+    guide = max(guides.values(), key=lambda one: len(repr(one)), default=Guide())
+    worst = []
+    for task in (TRANSLATE, JUDGE):
+        lines = tuple(
+            task.example(PromptLine(one.entry, one.brief)) for one in pack[: task.pack_size(settings)]
+        )
+        model = task.model(settings)
+        prompt = Prompt(
+            task.name, model, task.effort(settings), "en-US", pack[0].locale, lines, guide, "plain"
+        )
+        price = prices_for([model], settings.prices)[model]
+        worst.append(worst_case(build_request(prompt), price, economy=settings.economy))
+    return max(worst)
+
+
+def narrowed(request: Request, price: Price, left_usd: Decimal) -> Request | None:
+    """The request with as much room for its reply as the money left covers. None if that is too little.
+
+    Most of a call's cost is fixed, so this finishes more lines than smaller packs do. A judge's room is
+    for faults in every line and half of it will usually do. A translation gives up only thinking.
+    """
+    room = request.max_output_tokens
+    least = room // 2 if request.task == JUDGE.name else room - _SPARE_THINKING
+    for_input = worst_case(replace(request, max_output_tokens=0), price, economy=False)
+    covered = min(room, int((left_usd - for_input) * 1_000_000 / price.output)) if price.output else 0
+    if covered < least:
+        return None
+    return replace(request, params={**request.params, "max_tokens": covered}, max_output_tokens=covered)

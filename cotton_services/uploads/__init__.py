@@ -1,0 +1,1 @@
+"""Uploads of one file, several or a zipped folder."""
