@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from cotton.engine.policy import MAX_PACK_BYTES
 
-# A retry waits for company for at most so many leases.
+# Retries stop waiting for company once none has come for so many leases.
 PATIENCE_LEASES = 4
 
 
@@ -29,7 +29,7 @@ def regroup(gathered: Iterable[Retry], pack_size: int, growing: Container[str]) 
         packs[-1].append(retry)
     for (locale, _), packs in groups.items():
         last = packs[-1]
-        if locale in growing and _has_room(last, pack_size, 0) and not any(one.overdue for one in last):
+        if locale in growing and _has_room(last, pack_size, 0) and not all(one.overdue for one in last):
             packs.pop()
     return [[one.run_id for one in pack] for packs in groups.values() for pack in packs]
 

@@ -87,8 +87,9 @@ async def admit_ready(conn: Connection, batch_id: int, limit: int) -> int:
 
 
 async def admit_runs(conn: Connection, run_ids: Sequence[int]) -> None:
-    """Ahead of their turn. A twin among them stops waiting, and makes its own calls."""
-    statement = """UPDATE runs SET in_window = true, twin_of = CASE WHEN step = 'finalize' THEN twin_of END
+    """Ahead of their turn. A twin or a retry among them stops waiting for others."""
+    statement = """UPDATE runs SET in_window = true, gathering = false,
+                          twin_of = CASE WHEN step = 'finalize' THEN twin_of END
                    WHERE id = ANY (:runs)"""
     await execute(conn, statement, runs=list(run_ids))
 

@@ -13,8 +13,10 @@ def test_full_packs_go_and_the_rest_waits_only_while_more_may_come():
     assert regroup(FIVE, 5, {"de"}) == [[0, 1, 2, 3, 4]]
 
 
-def test_one_that_has_waited_long_enough_takes_the_others_along():
-    assert regroup([replace(FIVE[0], overdue=True), FIVE[1]], 20, {"de"}) == [[0, 1]]
+def test_they_go_once_no_other_has_joined_for_long():
+    old = [replace(one, overdue=True) for one in FIVE[:2]]
+    assert regroup(old, 20, {"de"}) == [[0, 1]]
+    assert regroup([*old, FIVE[2]], 20, {"de"}) == []
 
 
 def test_locales_and_frames_stay_apart_and_long_lines_fill_a_pack():
