@@ -49,6 +49,7 @@ def version_of(guidance: Guidance) -> str:
 
 def edited(guidance: Guidance, edits: Sequence[Edit]) -> Guidance:
     """Each edit applies only to the row as its author saw it. A row of the files comes back exactly."""
+    require_storable([row for edit in edits for row in (edit.before, edit.after) if row])
     in_files = set(rows_of(guidance.filed)) if guidance.filed else set()
     rows: list[Row | None] = list(rows_of(guidance))
     places = {row: at for at, row in enumerate(rows)}
@@ -110,7 +111,7 @@ def require_storable(rows: Sequence[Row], name: str = "") -> None:
     for row in rows:
         cells = (cell if isinstance(cell, str) else "".join(cell) for cell in astuple(row))
         if not is_storable("".join(cells)):
-            raise InputError("an entry holds a NUL character", "Remove it.", file=name)
+            raise InputError("an entry holds a NUL or half a character", "Remove it.", file=name)
 
 
 def _style(locale: str, text: str, name: str = "") -> Style:

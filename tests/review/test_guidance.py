@@ -1,5 +1,7 @@
 """Editing, importing and exporting guidance, in the API and in a real browser."""
 
+import json
+
 from playwright.async_api import expect
 
 from cotton.engine.reviewing import Role
@@ -57,6 +59,15 @@ async def test_a_reviewer_only_adds_terms_in_their_locale(site):
         await edit(site, 403, rita, glossary=[{"before": lantern}])
         await edit(site, 403, rita, styles=[{"after": {"locale": "de", "text": "Short."}}])
         assert (await edit(site, 200, rita, glossary=[{"after": COINS}]))["added"] == 1
+
+
+async def test_half_a_character_is_the_clients_fault(site):
+    for side in ("before", "after"):
+        body = json.dumps({"glossary": [{side: COINS | {"term": "\ud800"}}]})
+        sent = await site.api.post(
+            "/guidance/edits", content=body, headers={"Content-Type": "application/json"}
+        )
+        assert sent.status_code == 422
 
 
 async def test_an_import_is_seen_before_it_is_saved_and_an_export_comes_back_unchanged(site):
