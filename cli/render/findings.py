@@ -6,7 +6,6 @@ from typing import Any
 from cli.render import own_markup
 from cli.render.output import counted, emit, note, one_line, say
 from cotton.checks.findings import Finding
-from cotton.checks.language import detector
 from cotton.delivery.check_report import Report
 from cotton.delivery.soundness import unmeasured_widths
 
@@ -19,8 +18,8 @@ def show(report: Report, as_json: bool, *, anything_read: bool) -> None:
         emit(_as_json(report))
     elif anything_read:
         _print(report)
-    if anything_read and not detector():
-        note("The check wrong_language did not run. With a C compiler, `pip install eldc` adds it.")
+    for sentence in report.not_run:
+        note(sentence)
     for source in report.sources:
         if unmeasured := unmeasured_widths(source):
             note(f"{source.path}: {unmeasured}.")
@@ -46,6 +45,7 @@ def _as_json(report: Report) -> dict[str, Any]:
             for file, found in report.findings
         ],
         "unchecked": report.unchecked,
+        "not_run": report.not_run,
     }
 
 

@@ -8,6 +8,7 @@ from cli.render import own_markup
 from cli.render.output import counted, note, one_line, say
 from cotton.checkout.merge import Outcome
 from cotton.checkout.workspace import document_of
+from cotton.checks import language
 from cotton.delivery import release, soundness
 from cotton.delivery.release import Problem
 from cotton.registration.plan import Plan, Request
@@ -17,6 +18,12 @@ from cotton.script.patch import KINDS, Change, Patch
 
 NO_GLOSSARY = "No glossary is named. `cotton draft` proposes one, with a cast sheet and a synopsis."
 _LISTED = 40
+
+
+def _not_run(plan: Plan) -> list[str]:
+    return [] if plan.settings.pseudo else language.not_run(plan.locales)
+
+
 # The lists that the JSON has, by name.
 _LISTS: dict[str, Callable[[Plan], Sequence[object]]] = {
     "conflicts": release.conflicts,
@@ -27,6 +34,7 @@ _LISTS: dict[str, Callable[[Plan], Sequence[object]]] = {
     "removals": removals,
     "unused_references": unused_references,
     "unused_headings": unused_headings,
+    "not_run": _not_run,
 }
 
 _OUTCOMES = {
@@ -112,6 +120,7 @@ def findings(plan: Plan) -> Iterator[str]:
     if headings := unused_headings(plan):
         some = ", ".join(repr(one_line(heading)) for heading in headings[:5])
         yield f"No scene or file fits {counted(len(headings), 'heading')} of the synopsis, such as {some}."
+    yield from _not_run(plan)
     for outcome, sentence in _OUTCOMES.items():
         if number := plan.outcomes[outcome]:
             yield sentence.format(counted(number, "line"))

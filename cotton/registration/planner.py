@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from cotton.checkout import plain_json
-from cotton.checkout.existing import LineInFile
+from cotton.checkout.existing import ExistingTranslations, LineInFile
 from cotton.checkout.merge import Outcome, copy_source, reset, with_pivot
 from cotton.checkout.record import label
 from cotton.checkout.sources import Guidance, Source
@@ -86,6 +86,13 @@ def _borrowed(plan: Plan, source: Source) -> set[str]:
     return borrowed
 
 
+def _lends(plan: Plan, locale: str, held: ExistingTranslations, segment: ScriptSegment) -> bool:
+    """A copy of the source is no reference, and its line would wait for a translation for ever."""
+    entry = segment.entry
+    found = [texts[entry.key].text for texts in held.found.values() if entry.key in texts]
+    return any(locale == plan.settings.pivot or text != entry.text for text in found)
+
+
 def _locales_to_read(plan: Plan, source: Source) -> list[str]:
     """A table's other columns are written along with those asked for, so their edits are read too."""
     existing = {locale for segment in plan.segments[source.path] for locale in segment.lines}
@@ -122,7 +129,7 @@ def _refresh(plan: Plan, source: Source, file_lines: dict[str, list[LineInFile]]
             if locale not in segment.lines:
                 asked = locale in source.locales or name in held.rows
                 # The game's own text in the pivot locale is a better start than a machine's.
-                asked |= locale in borrowed and any(entry.key in texts for texts in held.found.values())
+                asked |= locale in borrowed and _lends(plan, locale, held, segment)
                 if not (asked and source.applies(entry, locale, held.base)):
                     continue
                 segment.lines[locale] = ScriptLine(

@@ -54,6 +54,7 @@ def test_a_reference_column_keeps_its_cells_and_holds_up_no_release(game):
     game("translate")
 
     assert "Fit to ship" in game("export", "--strict").stdout
+    assert "not translated yet" not in game("status").stdout
     assert [row["fr"] for row in game.table("script.csv").values()] == ["Je suis prête.", "OK", "", "Va."]
     assert game.json("export", "--strict", "--locale", "fr", expect=3)["problems"]
 

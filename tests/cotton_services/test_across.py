@@ -77,3 +77,10 @@ def test_after_each_edit_the_findings_are_those_of_comparing_the_whole_locale(ga
         assert found == game.sql(STORED)
         seen |= {check for _, check, _ in found}
     assert seen == {"inconsistent", "same_name", "same_text", "term_drift", "address"}
+
+
+def test_a_check_that_cannot_run_in_a_locale_is_said(game):
+    game.write("script.csv", "key,text,gl\na,Come.,Vén.\nb,Go.,\n")
+    game.configure(to=["gl", "de"])
+    assert "wrong_language does not run for gl." in game("translate").stdout
+    assert "does not run for gl." in game.json("check", "script.csv")["not_run"][0]
