@@ -6,6 +6,7 @@ from typing import Any
 
 from cli.render import own_markup
 from cli.render.output import counted, note, one_line, say
+from cotton.checkout.guidance_rows import differences
 from cotton.checkout.merge import Outcome
 from cotton.checkout.workspace import document_of
 from cotton.checks import language
@@ -63,6 +64,7 @@ def _as_json(request: Request, patch: Patch, outcomes: Counter[Outcome], paired:
         "text_left": _text_left(request),
         "found": {str(outcome): outcomes[outcome] for outcome in Outcome},
         "paired": paired,
+        "unfiled_guidance": _unfiled(request),
     }
 
 
@@ -97,6 +99,11 @@ def sources(request: Request, patch: Patch) -> Iterator[str]:
     yield from own_markup.lines(request.sources)
     counts = ", ".join(f"{number:,} {kind}" for kind, number in patch.counts().items() if number)
     yield f"Segments: {counts or 'none'}."
+    if unfiled := _unfiled(request):
+        yield (
+            f"Using {counted(len(unfiled), 'edit')} from the review app that the files lack, such as "
+            f"{one_line(unfiled[0])}. Export them from its Guidance page."
+        )
     if left := _text_left(request):
         kinds_left = ", ".join(f"{kind} ({number:,})" for kind, number in left.items())
         yield f"Left untranslated, though they seem to hold text: {kinds_left}."
@@ -106,6 +113,12 @@ def sources(request: Request, patch: Patch) -> Iterator[str]:
     if noticed := soundness.notices(request.sources):
         yield "Noticed in the game's files:"
         yield from _listed(noticed)
+
+
+def _unfiled(request: Request) -> list[str]:
+    if not (request.guidance and request.guidance.filed):
+        return []
+    return [one.name for one in differences(request.guidance.filed, request.guidance)]
 
 
 def _text_left(request: Request) -> Counter[str]:

@@ -215,6 +215,8 @@ MOVED: dict[str, str] = {
     "db.workers:standing_account": "db.engine.workers:background_account",
     "review.api.lines:Sighted": "review.api.lines:AsRead",
     "review.api.projects:export_file": "review.api.downloads:export_file",
+    "review.pages.projects:cast_page": "review.pages.guidance:cast_page",
+    "review.pages.projects:glossary_page": "review.pages.guidance:glossary_page",
     "review.pages.projects:new_batch_page": "review.pages.producing:new_batch_page",
 }
 

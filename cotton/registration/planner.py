@@ -10,14 +10,14 @@ from cotton.checkout.sources import Guidance, Source
 from cotton.checks import check_line
 from cotton.digests import digest
 from cotton.engine.settings import BatchSettings
-from cotton.engine.states import LineState
 from cotton.locales import closest
 from cotton.registration import earlier_readings, fingerprints, returns
 from cotton.registration.matching import match
 from cotton.registration.plan import Known, Plan, Request
 from cotton.registration.reader import Reader, take
+from cotton.registration.reguiding import excuse_first_guidance, take_inputs
 from cotton.registration.returns import History
-from cotton.script.inputs import NOTHING, Inputs, stale_causes
+from cotton.script.inputs import NOTHING, stale_causes
 from cotton.script.lines import FileReason, ScriptLine, ScriptSegment
 
 
@@ -121,10 +121,7 @@ def _refresh(plan: Plan, source: Source, file_lines: dict[str, list[LineInFile]]
         shared, name = fingerprints.of_entry(entry), label(entry.key)
         for line in segment.lines.values():
             inputs = plan.fingerprints.of_line(shared, segment, line.locale, line.inputs[-len(NOTHING) :])
-            if inputs != line.inputs:
-                if line.state == LineState.NEEDS_REVIEW:
-                    line.made_from = line.made_from or line.inputs
-                line.earlier_inputs, line.inputs = line.inputs, inputs
+            take_inputs(line, inputs)
         for locale, held in existing_translations.items():
             if locale not in segment.lines:
                 asked = locale in source.locales or name in held.rows
@@ -157,8 +154,7 @@ def _settle(plan: Plan, source: Source, segment: ScriptSegment, stored: Guidance
             copy_source(line, segment.entry.text)
         elif line.reason == FileReason.SKIPPED:
             reset(line)
-        if line.earlier_inputs and line.reason in (FileReason.IMPORTED, FileReason.COPY, FileReason.FUZZY):
-            _excuse_first_guidance(line, stored)
+        excuse_first_guidance(line, stored)
         earlier_readings.excuse_static_id(segment, line)
         if source.document and source.document.format in plain_json.FORMATS:
             held = plan.existing_translations.get((source.path, line.locale))
@@ -176,11 +172,3 @@ def _follow_pivot(line: ScriptLine, pivot: ScriptLine) -> None:
     inputs = with_pivot(line.inputs, digest(pivot.text))
     if pivot.rewritten and usable and inputs != line.inputs:
         line.earlier_inputs, line.inputs = line.earlier_inputs or line.inputs, inputs
-
-
-def _excuse_first_guidance(line: ScriptLine, stored: Guidance) -> None:
-    """Work that was imported before the project had a glossary or a cast was not made from their absence."""
-    if line.made_from:
-        then, now = Inputs.parse(line.made_from), Inputs.parse(line.inputs)
-        glossary = then.glossary if stored.terms else now.glossary
-        line.made_from = str(then._replace(glossary=glossary, cast=then.cast if stored.cast else now.cast))

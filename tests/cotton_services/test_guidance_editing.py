@@ -59,13 +59,13 @@ def test_the_preview_tells_what_the_next_command_redoes_and_for_how_much(harbor)
     assert stale(harbor) == ["a", "b", "c"]
     inputs = harbor.sql("SELECT inputs, terms FROM lines ORDER BY id")
     assert harbor.json("translate", "--dry-run")["cost_usd"] == float(preview.redoing.cost_usd)
-    harbor("translate")
+    assert "3 edits" in harbor("translate").stdout
     assert (harbor.asked, harbor.sql("SELECT inputs, terms FROM lines ORDER BY id")) == (
         ["a", "b", "c"],
         inputs,
     )
     assert project(harbor).guidance.styles == {"de": "Short."}
-    harbor("translate")
+    assert len(harbor.json("translate")["unfiled_guidance"]) == 3
     assert harbor.asked == []
 
 
@@ -79,7 +79,7 @@ def test_edits_of_different_terms_both_hold_until_the_file_has_them_all(harbor):
     )
 
     harbor.write(*export(project(harbor).guidance, "glossary"))
-    harbor("translate")
+    assert harbor.json("translate")["unfiled_guidance"] == []
     assert (harbor.asked, editing.unfiled(project(harbor))) == ([], [])
     harbor.replace("glossary.csv", "Leuchte", "Fackel")
     harbor("translate")
