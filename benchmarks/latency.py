@@ -49,7 +49,7 @@ async def measure(stack, entries, translate, latency, options):
         log = stack.folder / f"{name}.log"
         worker = start_worker(url, stack.temporal.address, name, standin, log)
         try:
-            await eventually_async(lambda: "worker started" in log.read_text())
+            await eventually_async(lambda: "worker started" in log.read_text(), timeout=300)
             async with open_database(url) as database:
                 engine = Engine(database, await connect(stack.temporal.address), name, name, standin.url)
                 batch = await engine.register(entries, (LOCALE,), timing=Timing())

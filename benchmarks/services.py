@@ -74,7 +74,7 @@ async def measure(stack, checkout, requests, latency):
         }
         worker = Spawned([sys.executable, "worker.py"], cwd=checkout, env=env)
         try:
-            await eventually_async(lambda: "worker started" in worker.stderr)
+            await eventually_async(lambda: "worker started" in worker.stderr, timeout=300)
             await timed("busy", "first")
             lone = statistics.median([await timed("quiet", f"lone{n}") for n in range(LONE_REQUESTS)])
             process = psutil.Process(worker.pid)

@@ -242,16 +242,19 @@ def _cost(load: _Load, model: str, prefixes: int, settings: BatchSettings) -> De
 
 
 def _seconds(lines: int, loads: list[_Load], settings: BatchSettings) -> float:
-    """The slowest of this machine, the limits and one pack's calls in a row."""
+    """The slowest of this machine, the limits that are set and one pack's calls in a row."""
     own = lines / _LINES_A_SECOND
     if settings.economy:
         # A round to warm the cache, then one for each step of two turns.
         return own + _ECONOMY_ROUND_SECONDS * (1 + len(loads) * min(settings.max_turns, 2))
-    limits = settings.limits
+    limits, answered = settings.limits, sum(load.answered for load in loads)
+    by_limit = {
+        "concurrency": answered / _OUTPUT_TOKENS_A_SECOND / limits.concurrency,
+        "requests_per_minute": 60 * sum(load.calls for load in loads) / limits.requests_per_minute,
+        "tokens_per_minute": 60 * (answered + sum(load.asked for load in loads)) / limits.tokens_per_minute,
+    }
     return max(
         own,
-        sum(load.answered for load in loads) / _OUTPUT_TOKENS_A_SECOND / limits.concurrency,
-        60 * sum(load.calls for load in loads) / limits.requests_per_minute,
-        60 * sum(load.asked + load.answered for load in loads) / limits.tokens_per_minute,
+        *(seconds for name, seconds in by_limit.items() if limits.is_set(name)),
         2 * sum(load.answered / load.calls for load in loads) / _OUTPUT_TOKENS_A_SECOND,
     )

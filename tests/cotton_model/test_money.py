@@ -4,7 +4,7 @@ from decimal import Decimal
 
 import pytest
 
-from cotton.engine.settings import DEFAULT_MODEL, BatchSettings, Price
+from cotton.engine.settings import DEFAULT_MODEL, BatchSettings, Limits, Price
 from cotton.engine.specs import RunSpec
 from cotton.entries import Entry
 from cotton.errors import InputError
@@ -82,3 +82,11 @@ def test_each_setting_moves_the_estimate_its_way():
         assert usd(**cheaper) < usd()
     for dearer in ({"pivot": "fr"}, {"pack_size": 1}, {"guides": {"de": Guide("Be brief. " * 500)}}):
         assert usd(**dearer) > usd()
+
+
+def test_only_a_limit_that_is_set_lengthens_the_estimate():
+    lines = wanted(2_000)
+    found, capped = (
+        estimate(lines, BatchSettings(limits=one), {}) for one in (Limits(), Limits(concurrency=32))
+    )
+    assert found.seconds == 2_000 / 20 < capped.seconds
