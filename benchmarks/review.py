@@ -1,6 +1,6 @@
 """Times the review app's pages on a large project, over HTTP, against `cotton serve`.
 
-    python -m benchmarks.review [--segments 50000] [--requests 200]
+    python -m benchmarks.review [--segments 50000] [--requests 200] [--only-scenes]
 
 The script and its results are synthetic rows, written straight into a throwaway embedded PostgreSQL.
 """
@@ -20,7 +20,9 @@ from pathlib import Path
 from urllib.parse import urlencode
 
 import httpx
+import psutil
 
+from benchmarks.review_scenes import add_long_scene, measure_scenes
 from db.connection import Connection, copy_rows, execute, open_database
 from tests.support.processes import Cotton, eventually
 from tests.support.servers import running_stack
@@ -99,6 +101,7 @@ async def populate(url: str, count: int) -> None:
     async with open_database(url) as database:
         async with database.begin() as conn:
             await _fill(conn, count)
+            await add_long_scene(conn)
         # What autovacuum does within minutes of such a load.
         async with database.execution_options(isolation_level="AUTOCOMMIT").connect() as conn:
             await execute(conn, "VACUUM ANALYZE")
@@ -180,6 +183,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--segments", type=int, default=50_000, help=f"each in {len(ALPHABETS)} locales")
     parser.add_argument("--requests", type=int, default=200, help="of each kind")
+    parser.add_argument("--only-scenes", action="store_true", help="leave out the queue, lines and searches")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder, running_stack(Path(folder) / "home") as stack:
         print(f"Writing {arguments.segments * len(ALPHABETS):,} lines", flush=True)
@@ -195,10 +199,12 @@ def main() -> None:
             served = json.loads(eventually(lambda: server.stdout))
             headers = {"Authorization": f"Bearer {served['token']}"}
             with httpx.Client(base_url=served["url"], headers=headers, timeout=60, trust_env=False) as client:
-                met = measure(client, arguments.segments, arguments.requests)
+                met = arguments.only_scenes or measure(client, arguments.segments, arguments.requests)
+                servers = [psutil.Process(server.pid), stack.postgres.process()]
+                met &= measure_scenes(client, arguments.requests, servers)
             server.send_signal(signal.SIGTERM)
             server.wait()
-    sys.exit(0 if met else f"A 95th percentile is over {TARGET_MS} ms.")
+    sys.exit(0 if met else "A 95th percentile is over its target.")
 
 
 if __name__ == "__main__":

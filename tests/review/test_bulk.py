@@ -44,14 +44,17 @@ async def test_a_replacement_keeps_states_obeys_the_checks_and_is_undone_whole(s
 
     found = await preview(site, "eu", "oi")
     assert found["lamp"]["text"] == "Das Loichtfoier ist ausgegangen."
-    assert "glossary" in found["lamp"]["refusal"]
+    assert [one["check"] for one in found["lamp"]["findings"]] == ["required_term"]
+    found = await preview(site, "{player}", "Freund")
+    assert "placeholders" in found["greet"]["refusal"]
+    done = await replace(site, found, "{player}", "Freund")
+    assert (done["change"], done["replaced"], len(done["refused"])) == (None, 0, 1)
     found = await preview(site, "e", "é")
     assert await standing(site) == before
     done = await replace(site, found, "e", "é")
 
     lines = await german(site)
-    assert {one["id"] for one in done["refused"]} == {lines["lamp"]["id"]}
-    assert done["replaced"] == len(found) - 1
+    assert (done["replaced"], done["refused"]) == (len(found), [])
     assert lines["greet"]["translation"] == "Willkommén dahéim, {player}."
     assert [(lines[key]["state"], lines[key]["origin"]) for key in ("greet", "leave", "toll")] == [
         ("approved", "human"),
