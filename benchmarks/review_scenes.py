@@ -30,7 +30,7 @@ _DRESSING = [
     f"UPDATE segments SET text = 'Lantern ' || text WHERE id IN {_LONG} AND id % 3 = 0",
     f"""UPDATE lines SET text = 'Laterne ' || text, terms = CAST(:terms AS jsonb)
         WHERE segment_id IN {_LONG} AND segment_id % 3 = 0 AND locale = 'de'""",
-    f"""UPDATE lines l SET made_from_source = s.text,
+    """UPDATE lines l SET made_from_source = s.text,
                findings = CASE WHEN s.id % 10 = 0 THEN CAST(:findings AS jsonb) ELSE '[]' END
         FROM segments s WHERE s.id = l.segment_id AND s.scene = 'long'""",
     f"UPDATE candidates c SET text = l.text FROM lines l WHERE l.id = c.run_id AND l.segment_id IN {_LONG}",

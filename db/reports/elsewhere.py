@@ -3,8 +3,8 @@
 from typing import Literal
 
 from db.connection import Connection, execute, fetch_all
+from db.patterns import like_pattern
 from db.reports import reading
-from db.reports.queue import like_pattern
 from db.reports.reading import Line
 from db.views import View
 

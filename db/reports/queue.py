@@ -1,6 +1,5 @@
 """The queue: a project's lines, filtered, searched and paged by a cursor."""
 
-import re
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal, NamedTuple
 
@@ -11,6 +10,7 @@ from cotton.engine.reviewing import Text
 from cotton.engine.states import LineState, Origin
 from cotton.errors import InputError
 from db.connection import Connection, Row, execute, fetch_all, fetch_one, fetch_optional
+from db.patterns import like_pattern
 from db.script.across import HAS_FINDING
 from db.tables.access import PASSED, RANK, RANKED, SETTLED, SHUFFLE
 
@@ -181,11 +181,6 @@ async def _conditions(conn: Connection, project_id: int, wanted: Filter) -> tupl
             in_source = "l.segment_id = ANY (CAST(:segments AS bigint[]))"
         conditions.append(f"(l.text {_like(wanted.q)} :pattern OR {in_source})")
     return conditions, values
-
-
-def like_pattern(text: str) -> str:
-    """For LIKE, to find the text anywhere."""
-    return "%" + re.sub(r"[\\%_]", r"\\\g<0>", text) + "%"
 
 
 async def _spellings(conn: Connection, column: str, name: str) -> list[str]:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from db.connection import Connection, Row, execute, fetch_all, fetch_optional
-from db.reports.queue import like_pattern
+from db.patterns import like_pattern
 from db.views import View
 
 _LINES = "segments s JOIN lines l ON l.segment_id = s.id AND l.locale = :locale AND s.removed_at IS NULL"

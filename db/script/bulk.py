@@ -6,7 +6,7 @@ from typing import Literal
 
 from cotton.checks.findings import Finding
 from db.connection import Connection, Row, as_json, execute, fetch_all, fetch_one, fetch_optional
-from db.reports.queue import like_pattern
+from db.patterns import like_pattern
 from db.script.decisions import UNDOABLE
 from db.views import View
 

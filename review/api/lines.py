@@ -151,7 +151,7 @@ class Box(BaseModel):
 
 async def box_of(conn: Connection, line_id: int, text: str) -> Box | None:
     laid_out = await wrapped(conn, line_id, text)
-    return laid_out and Box.model_validate(laid_out, from_attributes=True)
+    return Box.model_validate(laid_out, from_attributes=True) if laid_out else None
 
 
 class Checked(BaseModel):

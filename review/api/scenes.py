@@ -78,8 +78,10 @@ async def get_scene(
     async with snapshot(visit.database) as conn:
         found = await scenes.scene(conn, project.id, query.locale, name, offset=query.offset, at=query.at)
     if found is None:
-        which = f"the scene “{query.scene}”" if query.scene else "no scene"
-        raise HTTPException(404, f"{query.file} has no line in {query.locale} that names {which}.")
+        which = f"in the scene “{query.scene}”" if query.scene else "outside a scene"
+        raise HTTPException(
+            404, f"{query.file} has no {query.locale} line {which}. Choose one of its scenes."
+        )
     return found
 
 

@@ -54,6 +54,7 @@ function open() {
   editor.open(lineOf(current), JSON.parse(current.dataset.translation), pieces, piecesIn($(".source > .text", current)));
   editor.report(null, null);
   editor.checkAside();
+  desk.scrollIntoView({ block: "nearest" });
 }
 
 function edit() {
@@ -128,9 +129,9 @@ async function sendBack({ target }) {
 
 function askAll() {
   if (!awaiting().length || !mayLeave()) return;
-  const [lines, noted] = [awaiting().length, awaiting().filter((row) => $(".notes > *", row)).length];
+  const [lines, noted] = [awaiting().length, awaiting().filter((row) => $(".notes > *, .state.needs_review", row)).length];
   $("#all h2").textContent = `Approve ${lines} line${lines === 1 ? "" : "s"}?`;
-  $("#all-noted").textContent = noted ? `${noted} of them ${noted === 1 ? "has" : "have"} a finding, a proposal or a changed input.` : "";
+  $("#all-noted").textContent = noted ? `${noted} of them may need a closer look, for a finding, a proposal, a changed input or the state “needs review”.` : "";
   $("#all").showModal();
 }
 
