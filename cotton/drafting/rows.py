@@ -7,7 +7,7 @@ from cotton.drafting.answers import GENDERS, NOT_A_TERM, CastAnswer, Claim, Syno
 from cotton.drafting.candidates import Candidate
 from cotton.drafting.known import LISTED, ORDINARY, SPEAKER, TERM, Mark, scene_mark
 from cotton.drafting.plan import DraftPlan, OpenSpeaker, OpenTerm
-from cotton.drafting.script import Line, excerpt, name_key, spread
+from cotton.drafting.script import MaskedEntry, excerpt, name_key, spread
 from cotton.guidance.cast import CastEntry
 from cotton.guidance.synopsis import MOST_FOR_SCENE, Synopsis
 from cotton.guidance.terms import Term
@@ -144,7 +144,7 @@ def _term_row(term: OpenTerm, answer: TermAnswer | None) -> TermRow:
     )
 
 
-def examples(candidate: Candidate, count: int) -> list[Line]:
+def examples(candidate: Candidate, count: int) -> list[MaskedEntry]:
     """Sentences, where there are any, from the first use on."""
     sentences = [line for line in candidate.lines if len(line.prose) > len(candidate.term) + 8]
     return spread(sentences or candidate.lines[:1], count)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from cotton.drafting.script import Line, Script, excerpt, spread
+from cotton.drafting.script import MaskedEntry, Script, excerpt, spread
 from cotton.guidance.synopsis import heading
 
 _GAME_BYTES, _SCENE_BYTES, _LINE_BYTES = 24_000, 8_000, 300
@@ -17,7 +17,7 @@ _PASSAGE = 3
 class Scene:
     file: str
     name: str
-    lines: Sequence[Line]
+    lines: Sequence[MaskedEntry]
 
     @property
     def heading(self) -> str:
@@ -31,7 +31,7 @@ class Scene:
 
 def find_scenes(script: Script) -> list[Scene]:
     """A file's lines that name no scene are one. A single line needs no summary."""
-    lines: defaultdict[tuple[str, str], list[Line]] = defaultdict(list)
+    lines: defaultdict[tuple[str, str], list[MaskedEntry]] = defaultdict(list)
     for line in script.lines:
         lines[line.file, line.entry.scene].append(line)
     return [Scene(file, name, own) for (file, name), own in lines.items() if len(own) > 1]
@@ -55,7 +55,7 @@ def game_text(script: Script) -> str:
     return _passages(telling or script.lines, len(script.lines), _GAME_BYTES)
 
 
-def _passages(lines: Sequence[Line], most_lines: int, most_bytes: int) -> str:
+def _passages(lines: Sequence[MaskedEntry], most_lines: int, most_bytes: int) -> str:
     """The start, the end and short passages between, with a row of … for each gap."""
     usual = sum(len(_row(line).encode()) + 1 for line in spread(lines, 100)) / min(len(lines), 100)
     count = min(most_lines, int(most_bytes / usual))
@@ -67,6 +67,6 @@ def _passages(lines: Sequence[Line], most_lines: int, most_bytes: int) -> str:
     return "\n".join("…\n" * (at in gaps) + _row(lines[at]) for at in shown)
 
 
-def _row(line: Line) -> str:
+def _row(line: MaskedEntry) -> str:
     text = excerpt(line.entry.text, _LINE_BYTES)
     return f"{line.entry.speaker}: {text}" if line.entry.speaker else text

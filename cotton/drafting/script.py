@@ -19,7 +19,7 @@ _MASKS = re.compile(f"{MASK}+")
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class MaskedEntry:
     file: str
     entry: Entry
     # The text with one MASK for each stretch of markup.
@@ -33,7 +33,7 @@ class Script:
     source_locale: str
     # The target locales.
     locales: tuple[str, ...]
-    lines: Sequence[Line]
+    lines: Sequence[MaskedEntry]
 
     @property
     def language(self) -> str:
@@ -52,7 +52,7 @@ def script_of(sources: Sequence[Source], translated: Translated = lambda _: ()) 
     return Script(locale, tuple(locales), [line for one in sources for line in _lines(one, translated)])
 
 
-def _lines(source: Source, translated: Translated) -> Iterable[Line]:
+def _lines(source: Source, translated: Translated) -> Iterable[MaskedEntry]:
     held = list(translated(source))
     for entry in source.entries:
         # The forms of a plural are one line.
@@ -64,7 +64,7 @@ def _lines(source: Source, translated: Translated) -> Iterable[Line]:
             for locale, texts in held
             if (found := texts.get(entry.key)) and found.text.strip() and not found.fuzzy
         }
-        yield Line(source.path, entry, _prose(entry.text, profile), translations)
+        yield MaskedEntry(source.path, entry, _prose(entry.text, profile), translations)
 
 
 def _prose(text: str, profile: markup.Profile) -> str:

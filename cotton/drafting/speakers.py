@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from cotton.drafting.script import Line, Script, name_key, spread
+from cotton.drafting.script import MaskedEntry, Script, name_key, spread
 from cotton.guidance.glossary import Glossary
 from cotton.guidance.terms import Term
 
@@ -23,7 +23,7 @@ _GENDERED = re.compile(
 
 @dataclass(frozen=True, slots=True)
 class Said:
-    line: Line
+    line: MaskedEntry
     # Whoever spoke last before it in its scene, if that was someone else.
     after: str = ""
 
@@ -33,7 +33,7 @@ class Speaker:
     name: str
     said: list[Said] = field(default_factory=list)
     # Other people's lines that name them or are said to them.
-    mentions: list[Line] = field(default_factory=list)
+    mentions: list[MaskedEntry] = field(default_factory=list)
 
     def sample(self) -> list[Said]:
         """Their own lines, half of them chosen for addressing someone, and then what others say."""
@@ -42,7 +42,9 @@ class Speaker:
         return [*(self.said[at] for at in own), *(Said(self.mentions[at]) for at in others)]
 
 
-def _choose(lines: Sequence[Line], telling: re.Pattern[str], count: int, most_telling: int) -> list[int]:
+def _choose(
+    lines: Sequence[MaskedEntry], telling: re.Pattern[str], count: int, most_telling: int
+) -> list[int]:
     chosen = spread([at for at, line in enumerate(lines) if telling.search(line.prose)], most_telling)
     rest = [at for at in range(len(lines)) if at not in chosen]
     return sorted([*chosen, *spread(rest, count - len(chosen))])
@@ -65,7 +67,7 @@ def find_speakers(script: Script) -> list[Speaker]:
 
 def _add_mentions(speakers: dict[str, Speaker], script: Script) -> None:
     names = Glossary(Term(key) for key in speakers if len(key.encode()) > 2)
-    mentions: defaultdict[str, list[Line]] = defaultdict(list)
+    mentions: defaultdict[str, list[MaskedEntry]] = defaultdict(list)
     for line in script.lines:
         for key in {*names.find(line.prose), name_key(line.entry.listener)} - {name_key(line.entry.speaker)}:
             mentions[key].append(line)

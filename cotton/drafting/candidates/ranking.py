@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from cotton.drafting.candidates import spaced, unspaced
 from cotton.drafting.candidates.leads import Lead, Sign, common_words
-from cotton.drafting.script import Line, Script, term_key
+from cotton.drafting.script import MaskedEntry, Script, term_key
 from cotton.guidance.glossary import Glossary
 from cotton.guidance.glossary.words import LETTER, UNSPACED, is_unspaced
 from cotton.guidance.terms import Term
@@ -27,7 +27,7 @@ class Candidate:
     term: str
     sign: Sign
     # Those in which it occurs, other than inside a longer candidate.
-    lines: Sequence[Line]
+    lines: Sequence[MaskedEntry]
 
 
 def most_candidates(lines: int) -> int:
@@ -96,11 +96,11 @@ def _merged(leads: Iterable[Lead]) -> list[Lead]:
     return sorted(merged, key=lambda lead: (-lead.score, lead.text))
 
 
-def _occurrences(leads: Sequence[Lead], script: Script) -> defaultdict[str, list[Line]]:
+def _occurrences(leads: Sequence[Lead], script: Script) -> defaultdict[str, list[MaskedEntry]]:
     glossary, common = Glossary(Term(lead.text) for lead in leads), common_words(script.language)
     # The name Will is not in every line that has `will`.
     exact = {lead.text for lead in leads if lead.sign == "name" and lead.text.lower() in common}
-    found: defaultdict[str, list[Line]] = defaultdict(list)
+    found: defaultdict[str, list[MaskedEntry]] = defaultdict(list)
     for line in script.lines:
         for term in glossary.find(line.prose):
             if term not in exact or term in line.prose:

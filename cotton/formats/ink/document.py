@@ -9,7 +9,7 @@ from cotton.digests import digest
 from cotton.entries import Entry, Existing, ReadOptions
 from cotton.formats.document import Changes, Keys, Texts
 from cotton.formats.ink.escaping import as_read, escaped
-from cotton.formats.ink.script import COMMAND, TOP, Script, Slot
+from cotton.formats.ink.script import COMMAND, TOP, Script, TextSlot
 from cotton.formats.ink.speakers import split_speaker, without_name
 from cotton.formats.legend import DocumentWithLegend, Legend, Spot
 from cotton.formats.paths import Place, locale_in_path, spell
@@ -19,7 +19,7 @@ from cotton.ink.faults import faults
 
 
 class _Line(NamedTuple):
-    slot: Slot
+    slot: TextSlot
     key: str
     speaker: str
     # The speaker's name and colon, which stay as they are.
@@ -70,7 +70,7 @@ class Ink(DocumentWithLegend):
     def _parse(self, data: bytes, name: str) -> Script:
         return Script(self._open(data, name), narrates=COMMAND in self.options.text_fields)
 
-    def _lines(self, passage: str, slots: Sequence[Slot]) -> Iterator[_Line]:
+    def _lines(self, passage: str, slots: Sequence[TextSlot]) -> Iterator[_Line]:
         keys = Keys()
         for slot in slots:
             name, start = split_speaker(slot.text)
@@ -119,7 +119,7 @@ class Ink(DocumentWithLegend):
         found = self._translations(theirs, legend)
         return {key: Existing(text, row=theirs.file.line(slot.start)) for key, slot, text in found}
 
-    def _translations(self, theirs: Script, legend: Legend) -> Iterator[tuple[str, Slot, str]]:
+    def _translations(self, theirs: Script, legend: Legend) -> Iterator[tuple[str, TextSlot, str]]:
         for name, passage in theirs.passages.items():
             source = tuple(line.spot for line in self._passages.get(name, ()))
             spots = legend.identify(name, [(slot.marker, slot.text) for slot in passage.slots], source)
@@ -165,7 +165,7 @@ def _had_name(spot: Spot) -> bool:
     return digest(spot.source)[:8] not in spot.key
 
 
-def _note(slot: Slot) -> str:
+def _note(slot: TextSlot) -> str:
     notes = {
         "A choice that the player picks.": slot.choice,
         "Glued to the text before it, whose sentence it may continue.": "<>" in slot.before,

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from cotton.formats.ink.script import KEYWORDS, Slot
+from cotton.formats.ink.script import KEYWORDS, TextSlot
 from cotton.formats.text import splice
 from cotton.ink.expressions import WORD_OPERATORS
 from cotton.ink.line import Run, read_alone, walk
@@ -13,7 +13,7 @@ _STARTS_STATEMENT = re.compile(rf"[-*+=>!&$]|{KEYWORDS}")
 _PLAINLY_WORDS = re.compile(rf"(?!not\b)\w++(?:,|\|(?!\|)| ++(?!(?:{WORD_OPERATORS})\b)\w)")
 
 
-def escaped(text: str, slot: Slot, *, after_speaker: bool) -> str:
+def escaped(text: str, slot: TextSlot, *, after_speaker: bool) -> str:
     """`text`, which has no fatal fault, as it must be spelled in the slot."""
     text = as_read(text)
     run = read_alone(text)
@@ -34,7 +34,7 @@ def as_read(spelled: str) -> str:
     return spelled[nodes[0].start : nodes[-1].end]
 
 
-def _misleads(text: str, slot: Slot) -> bool:
+def _misleads(text: str, slot: TextSlot) -> bool:
     is_label = text[0] == "(" and bool(slot.marker)
     is_condition = slot.may_be_condition and not _PLAINLY_WORDS.match(text)
     return is_label or is_condition or bool(_STARTS_STATEMENT.match(text))

@@ -29,7 +29,7 @@ _WORDY_STRING = re.compile(r"[^\W\d_]{2}")
 
 
 @dataclass(frozen=True, slots=True)
-class Slot:
+class TextSlot:
     """A place that holds text."""
 
     start: int
@@ -56,7 +56,7 @@ class Slot:
 class Passage:
     """A stitch, or a knot up to its first stitch."""
 
-    slots: list[Slot] = field(default_factory=list)
+    slots: list[TextSlot] = field(default_factory=list)
     # Each statement that has any code, with an ellipsis for each text.
     code: list[str] = field(default_factory=list)
 
@@ -93,7 +93,7 @@ class Script:
         if self._blocks:
             raise InkSyntaxError(self._blocks[-1][0], "this { is never closed")
 
-    def _keep_code(self, start: int, end: int, slots: list[Slot]) -> None:
+    def _keep_code(self, start: int, end: int, slots: list[TextSlot]) -> None:
         code = " ".join(splice(self._text, ((s.start, s.end, "…") for s in slots), start, end).split())
         if code != "…":
             self._passage.code.append(code)
@@ -176,7 +176,7 @@ class Script:
             comments = (
                 self.file.text[start + m.start() : start + m.end()] for m in re.finditer("\0+", marked)
             )
-            slot = Slot(
+            slot = TextSlot(
                 start,
                 end,
                 marked.replace("\0", ""),

@@ -15,7 +15,7 @@ _PAIRED = re.compile(rf"(?:old|new)\s*+(?P<what>{STRING})\s*+(?:#.*)?")
 
 
 @dataclass(slots=True)
-class Line:
+class CodeLine:
     indent: str
     code: str
     start: int
@@ -26,15 +26,15 @@ class Line:
 class Unit:
     """A block of dialogue, or an `old` and `new` pair, with the comments above it."""
 
-    header: Line
+    header: CodeLine
     # Empty for a pair.
     id: str
     source: str
     who: str
-    lead: list[Line]
-    lines: list[Line]
+    lead: list[CodeLine]
+    lines: list[CodeLine]
     # The lines that hold the translation, each with its match.
-    targets: list[tuple[Line, re.Match[str]]] = field(default_factory=list)
+    targets: list[tuple[CodeLine, re.Match[str]]] = field(default_factory=list)
 
     @property
     def start(self) -> int:
@@ -49,7 +49,7 @@ class Unit:
         return " ".join(decode(match["what"], say=bool(self.id)) for _, match in self.targets)
 
 
-def _lines(file: TextFile) -> Iterator[Line]:
+def _lines(file: TextFile) -> Iterator[CodeLine]:
     file.require_line_feeds()
     at = 0
     while at < len(file.text):
@@ -57,7 +57,7 @@ def _lines(file: TextFile) -> Iterator[Line]:
         if not match:
             raise file.error(at, "a string is not closed", 'Close it, and write \\" for a quote inside it.')
         if code := match[2].rstrip():
-            yield Line(match[1], code, at, match.end())
+            yield CodeLine(match[1], code, at, match.end())
         at = match.end()
 
 
@@ -75,10 +75,10 @@ class TranslationFile:
                     units = [self._dialogue(match[2], lead, header, body)]
                 self.units |= {keys.unique(unit.id or unit.source): unit for unit in units}
 
-    def _blocks(self) -> list[tuple[list[Line], Line, list[Line]]]:
+    def _blocks(self) -> list[tuple[list[CodeLine], CodeLine, list[CodeLine]]]:
         """Each top-level statement, with the comment above it and the lines below."""
-        blocks: list[tuple[list[Line], Line, list[Line]]] = []
-        lead: list[Line] = []
+        blocks: list[tuple[list[CodeLine], CodeLine, list[CodeLine]]] = []
+        lead: list[CodeLine] = []
         for line in _lines(self.file):
             if line.indent and blocks:
                 blocks[-1][2].extend([*lead, line])
@@ -90,7 +90,7 @@ class TranslationFile:
                 lead = []
         return blocks
 
-    def _dialogue(self, id: str, lead: list[Line], header: Line, body: list[Line]) -> Unit:
+    def _dialogue(self, id: str, lead: list[CodeLine], header: CodeLine, body: list[CodeLine]) -> Unit:
         quoted = (SAY.fullmatch(line.code[1:].strip()) for line in body if line.code.startswith("#"))
         source = next(filter(None, quoted), None)
         targets = [(line, match) for line in body if (match := SAY.fullmatch(line.code))]
@@ -100,9 +100,9 @@ class TranslationFile:
         who, what = (source["who"].strip(), decode(source["what"], say=True)) if source else ("", "")
         return Unit(header, id, what, who, lead, body or [header], targets)
 
-    def _pairs(self, header: Line, body: list[Line]) -> list[Unit]:
+    def _pairs(self, header: CodeLine, body: list[CodeLine]) -> list[Unit]:
         units: list[Unit] = []
-        lead: list[Line] = []
+        lead: list[CodeLine] = []
         for line in body:
             if line.code.startswith("#"):
                 lead.append(line)

@@ -13,7 +13,7 @@ from cotton.formats.paths import Place, locale_in_path, localized
 from cotton.formats.rpgmaker import kind_of, plugins
 from cotton.formats.rpgmaker.contents import Contents
 from cotton.formats.rpgmaker.database import Field
-from cotton.formats.rpgmaker.events import Page, Slot
+from cotton.formats.rpgmaker.events import CommandSlot, Page
 from cotton.formats.rpgmaker.tree import end
 from cotton.formats.rpgmaker.wrapping import DEFAULT_COLUMNS, wrap
 from cotton.formats.structure import Structure
@@ -167,7 +167,7 @@ def _replace(strings: Sequence[Node], text: str) -> list[Edit]:
     return [(one.start, end(one), _spell(text)) for one in strings if one.text != text]
 
 
-def _replace_rows(slot: Slot, rows: Sequence[str]) -> Edit:
+def _replace_rows(slot: CommandSlot, rows: Sequence[str]) -> Edit:
     """Each row is a copy of the source's first row command."""
     model, string = slot.rows[0], slot.strings[0]
     before, after = model.spelled[: string.start - model.start], model.spelled[end(string) - model.start :]

@@ -16,7 +16,7 @@ NAME_BOX = re.compile(r"\\[Nn][1-5CcRr]?<([^<>\n]*+)>")
 
 
 @dataclass(slots=True)
-class Slot:
+class CommandSlot:
     """A place for one text. It may be blank."""
 
     kind: str
@@ -44,7 +44,7 @@ class Page:
     key: str
     scene: str
     commands: list[Node]
-    slots: list[Slot]
+    slots: list[CommandSlot]
 
 
 def pages(root: Node, kind: str, title: str) -> Iterator[Page]:
@@ -63,9 +63,9 @@ def _page(key: str, scene: str, holder: Node) -> Page:
     return Page(key, scene, commands, list(_slots(commands)))
 
 
-def _slots(commands: list[Node]) -> Iterator[Slot]:
+def _slots(commands: list[Node]) -> Iterator[CommandSlot]:
     # By indent, the choices whose branches may follow.
-    choices: dict[int, dict[str | int | None, Slot]] = {}
+    choices: dict[int, dict[str | int | None, CommandSlot]] = {}
     taken = 0
     for index, command in enumerate(commands):
         code, indent, values = (
@@ -82,15 +82,15 @@ def _slots(commands: list[Node]) -> Iterator[Slot]:
             yield from _window(code, indent, values, commands[index + 1 : taken])
         elif code == SHOW_CHOICES:
             options = (one for one in at(values, 0).members if one.text is not None)
-            choices[indent] = {one.name: Slot("choice", indent, [one]) for one in options}
+            choices[indent] = {one.name: CommandSlot("choice", indent, [one]) for one in options}
             yield from choices[indent].values()
         elif code == WHEN_CHOICE and at(values, 1).text is not None:
             if choice := choices.get(indent, {}).get(number(values, 0)):
                 choice.labels.append(at(values, 1))
         elif code in _ACTOR_CHANGES and at(values, 1).text is not None:
-            yield Slot(_ACTOR_CHANGES[code], indent, [at(values, 1)])
+            yield CommandSlot(_ACTOR_CHANGES[code], indent, [at(values, 1)])
         elif code == CONDITION and _compares_a_name(values):
-            yield Slot("compared", indent, [at(values, 3)])
+            yield CommandSlot("compared", indent, [at(values, 3)])
 
 
 def _is_row(command: Node, code: int) -> bool:
@@ -101,15 +101,17 @@ def _compares_a_name(values: Node) -> bool:
     return (number(values, 0), number(values, 2)) == (4, 1) and at(values, 3).text is not None
 
 
-def _window(code: int, indent: int, values: Node, rows: list[Node]) -> Iterator[Slot]:
+def _window(code: int, indent: int, values: Node, rows: list[Node]) -> Iterator[CommandSlot]:
     strings = [at(row, "parameters", 0) for row in rows]
     if code == SCROLL_TEXT:
-        yield Slot("scroll", indent, strings, rows)
+        yield CommandSlot("scroll", indent, strings, rows)
         return
     sheet, name = at(values, 0).text, at(values, 4)
-    message = Slot("message", indent, strings, rows, face=f"{sheet}:{number(values, 1)}" if sheet else "")
+    message = CommandSlot(
+        "message", indent, strings, rows, face=f"{sheet}:{number(values, 1)}" if sheet else ""
+    )
     box = NAME_BOX.search(message.text)
     message.speaker = (name.text or "").strip() or (box[1] if box else message.face)
     if (name.text or "").strip():
-        yield Slot("speaker", indent, [name])
+        yield CommandSlot("speaker", indent, [name])
     yield message
