@@ -10,11 +10,11 @@ from cotton.checkout.guidance_rows import (
     Style,
     by_subject,
     guidance_of,
+    in_words,
     name_of,
     rows_of,
     subject_of,
     tidy,
-    wording,
 )
 from cotton.checkout.sources import Guidance
 from cotton.digests import digest
@@ -55,7 +55,7 @@ def edited(guidance: Guidance, edits: Sequence[Edit]) -> Guidance:
     places = {row: at for at, row in enumerate(rows)}
     for before in (edit.before for edit in edits if edit.before):
         if before not in places:
-            now = wording(by_subject(rows_of(guidance)).get(subject_of(before), ()))
+            now = in_words(by_subject(rows_of(guidance)).get(subject_of(before), ()))
             became = f"now reads “{now[:300]}”" if now else "was removed"
             problem = f"Someone changed {name_of(before)} after you opened it, and it {became}"
             raise Overtaken(problem, "Nothing was saved. Copy your text, and load the page again.")
@@ -69,7 +69,7 @@ def edited(guidance: Guidance, edits: Sequence[Edit]) -> Guidance:
         in_place = edit.before is not None and subject_of(edit.before) == subject
         # A term may have a row for each sense.
         if not (isinstance(after, Term) or in_place or after in taken.setdefault(subject, (after,))):
-            problem = f"There is already an entry for {name_of(after)}: “{wording(taken[subject])[:300]}”"
+            problem = f"There is already an entry for {name_of(after)}: “{in_words(taken[subject])[:300]}”"
             raise Overtaken(problem, "Nothing was saved. Edit that entry instead.")
         if edit.before:
             rows[places[edit.before]] = after
@@ -85,12 +85,12 @@ def as_a_file_holds(row: Row) -> Row:
         found = _written_and_read(row)
     except InputError as error:
         raise InputError(f"In {name_of(row)}, {error.problem}", error.remedy) from None
-    if len(found) != 1 or not wording(found) or (isinstance(found[0], Term) and _bans_nothing(found[0])):
-        needs = {
+    if len(found) != 1 or not in_words(found) or (isinstance(found[0], Term) and _bans_nothing(found[0])):
+        remedies = {
             "glossary": "Give it a term, and a translation or a note.",
             "cast": "Give it a gender, a voice, a form of address or a note.",
         }
-        remedy = needs.get(subject_of(row).part, "Write its text, or remove it.")
+        remedy = remedies.get(subject_of(row).part, "Write its text, or remove it.")
         raise InputError(f"The entry for {name_of(row)} says nothing", remedy)
     return found[0]
 

@@ -106,7 +106,7 @@ def name_of(row: Row) -> str:
     return f"{name} in {row.locale}" if row.locale else name
 
 
-def wording(rows: Iterable[Row]) -> str:
+def in_words(rows: Iterable[Row]) -> str:
     """What the rows say about their subject. Empty if there are none."""
     return "\n".join("; ".join(filter(None, _statements(row))) for row in rows)
 
@@ -167,5 +167,5 @@ def apart_from(filed: Guidance, guidance: Guidance) -> Guidance:
 
 
 def _quoted(rows: tuple[Row, ...]) -> str:
-    text = " ".join(wording(rows).split())
+    text = " ".join(in_words(rows).split())
     return repr(text[:200] + "…" * (len(text) > 200)) if rows else "removed"

@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 from cotton.checkout import guidance_edits
 from cotton.checkout.config import FileOptions, Locale, validate
 from cotton.checkout.guidance_edits import Edit
-from cotton.checkout.guidance_rows import Difference, Part, Row, Style, Summary, rows_of, wording
+from cotton.checkout.guidance_rows import Difference, Part, Row, Style, Summary, in_words, rows_of
 from cotton.contracts import Name
 from cotton.engine.reviewing import Role
 from cotton.engine.settings import Frozen
@@ -93,8 +93,8 @@ def changed(one: Difference) -> Changed:
     return Changed(
         part=one.part,
         name=one.name,
-        was=wording(one.before),
-        now=wording(one.after),
+        was=in_words(one.before),
+        now=in_words(one.after),
         before=list(one.before),
         after=list(one.after),
     )

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from rapidfuzz import fuzz, process
 
 from cotton.formats.renpy.blocks import TranslationFile, Unit
-from cotton.formats.renpy.script import Choice, Say, Script, Wording, evened, joins_dialogue, wordings
+from cotton.formats.renpy.script import Choice, Say, SayContent, Script, evened, joins_dialogue, say_contents
 from cotton.formats.renpy.syntax import STRING, decode
 
 # An id is the label, a hash of the line and, for a repeated line, a number.
@@ -67,10 +67,10 @@ class _Comparer:
         self._blocks = {home: unit for home, unit in units.items() if unit.id and unit.source.strip()}
         self._pairs = {unit.source: (home, unit) for home, unit in reversed(units.items()) if not unit.id}
         self._by_id = {unit.id: home for home, unit in units.items() if unit.id}
-        # The blocks that no line has taken yet, by label and wording.
+        # The blocks that no line has taken yet, by label and content.
         self._free: dict[Hashable, deque[Home]] = defaultdict(deque)
         for home, unit in self._blocks.items():
-            self._free[_label_of(unit), _wording_of(unit)].append(home)
+            self._free[_label_of(unit), _content_of(unit)].append(home)
         characters = (one for script in scripts.values() for one in script.characters)
         self._names = {one.variable: one.name for one in reversed(list(characters))}
         self._marked = {text for script in scripts.values() for text in script.marked}
@@ -100,20 +100,20 @@ class _Comparer:
                 if (
                     line.text.strip()
                     if isinstance(line, Choice)
-                    else line.wording.text and line.speaker not in own
+                    else line.content.text and line.speaker not in own
                 ):
                     yield path, line
 
     def _place_say(self, path: str, say: Say, order: int) -> None:
-        mention, home = Mention(path, say.row, say.wording.text), self._by_id.get(say.id)
+        mention, home = Mention(path, say.row, say.content.text), self._by_id.get(say.id)
         for label in () if say.id else (say.label, say.alternate or say.label):
-            if free := self._free.get((label.replace(".", "_"), say.wording)):
+            if free := self._free.get((label.replace(".", "_"), say.content)):
                 home = free.popleft()
                 break
         if home is None:
             self._result.missing.append(mention)
             return
-        if say.id and home in self._blocks and evened(self._blocks[home].source) != say.wording.text:
+        if say.id and home in self._blocks and evened(self._blocks[home].source) != say.content.text:
             self._result.changed_under_id.append(mention)
         note = f'Follows the choice "{say.follows}".' if say.follows else ""
         self._result.cues[home] = Cue(self._name_of(say.speaker), say.label, note, order)
@@ -141,7 +141,7 @@ class _Comparer:
         if isinstance(question, str):
             return f'"{question}"'
         speaker = self._name_of(question.speaker) or question.speaker
-        return f'{speaker}: "{question.wording.text}"'.removeprefix(": ")
+        return f'{speaker}: "{question.content.text}"'.removeprefix(": ")
 
     def _name_of(self, speaker: str) -> str:
         """Empty where the game shows no fixed name, as for `[player]` or `???`."""
@@ -168,17 +168,17 @@ class _Comparer:
         """Only where it is certain: the block's script was read, and has its text in no unknown form."""
         labels = {name.replace(".", "_") for script in self._scripts.values() for name in script.labels}
         paths = set(map(translation_path, self._scripts))
-        said = {one.wording.text for _, one in self._lines() if isinstance(one, Say)}
+        said = {one.content.text for _, one in self._lines() if isinstance(one, Say)}
         hashes: dict[Hashable, set[str]] = defaultdict(set)
         for home in self._blocks.keys() & self._result.cues.keys():
-            hashes[_label_of(self._blocks[home]), _wording_of(self._blocks[home])].add(
+            hashes[_label_of(self._blocks[home]), _content_of(self._blocks[home])].add(
                 _hash_of(self._blocks[home])
             )
         for home, unit in self._blocks.items():
             if home in self._result.cues or not (home[0] in paths or _label_of(unit) in labels):
                 continue
             # Of two blocks that read alike and have different hashes, either may be the one in use.
-            twins = hashes.get((_label_of(unit), _wording_of(unit)))
+            twins = hashes.get((_label_of(unit), _content_of(unit)))
             unrecognised = evened(unit.source) in self._other_strings and evened(unit.source) not in said
             if not unrecognised and (twins is None or _hash_of(unit) in twins):
                 yield home
@@ -207,12 +207,12 @@ def _hash_of(unit: Unit) -> str:
     return generated["hash"] if generated else ""
 
 
-def _wording_of(unit: Unit) -> Wording | None:
+def _content_of(unit: Unit) -> SayContent | None:
     before = []
     for code in (line.code[1:].strip() for line in unit.lines if line.code.startswith("#")):
         if joins_dialogue(code):
             before.append(code)
-        elif found := wordings(code, before):
+        elif found := say_contents(code, before):
             return found[0]
     return None
 

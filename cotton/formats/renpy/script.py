@@ -36,7 +36,7 @@ _REGISTERED = re.compile(r"""\bregister_statement\s*\(\s*u?["'](\w+)""")
 _MONOLOGUE = {"double": r"\n\s*\n", "single": r"\n", "none": r"\A(?!)"}
 
 
-class Wording(NamedTuple):
+class SayContent(NamedTuple):
     """All that Ren'Py makes a block's id from, but for the label and whatever spacing it ignores."""
 
     # The speaker's variable or quoted name, and the image attributes.
@@ -50,7 +50,7 @@ class Wording(NamedTuple):
 @dataclass(frozen=True, slots=True)
 class Say:
     row: int
-    wording: Wording
+    content: SayContent
     label: str
     # The variable, or the name in its quotes. An `extend` has that of the line that it continues.
     speaker: str
@@ -100,7 +100,9 @@ def read_script(file: TextFile) -> Script:
     return reader.script
 
 
-def wordings(code: str, before: Sequence[str] = (), paragraph: str = _MONOLOGUE["double"]) -> list[Wording]:
+def say_contents(
+    code: str, before: Sequence[str] = (), paragraph: str = _MONOLOGUE["double"]
+) -> list[SayContent]:
     """Empty unless the statement is dialogue. A string in triple quotes has a line for each paragraph."""
     if _KEYWORDS.match(code) or not (say := _SAY.fullmatch(code)):
         return []
@@ -115,7 +117,7 @@ def wordings(code: str, before: Sequence[str] = (), paragraph: str = _MONOLOGUE[
         if text == "{clear}" and len(literals) > 1:
             leading += ("nvlclear",)
         else:
-            found.append(Wording(who, text, clauses, leading))
+            found.append(SayContent(who, text, clauses, leading))
             leading = ()
     return found
 
@@ -165,12 +167,12 @@ class _Reader:
 
     def _read_says(self, statement: Statement, before: Sequence[str] = (), follows: str = "") -> list[Say]:
         says = []
-        for wording in [] if statement.block else wordings(statement.code, before, self._paragraph):
-            speaker = wording.who[0] if wording.who else ""
+        for content in [] if statement.block else say_contents(statement.code, before, self._paragraph):
+            speaker = content.who[0] if content.who else ""
             self._speaker = self._speaker if speaker == "extend" else speaker
-            pinned = "id" in wording.clauses and re.search(r"\bid\s+(\w+)[^\"']*$", statement.code)
+            pinned = "id" in content.clauses and re.search(r"\bid\s+(\w+)[^\"']*$", statement.code)
             id = pinned[1] if pinned else ""
-            says.append(Say(statement.row, wording, self._label, self._speaker, id, follows, self._alternate))
+            says.append(Say(statement.row, content, self._label, self._speaker, id, follows, self._alternate))
             follows = ""
         self.script.lines += says
         return says
