@@ -18,7 +18,7 @@ from cotton.environment import Environment, actor
 from cotton.errors import InputError
 from cotton.locales import parse_list
 from cotton_services import api_keys
-from cotton_services.audits.audit import Audit, Order, open_audit, plan_audit
+from cotton_services.audits.audit import Audit, AuditSpec, open_audit, plan_audit
 from cotton_services.audits.scorecards import fill_in
 from cotton_services.checkout.guidance_files import guidance_names
 
@@ -64,7 +64,7 @@ def audit(
     """Have the model judge any translations, and give an MQM scorecard. No line is changed."""
     checkout = find_checkout(source if source.is_dir() else source.parent, project)
     chosen = options.given(judge_model=model, pack_size=pack_size, judge_pack_size=pack_size, verdict=verdict)
-    order = Order(
+    spec = AuditSpec(
         checkout.settings(chosen),
         guidance_names(checkout, glossary, cast),
         checkout.config.budget_usd if budget is None else budget,
@@ -79,7 +79,7 @@ def audit(
     flags = options.reading(source_locale, markup, encoding, columns, skip, text_fields)
     reading = read_translations(checkout, source, translations or (), flags, parse_list(locale))
     _require_read(reading, partial=partial)
-    planned = plan_audit(checkout, reading, order)
+    planned = plan_audit(checkout, reading, spec)
     if dry_run:
         loop.run(_preview(planned, as_json))
     else:

@@ -24,7 +24,7 @@ from db.engine.batches import Batch
 
 
 @dataclass(frozen=True, slots=True)
-class Order:
+class AuditSpec:
     settings: BatchSettings
     # The names of the glossary and the cast sheet.
     guidance: Mapping[str, str]
@@ -44,23 +44,23 @@ class Audit:
     blank: Blank
 
 
-def plan_audit(checkout: Checkout, reading: Reading, order: Order) -> Audit:
+def plan_audit(checkout: Checkout, reading: Reading, spec: AuditSpec) -> Audit:
     """Needs no server, so all bad input is refused before one starts."""
-    settings = _for_judging(order.settings)
-    labels = read_labels(reading.pairs, order.labels) if order.labels is not None else {}
+    settings = _for_judging(spec.settings)
+    labels = read_labels(reading.pairs, spec.labels) if spec.labels is not None else {}
     # The checks take the glossary and the cast sheet from the configuration.
-    checkout = replace(checkout, config=checkout.config.model_copy(update=dict(order.guidance)))
+    checkout = replace(checkout, config=checkout.config.model_copy(update=dict(spec.guidance)))
     checked = check_translations(reading, checkout)
     everything = lines_of(reading.pairs, checked)
     if not everything:
         raise InputError("every translation is fuzzy or skipped", "Check the files, and --skip.")
-    sampled = order.sample is not None and order.sample < len(everything)
-    lines = draw(everything, order.sample, order.seed) if order.sample and sampled else everything
-    if order.labels is not None and not any((line.file.name, line.entry.key) in labels for line in lines):
-        problem = f"no line to judge has a label in the column {order.labels!r}"
+    sampled = spec.sample is not None and spec.sample < len(everything)
+    lines = draw(everything, spec.sample, spec.seed) if spec.sample and sampled else everything
+    if spec.labels is not None and not any((line.file.name, line.entry.key) in labels for line in lines):
+        problem = f"no line to judge has a label in the column {spec.labels!r}"
         raise InputError(problem, "Rate some lines ok, minor or major, or leave out --labels.")
 
-    prompter = Prompter(Guides.read(checkout, lines[0].source, order.guidance).guidance, settings)
+    prompter = Prompter(Guides.read(checkout, lines[0].source, spec.guidance).guidance, settings)
     packs = packs_of(lines, settings, sampled=sampled)
     subject = digest(*sorted((pair.file.name, pair.file.locale) for pair in reading.pairs))
     prompts = [prompter.prompt(pack) for pack in packs]
@@ -79,9 +79,9 @@ def plan_audit(checkout: Checkout, reading: Reading, order: Order) -> Audit:
             if one.finding.severity == "error"
         ),
     )
-    inquiry = Inquiry(checkout.project, BatchKind.AUDIT, subject, prompts, settings, order.budget_usd)
+    inquiry = Inquiry(checkout.project, BatchKind.AUDIT, subject, prompts, settings, spec.budget_usd)
     asked = tuple(_translation(line, labels) for pack in packs for line in pack)
-    return Audit(inquiry, Blank(order.title, order.page, asked, coverage))
+    return Audit(inquiry, Blank(spec.title, spec.page, asked, coverage))
 
 
 async def open_audit(conn: Connection, audit: Audit, *, account: str | None, actor: str) -> Batch:

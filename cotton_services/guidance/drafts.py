@@ -56,7 +56,7 @@ class Result:
 
 
 @dataclass(frozen=True, slots=True)
-class Standing:
+class LastDraft:
     actor: str
     created_at: datetime
     # None if nothing was asked of a model.
@@ -66,7 +66,7 @@ class Standing:
 
 
 @dataclass(frozen=True, slots=True)
-class Order:
+class DraftSpec:
     # By default the project's.
     locales: Sequence[str] = ()
     budget_usd: Decimal | None = None
@@ -86,28 +86,28 @@ class Decisions:
 _BASIS, _RESULT = TypeAdapter(Basis), TypeAdapter(Result)
 
 
-async def estimate(database: Database, name: str, order: Order) -> tuple[str, Estimate]:
+async def estimate(database: Database, name: str, spec: DraftSpec) -> tuple[str, Estimate]:
     """The model, and the cost of the questions that have no stored answer."""
     async with snapshot(database) as conn:
         project = await require_project(conn, name)
-        drafting = await _drafting(conn, project, await _basis(conn, project, order))
+        drafting = await _drafting(conn, project, await _basis(conn, project, spec))
         inquiry = await asyncio.to_thread(lambda: drafting.inquiry)
         return drafting.settings.model, await inquiries.estimate(conn, inquiry)
 
 
-async def start(database: Database, name: str, order: Order, *, actor: str) -> Batch | None:
+async def start(database: Database, name: str, spec: DraftSpec, *, actor: str) -> Batch | None:
     """Commits the draft, and returns the batch that the caller is to start, if it has one."""
     # The last draft's rows come first, or this one would propose them again.
-    await standing(database, name)
+    await last_draft(database, name)
     async with snapshot(database) as conn:
         project = await require_project(conn, name)
         earlier = await drafts.latest(conn, project.id)
         if earlier and earlier.batch_id and not (await batches.get(conn, earlier.batch_id)).ended:
             raise Overtaken("A draft is under way", "Let it finish, or cancel it.")
-        basis = await _basis(conn, project, order)
-        drafting = await _drafting(conn, project, basis, order.budget_usd)
+        basis = await _basis(conn, project, spec)
+        drafting = await _drafting(conn, project, basis, spec.budget_usd)
         account = await workers.background_account(conn)
-        inquiry = None if order.candidates_only else await asyncio.to_thread(lambda: drafting.inquiry)
+        inquiry = None if spec.candidates_only else await asyncio.to_thread(lambda: drafting.inquiry)
         if inquiry and account is None and (await inquiries.estimate(conn, inquiry)).calls:
             remedy = "Have Cotton started with one, or list the candidates, which needs none."
             raise InputError("No worker has an API key", remedy)
@@ -132,7 +132,7 @@ async def start(database: Database, name: str, order: Order, *, actor: str) -> B
     return batch
 
 
-async def standing(database: Database, name: str) -> Standing | None:
+async def last_draft(database: Database, name: str) -> LastDraft | None:
     """The latest draft. The first to ask after its batch has finished makes rows of the answers."""
     async with database.begin() as conn:
         project = await require_project(conn, name)
@@ -143,7 +143,7 @@ async def standing(database: Database, name: str) -> Standing | None:
             await _collect(conn, project, row, batch)
             row = await drafts.latest(conn, project.id) or row
     result = None if row.result is None else _RESULT.validate_python(row.result)
-    return Standing(row.actor, row.created_at, batch, result)
+    return LastDraft(row.actor, row.created_at, batch, result)
 
 
 async def decide(
@@ -179,10 +179,10 @@ def _id(draft: Row | None) -> int | None:
     return draft.id if draft else None
 
 
-async def _basis(conn: Connection, project: Project, order: Order) -> Basis:
+async def _basis(conn: Connection, project: Project, spec: DraftSpec) -> Basis:
     results = map(_RESULT.validate_python, await drafts.results(conn, project.id))
     return Basis(
-        tuple(dict.fromkeys(order.locales or await overview.locales(conn, project.id))),
+        tuple(dict.fromkeys(spec.locales or await overview.locales(conn, project.id))),
         project.settings.inherited(),
         project.guidance,
         frozenset(mark for result in results for mark in result.marks),

@@ -87,9 +87,9 @@ class RowDecisions(Frozen):
 
 
 async def _latest(visit: Visit, name: str) -> LatestDraft | None:
-    if (standing := await drafts.standing(visit.database, name)) is None:
+    if (last := await drafts.last_draft(visit.database, name)) is None:
         return None
-    batch, result = standing.batch, standing.result or drafts.Result()
+    batch, result = last.batch, last.result or drafts.Result()
     return LatestDraft(
         state=batch.state if batch else BatchState.FINISHED,
         reason=batch.reason if batch else None,
@@ -100,16 +100,16 @@ async def _latest(visit: Visit, name: str) -> LatestDraft | None:
         unanswered=list(result.unanswered),
         scenes_passed_over=result.scenes_passed_over,
         outdated=result.outdated,
-        actor=standing.actor,
-        created_at=standing.created_at,
+        actor=last.actor,
+        created_at=last.created_at,
     )
 
 
 async def _unfinished(visit: Visit, name: str) -> int:
-    standing = await drafts.standing(visit.database, name)
-    if not (standing and standing.batch) or standing.batch.ended:
+    last = await drafts.last_draft(visit.database, name)
+    if not (last and last.batch) or last.batch.ended:
         raise HTTPException(409, "No draft is under way.")
-    return standing.batch.id
+    return last.batch.id
 
 
 @router.get("")
@@ -126,12 +126,12 @@ async def get_draft(visit: Visitor, project: InProject, query: Annotated[RowQuer
 @router.post("")
 async def start_draft(visit: Operator, project: InProject, new: NewDraft) -> DraftStarted:
     """Drafts as `cotton draft` does, from the stored script. It proposes only what is new."""
-    order = drafts.Order(new.target_locales, new.budget_usd, new.candidates_only)
+    spec = drafts.DraftSpec(new.target_locales, new.budget_usd, new.candidates_only)
     if new.dry_run:
-        model, expected = await drafts.estimate(visit.database, project.name, order)
+        model, expected = await drafts.estimate(visit.database, project.name, spec)
         calls, cost = (0, 0) if new.candidates_only else (expected.calls, expected.cost_usd)
         return DraftStarted(estimate=DraftEstimate(model=model, calls=calls, cost_usd=cost))
-    if batch := await drafts.start(visit.database, project.name, order, actor=visit.grant.name):
+    if batch := await drafts.start(visit.database, project.name, spec, actor=visit.grant.name):
         await visit.control.start(batch.id)
     return DraftStarted(latest=await _latest(visit, project.name))
 

@@ -56,17 +56,17 @@ async function acceptAll() {
 
 $("#accept-all")?.addEventListener("click", exclusively(acceptAll));
 
-const order = $("#new-draft form");
+const draftForm = $("#new-draft form");
 let estimated = false;
 
 function showStep() {
-  const asksModel = !order.elements.candidates_only.checked;
-  $("#draft-estimate").hidden = order.elements.budget_usd.parentNode.hidden = !(estimated && asksModel);
-  $(".primary", order).textContent = asksModel && !estimated ? "Estimate" : "Start";
+  const asksModel = !draftForm.elements.candidates_only.checked;
+  $("#draft-estimate").hidden = draftForm.elements.budget_usd.parentNode.hidden = !(estimated && asksModel);
+  $(".primary", draftForm).textContent = asksModel && !estimated ? "Estimate" : "Start";
 }
 
 async function runDraft() {
-  const given = new FormData(order);
+  const given = new FormData(draftForm);
   const body = { target_locales: given.getAll("target_locales"), candidates_only: given.has("candidates_only") };
   if (!body.target_locales.length) throw new Error("Choose at least one locale.");
   if (estimated || body.candidates_only) {
@@ -81,9 +81,9 @@ async function runDraft() {
   showStep();
 }
 
-if (order) {
-  order.addEventListener("submit", inForm(order, runDraft));
-  order.addEventListener("change", ({ target }) => {
+if (draftForm) {
+  draftForm.addEventListener("submit", inForm(draftForm, runDraft));
+  draftForm.addEventListener("change", ({ target }) => {
     if (target.type === "checkbox") estimated = false;
     showStep();
   });
@@ -106,4 +106,4 @@ async function follow() {
   setTimeout(follow, POLL_DELAY);
 }
 
-if ($("#standing")?.dataset.state === "running") setTimeout(follow, POLL_DELAY);
+if ($("#draft-state")?.dataset.state === "running") setTimeout(follow, POLL_DELAY);

@@ -13,7 +13,7 @@ from cotton.delivery.check_report import check_translations
 from cotton.delivery.file_pairs import read_translations
 from cotton.errors import InputError
 from cotton_model.prompts import build_request
-from cotton_services.audits.audit import Order, plan_audit
+from cotton_services.audits.audit import AuditSpec, plan_audit
 
 RATED = "key,text,translation,label\na,The gate is open.,Das Tor ist offen.,ok\nb,Go now.,Bleib.,major\n"
 
@@ -23,13 +23,13 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def plan(files, *paths, locales=("de",), guidance=None, settings=None, **order):
+def plan(files, *paths, locales=("de",), guidance=None, settings=None, **spec):
     for name, text in files.items():
         Path(name).write_text(text, encoding="utf-8")
     checkout, (source, *others) = find_checkout(), map(Path, paths or files)
     reading = read_translations(checkout, source, others, {}, locales)
     assert reading.unchecked == []
-    return plan_audit(checkout, reading, Order(checkout.settings(settings or {}), guidance or {}, **order))
+    return plan_audit(checkout, reading, AuditSpec(checkout.settings(settings or {}), guidance or {}, **spec))
 
 
 def script(count, scene_size):
@@ -102,8 +102,8 @@ def test_what_is_not_judged_is_counted():
 
 
 def test_a_sample_fills_its_packs_across_scenes_and_is_the_same_each_time():
-    def keys(size, **order):
-        audit = plan(script(200, scene_size=3), sample=size, **order)
+    def keys(size, **spec):
+        audit = plan(script(200, scene_size=3), sample=size, **spec)
         return [[line.entry.key for line in prompt.lines] for prompt in audit.inquiry.prompts]
 
     assert list(map(len, keys(25))) == [10, 10, 5]

@@ -92,11 +92,11 @@ async def test_an_operator_runs_a_draft_and_accepts_it_row_by_row(site, sign_in)
     await expect(page.locator("#draft-estimate")).to_contain_text("About $")
     await page.get_by_label("Budget").fill("0")
     await page.get_by_role("button", name="Start").click()
-    await expect(page.locator("#standing")).to_contain_text("does not fit in its budget")
+    await expect(page.locator("#draft-state")).to_contain_text("does not fit in its budget")
     await page.wait_for_load_state()
     await page.get_by_label("New total").fill("5")
     await page.get_by_role("button", name="Resume").click()
-    await expect(page.locator("#standing")).to_contain_text("Nothing uses a row until it is accepted")
+    await expect(page.locator("#draft-state")).to_contain_text("Nothing uses a row until it is accepted")
     await page.wait_for_load_state()
 
     def row(name):
