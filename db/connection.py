@@ -100,6 +100,12 @@ async def fetch_optional(conn: Connection, statement: str, /, **values: object) 
     return (await conn.execute(_statement(statement), values)).one_or_none()
 
 
+async def ping(database: Database) -> None:
+    """Raises unless Postgres answers."""
+    async with database.connect() as conn:
+        await execute(conn, "SELECT 1")
+
+
 async def allocate_ids(conn: Connection, table: str, count: int) -> list[int]:
     """Ascending ids for rows that `copy_rows` is about to insert."""
     row = await fetch_one(

@@ -4,7 +4,7 @@ from fastapi import APIRouter, HTTPException, Request, Response
 from pydantic import BaseModel
 
 from cotton.engine.access import SIGN_IN_LIFE
-from db.connection import execute
+from db.connection import ping
 from review.guard import cookie_name
 from review.rendering import render
 
@@ -17,8 +17,7 @@ class Credentials(BaseModel):
 
 @router.get("/health")
 async def health(request: Request) -> dict[str, str]:
-    async with request.app.state.database.connect() as conn:
-        await execute(conn, "SELECT 1")
+    await ping(request.app.state.database)
     return {"status": "ok"}
 
 
