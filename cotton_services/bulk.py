@@ -103,10 +103,10 @@ async def undo(database: Database, project_id: int, change_id: int, *, actor: st
             raise InputError(
                 f"The project has no bulk change {change_id}", "Use the number that it was given."
             )
-        standing = await bulk.decisions_of(conn, change_id)
-        if change.undone_by is not None or not standing:
+        in_force = await bulk.decisions_of(conn, change_id)
+        if change.undone_by is not None or not in_force:
             raise InputError("That change has already been undone", "There is nothing left to take back.")
-        able = [one for one in standing if one.undoable]
+        able = [one for one in in_force if one.undoable]
         if not able:
             raise InputError(
                 "Each of its lines has changed since, so nothing was undone", "Edit them instead."
@@ -115,6 +115,6 @@ async def undo(database: Database, project_id: int, change_id: int, *, actor: st
         await bulk.set_undone(conn, change_id, actor)
     return Undone(
         undone=len(rows),
-        left=[Left(id=one.short_id, key=one.key, locale=one.locale) for one in standing if not one.undoable],
+        left=[Left(id=one.short_id, key=one.key, locale=one.locale) for one in in_force if not one.undoable],
         batch_ids=sorted({row.batch_id for row in rows if row.batch_id is not None}),
     )

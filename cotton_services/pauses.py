@@ -105,7 +105,7 @@ async def _reopen_account(conn: Connection, batch_id: int, fingerprint: str | No
 
 
 async def keeps_account(conn: Connection, batch: Batch) -> bool:
-    """A command's own key does not take a batch from a standing worker whose key is in order."""
+    """A command's own key does not take a batch from a background worker whose key is in order."""
     if batch.account is None or batch.reason not in (None, Reason.PAUSED, Reason.BUDGET, Reason.WAITING):
         return False
     held = any(holder.account == batch.account for holder in await workers.holders(conn, None))

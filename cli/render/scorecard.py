@@ -34,13 +34,13 @@ def show_estimate(audit: Audit, estimate: Estimate, as_json: bool) -> None:
 
 
 def as_json(card: Scorecard, batch: Batch) -> dict[str, Any]:
-    standing = {name: getattr(batch, name) for name in ("project", "state", "reason", "error")}
+    facts = {name: getattr(batch, name) for name in ("project", "state", "reason", "error")}
     money = {
         "cost_usd": batch.spent_usd,
         "uncertain_usd": batch.uncertain_usd,
         "budget_usd": batch.budget_usd,
     }
-    return standing | money | {field.name: getattr(card, field.name) for field in fields(card)}
+    return facts | money | {field.name: getattr(card, field.name) for field in fields(card)}
 
 
 def show(card: Scorecard, batch: Batch) -> None:

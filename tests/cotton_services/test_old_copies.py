@@ -11,7 +11,7 @@ from tests.cotton_services.test_people import facts
 EXPORT = "translations/script.csv"
 
 
-def standing(game):
+def states_of(game):
     return {key: facts(line) for key, line in game.lines().items()}
 
 
@@ -21,13 +21,13 @@ def test_no_copy_of_any_age_changes_a_line_and_the_way_back_is_named(translated)
         game("approve", "gate", "--text", text)
         game("translate", "--redo", "--state", "translated")
         copies.append(game.read(EXPORT))
-    before, first = standing(game), game.paid[0].text
+    before, first = states_of(game), game.paid[0].text
     game.write("returned.csv", copies[0])
     assert game.json("import", "script.csv", "returned.csv")["found"]["outdated"] == 3
     for copy in copies[:2]:
         game.write(EXPORT, copy)
         said = game("export").stdout
-        assert (standing(game), game.read(EXPORT)) == (before, copies[-1])
+        assert (states_of(game), game.read(EXPORT)) == (before, copies[-1])
     assert "approve KEY --locale L --text" in said and "gate  de  outdated: Das Tor steht offen." in said
 
     game("approve", "gate", "--text", first)
@@ -37,7 +37,7 @@ def test_no_copy_of_any_age_changes_a_line_and_the_way_back_is_named(translated)
     game.lose_database()
     game.write(EXPORT, copies[0])
     game("export")
-    assert [standing(game)[key][:2] for key in ("lamp", "boat")] == [("translated", "machine")] * 2
+    assert [states_of(game)[key][:2] for key in ("lamp", "boat")] == [("translated", "machine")] * 2
 
 
 def test_an_edit_in_an_old_copy_is_a_conflict_only_where_its_editor_missed_something(game):
@@ -81,10 +81,10 @@ def test_a_copy_from_before_keys_were_renumbered_is_no_edit(game):
     old = game.read("translations/de.json")
     game.write("en.json", json.dumps({"tips": ["Look up.", *tips]}))
     game("translate")
-    before = standing(game)
+    before = states_of(game)
     game.write("translations/de.json", old)
     game("export")
-    assert standing(game) == before
+    assert states_of(game) == before
 
 
 def test_a_pseudo_export_is_nobodys_work_even_while_the_lines_hold_it(game):
@@ -94,7 +94,7 @@ def test_a_pseudo_export_is_nobodys_work_even_while_the_lines_hold_it(game):
     shutil.copy(game.folder / path, game.folder / EXPORT)
     assert looks_pseudo(game.table()["gate"]["de"])
     game("translate")
-    assert (game.asked, standing(game)["gate"][:2]) == (["gate"], ("translated", "machine"))
+    assert (game.asked, states_of(game)["gate"][:2]) == (["gate"], ("translated", "machine"))
 
 
 def test_importing_a_review_queue_or_an_export_saved_on_windows_approves_nothing(game):
@@ -102,12 +102,12 @@ def test_importing_a_review_queue_or_an_export_saved_on_windows_approves_nothing
     game.script(gate="The gate\nis open.", lamp="Light the lamp.")
     game.failing = {"lamp"}
     game("translate", expect=3)
-    before = standing(game)
+    before = states_of(game)
     game("export", "--review", "de.xlsx")
     game("import", "script.csv", "de.xlsx", "--locale", "de", expect=2)
     game.write("windows.csv", game.read(EXPORT).replace("\n", "\r\n"))
     game("import", "script.csv", "windows.csv")
-    assert standing(game) == before
+    assert states_of(game) == before
 
 
 @pytest.mark.parametrize("lost", [False, True])

@@ -13,7 +13,7 @@ async def german(site):
     return {line["key"]: line for line in lines}
 
 
-async def standing(site):
+async def states_of(site):
     return {key: [line[name] for name in KEPT] for key, line in (await german(site)).items()}
 
 
@@ -40,7 +40,7 @@ async def undo(site, change, expect=200):
 
 async def test_a_replacement_keeps_states_obeys_the_checks_and_is_undone_whole(site):
     await site.decide(await site.line("greet"), "approve")
-    before = await standing(site)
+    before = await states_of(site)
 
     found = await preview(site, "eu", "oi")
     assert found["lamp"]["text"] == "Das Loichtfoier ist ausgegangen."
@@ -50,7 +50,7 @@ async def test_a_replacement_keeps_states_obeys_the_checks_and_is_undone_whole(s
     done = await replace(site, found, "{player}", "Freund")
     assert (done["change"], done["replaced"], len(done["refused"])) == (None, 0, 1)
     found = await preview(site, "e", "é")
-    assert await standing(site) == before
+    assert await states_of(site) == before
     done = await replace(site, found, "e", "é")
 
     lines = await german(site)
@@ -66,7 +66,7 @@ async def test_a_replacement_keeps_states_obeys_the_checks_and_is_undone_whole(s
     assert "é" not in (await site.line("leave", "ja"))["translation"]
 
     assert await undo(site, done["change"]) == {"undone": done["replaced"], "left": [], "batch_ids": []}
-    assert await standing(site) == before
+    assert await states_of(site) == before
     assert "already been undone" in (await undo(site, done["change"], 422))["detail"]
     [listed] = await site.get("/bulk-changes", locale="de")
     assert (listed["summary"], listed["undone_by"]) == ("Replaced “e” with “é”", "olga")
