@@ -10,8 +10,10 @@ import pytest
 
 from cotton.engine.reviewing import Role
 from review import pages
-from tests.review.game import path_of
+from tests.review.game import SCRIPT, path_of
 from tests.review.test_browser import sign_in  # noqa: F401
+from tests.review.test_producing import UNCLEAR
+from tests.review.test_producing_pages import choose
 
 PROJECT = "/projects/{project}"
 LINE = f"{PROJECT}/lines/{{id}}/{{locale}}"
@@ -47,6 +49,20 @@ async def as_it_opens(visit):
 async def signing_in(visit):
     await visit.open("#token=wrong")
     await visit.page.get_by_role("alert").wait_for()
+    yield
+
+
+async def new_batch(visit):
+    await visit.open(f"?project={visit.site.project}")
+    await choose(visit.page, {"talk.csv": UNCLEAR})
+    await visit.page.get_by_label("Encoding").select_option("cp1252")
+    await visit.page.get_by_label("Column 1 holds").wait_for()
+    yield
+    await visit.open(f"?project={visit.site.project}")
+    await choose(visit.page, {"script_v2.csv": SCRIPT.replace("I shall go", "I shall stay").encode()})
+    await visit.page.get_by_label("Take it as").wait_for()
+    await visit.page.get_by_role("button", name="Estimate").click()
+    await visit.page.locator("#patch tbody tr").first.wait_for()
     yield
 
 
@@ -119,7 +135,7 @@ async def people(visit):
 PAGES = {
     "/sign-in": signing_in,
     "/projects": as_it_opens,
-    "/new-batch": as_it_opens,
+    "/new-batch": new_batch,
     PROJECT: overview,
     f"{PROJECT}/queue": queue,
     LINE: line,
@@ -132,6 +148,8 @@ PAGES = {
     f"{PROJECT}/styles": as_it_opens,
     f"{PROJECT}/synopsis": as_it_opens,
     f"{PROJECT}/draft": draft,
+    f"{PROJECT}/files": as_it_opens,
+    f"{PROJECT}/download": as_it_opens,
     f"{PROJECT}/people": people,
 }
 
