@@ -91,8 +91,8 @@ async def test_a_game_zipped_with_last_weeks_download_approves_nothing(site):
 
 async def test_scripts_whose_exports_would_collide_are_refused_before_they_are_paid_for(site, keyed):
     text = '{"door": "The door is open."}'
-    refusal = await send(site, {"en.json": text, "de.json": text})
-    assert refusal.status_code == 422 and "would replace de.json. If that file is" in refusal.text
+    refusal = await send(site, {"en.json": text, "en-GB.json": text})
+    assert refusal.status_code == 422 and "both be written to de.json. Leave one of them out" in refusal.text
 
 
 async def test_a_dry_run_gives_the_patch_line_by_line(site):
