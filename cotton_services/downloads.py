@@ -114,7 +114,7 @@ async def _plan(conn: Connection, name: str, wanted: Wanted) -> tuple[Plan, Bund
     if not wanted.files:
         sources += await _textless(conn, project.id, locales)
     bundle = Bundle(sources, has_checkout=bool(project.checkout))
-    plan = await register.plan(conn, Request(name, sources, "download", files=bundle))
+    plan = await register.compare(conn, Request(name, sources, "download", files=bundle))
     plan.project_id = project.id
     _drop_unused_forms(plan)
     return plan, bundle

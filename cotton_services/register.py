@@ -50,6 +50,11 @@ async def synchronize(conn: Connection, request: Request) -> Plan:
     return planned
 
 
+async def compare(conn: Connection, request: Request) -> Plan:
+    """The lines as `synchronize` would leave them. Nothing is written."""
+    return await _compare(conn, request, await projects.find(conn, request.project))
+
+
 async def lock(conn: Connection, project: str, *, people: bool = True) -> int:
     """Keeps a plan true until the transaction ends, and returns the project's id.
 
