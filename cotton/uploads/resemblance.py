@@ -45,7 +45,7 @@ def resembled(name: str, entries: Sequence[Entry], overlaps: Iterable[Overlap]) 
         # Measured against the smaller of the two, so that a file that has grown is still known.
         scale = max(1, len(entries) / one.size) if one.size else 0
         by_text, by_key = one.texts / texts * scale, one.keys / (len(sampled) or 1) * scale
-        namesake = PurePosixPath(name).name.casefold() == PurePosixPath(one.file).name.casefold()
+        namesake = _name(name) == _name(one.file)
         akin = _stem(name) == _stem(one.file)
         if by_text >= 0.5 or namesake or (akin and by_key >= 0.5):
             likely = (akin and by_text >= 0.5) or (namesake and "/" not in name)
@@ -56,3 +56,8 @@ def resembled(name: str, entries: Sequence[Entry], overlaps: Iterable[Overlap]) 
 def _stem(path: str) -> str:
     """A download also has its locale in its name: script.de.csv."""
     return _VERSION.sub("", PurePosixPath(path).stem.casefold()).partition(".")[0]
+
+
+def _name(path: str) -> str:
+    """A browser saves a second download as "script (1).csv"."""
+    return re.sub(r" ?\(\d+\)(?=\.[^.]+$)", "", PurePosixPath(path).name.casefold())

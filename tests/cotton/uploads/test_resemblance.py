@@ -10,7 +10,7 @@ ENTRIES = [Entry(str(number), f"Line {number}") for number in range(100)]
     ("name", "keys", "texts", "size", "likely"),
     [
         ("script_v2.csv", 100, 90, 100, True),
-        ("Script (1).csv", 100, 90, 100, True),
+        ("Script (1).csv", 0, 0, 100, True),
         ("script 2026-12-01 final.xlsx", 0, 90, 100, True),
         ("script.de.csv", 100, 100, 100, True),
         ("script.csv", 0, 0, 100, True),
