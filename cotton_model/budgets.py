@@ -50,16 +50,17 @@ def largest_reservation(
     return max(worst)
 
 
-def narrowed(request: Request, price: Price, left_usd: Decimal) -> Request | None:
+def narrowed(request: Request, price: Price, left_usd: Decimal, longest_reply: int) -> Request | None:
     """The request with as much room for its reply as the money left covers. None if that is too little.
 
     Most of a call's cost is fixed, so this finishes more lines than smaller packs do. A judge's room is
     for faults in every line and half of it will usually do. A translation gives up only thinking.
+    A reply that is cut off is paid for in vain, so the room stays above the longest one so far.
     """
     room = request.max_output_tokens
     least = room // 2 if request.task == JUDGE.name else room - _SPARE_THINKING
     for_input = worst_case(replace(request, max_output_tokens=0), price, economy=False)
     covered = min(room, int((left_usd - for_input) * 1_000_000 / price.output)) if price.output else 0
-    if covered < least:
+    if covered < max(least, longest_reply * 5 // 4):
         return None
     return replace(request, params={**request.params, "max_tokens": covered}, max_output_tokens=covered)

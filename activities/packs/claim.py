@@ -16,7 +16,7 @@ from cotton_model.exchange import Request
 from cotton_model.pricing import worst_case
 from cotton_services.pauses import hold_window, out_of_budget
 from db.connection import Connection
-from db.engine import accounts, batches, calls, packs, pivots, runs
+from db.engine import accounts, batches, calls, packs, pivots, remainders, runs
 from db.engine.accounts import Account
 from db.engine.batches import Batch
 from db.engine.packs import Member
@@ -180,16 +180,23 @@ async def plan_call(conn: Connection, batch: Batch, members: Sequence[Member]) -
     async def plan(indexes: list[int]) -> Planned:
         chosen = sorted((members[index] for index in indexes), key=lambda member: member.run_id)
         request = await request_for(conn, batch, chosen)
-        # With no reservation left to come back, this is all the money there is. A cut reply needs its room.
-        last_money = not (batch.reserved_usd or batch.settings.economy)
-        if last_money and batch.left_usd is not None and not any(one.progress.bad_replies for one in chosen):
-            request = (
-                narrowed(request, batch.settings.prices[request.params["model"]], batch.left_usd) or request
-            )
+        request = await _within_last_money(conn, batch, chosen, request)
         return Planned.of(batch, step, request, run_ids=[member.run_id for member in chosen])
 
     waiting = [member.progress for member in members]
     return await fit_budget(batch, waiting, pack_size(batch.settings, step), plan)
+
+
+async def _within_last_money(
+    conn: Connection, batch: Batch, members: Sequence[Member], request: Request
+) -> Request:
+    """With less room for its reply, if only that makes it fit and no reservation is left to come back."""
+    price, left = batch.settings.prices[request.params["model"]], batch.left_usd
+    if left is None or batch.reserved_usd or batch.settings.economy:
+        return request
+    if worst_case(request, price, economy=False) <= left or any(one.progress.bad_replies for one in members):
+        return request
+    return narrowed(request, price, left, await remainders.longest_reply(conn, batch.id)) or request
 
 
 async def fit_budget(

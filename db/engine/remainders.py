@@ -31,6 +31,12 @@ async def sample(conn: Connection, batch_id: int, packs: int) -> Sequence[Row]:
     )
 
 
+async def longest_reply(conn: Connection, batch_id: int) -> int:
+    """In tokens, with its thinking."""
+    statement = "SELECT coalesce(max(output_tokens), 0) FROM calls WHERE batch_id = :batch"
+    return int((await fetch_one(conn, statement, batch=batch_id))[0])
+
+
 async def note_handover(conn: Connection, run_ids: Sequence[int], batch_id: int) -> None:
     """Before the runs pass to `batch_id`, so that their own batch still counts them as undone."""
     await execute(
