@@ -5,12 +5,12 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 
 from cotton.checkout.sources import Guidance
-from cotton.engine.specs import RunSpec
 from cotton.engine.states import LineState, Origin
 from cotton.entries import Entry
 from cotton.guidance.cast import Cast
 from cotton.registration.briefing import Briefing
 from cotton.registration.fingerprints import Fingerprints
+from cotton.registration.plan import DueLine
 from cotton.script.inputs import NOTHING, Inputs
 from cotton.script.lines import FileReason, ScriptLine, ScriptSegment
 
@@ -83,12 +83,12 @@ class Reguiding:
                 found.append(segment)
         return found
 
-    def refresh(self, touched: Iterable[ScriptSegment]) -> Reguided:
-        """Gives the segments' lines the inputs that a registration would."""
+    def refresh(self, touched: Iterable[ScriptSegment], locales: Sequence[str]) -> Reguided:
+        """Gives lines the inputs that a registration would. A removed locale waits for its return."""
         result = Reguided()
         for segment in touched:
             as_read = replace(segment, entry=self._entry(segment))
-            for line in segment.lines.values():
+            for line in (one for one in segment.lines.values() if one.locale in locales):
                 was_stale, inputs = line.stale, Inputs.parse(line.inputs)
                 shared = f"{NOTHING}.{NOTHING}"
                 fresh = Inputs.parse(self.fingerprints.of_line(shared, as_read, line.locale, NOTHING))
@@ -115,14 +115,10 @@ def gets_proposal(segment: ScriptSegment, line: ScriptLine) -> bool:
     return line.real and (line.protected or (line.done and segment.locked_text is not None))
 
 
-def redoing(lines: Lines, briefing: Briefing) -> list[RunSpec]:
-    """The runs that would bring stale lines up to date, for an estimate."""
+def due_again(lines: Lines, briefing: Briefing) -> list[DueLine]:
+    """Stale lines as the next batch would take them, for an estimate."""
     ordered = sorted(lines, key=lambda pair: (pair[0].file, pair[1].locale, pair[0].position))
     return [
-        RunSpec(
-            *(line.id, one.id, one.file, one.entry, line.locale, line.inputs),
-            brief=briefing.brief(one.terms, line),
-            proposal=gets_proposal(one, line),
-        )
+        DueLine(one, line, briefing.brief(one.terms, line), gets_proposal(one, line), False)
         for one, line in ordered
     ]

@@ -8,29 +8,25 @@ from dataclasses import dataclass
 from functools import cache, partial
 
 from cotton.checkout import guidance_edits
+from cotton.checkout.config import FileOptions
 from cotton.checkout.guidance_edits import Edit, Overtaken, version_of
 from cotton.checkout.guidance_rows import Difference, Part, apart_from, differences
-from cotton.checkout.sources import DEFAULT_SOURCE_LOCALE, Guidance
+from cotton.checkout.sources import DEFAULT_SOURCE_LOCALE, Guidance, Source
 from cotton.errors import InputError
 from cotton.registration.briefing import Briefing
-from cotton.registration.plan import Project
-from cotton.registration.reguiding import Reguided, Reguiding, gets_proposal, redoing
+from cotton.registration.plan import Plan, Project, Request
+from cotton.registration.reguiding import Reguided, Reguiding, due_again, gets_proposal
 from cotton.script.lines import ScriptSegment
-from cotton_model.estimate import Estimate, estimate
+from cotton.script.patch import Patch
+from cotton_model.estimate import Estimate
 from cotton_services import register
 from cotton_services.across import compare
 from cotton_services.lookup import require_project
 from db.connection import Connection, Database, as_json, snapshot
-from db.engine import runs
+from db.engine import experience, runs
 from db.reports import overview
 from db.script import guidance as stored
 from db.script import projects, segments, translations
-
-# The readers' remedies speak to someone at a terminal.
-_WITHOUT_FLAGS = {
-    "--encoding": "Save it as UTF-8, or choose its encoding.",
-    "--from": "Add the terms in the script's language.",
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,13 +87,7 @@ async def take_file(
 
 def _with_file(upload: Upload, source_locale: str, guidance: Guidance) -> Guidance:
     part = upload.part
-    try:
-        rows = guidance_edits.read(
-            part, upload.data, upload.name, upload.locale, source_locale, upload.encoding
-        )
-    except InputError as error:
-        remedy = next((text for flag, text in _WITHOUT_FLAGS.items() if flag in error.remedy), error.remedy)
-        raise InputError(error.problem, remedy, file=error.file, place=error.place) from None
+    rows = guidance_edits.read(part, upload.data, upload.name, upload.locale, source_locale, upload.encoding)
     if not rows:
         raise InputError("the file has no entries", "Check that it is the right one.", file=upload.name)
     guidance_edits.require_storable(rows, upload.name)
@@ -120,8 +110,6 @@ async def change(
     new = await asyncio.to_thread(rewrite, project.guidance)
     reguiding = Reguiding(project.guidance, new)
     live, result = await _reguide(conn, project, reguiding)
-    settings = register.priced(project.settings.inherited())
-    briefing = Briefing(reguiding.fingerprints, settings.pivot)
     stale = Counter(line.locale for _, line in result.stale)
     effect = Effect(
         version_of(project.guidance),
@@ -130,10 +118,8 @@ async def change(
         sum(gets_proposal(*pair) for pair in result.stale),
         result.restored,
         await stored.under_way(conn, [line.id for _, line in result.refreshed]),
-        settings.model,
-        await asyncio.to_thread(
-            lambda: estimate(redoing(result.stale, briefing), settings, briefing.guides(stale))
-        ),
+        project.settings.model,
+        await _estimate(conn, project, new, reguiding, live, result),
     )
     if effect.differences and not dry_run:
         filed = project.guidance.filed or project.guidance
@@ -155,7 +141,32 @@ async def _reguide(
     locales = await overview.locales(conn, project.id)
     touched = await asyncio.to_thread(reguiding.touched, live, locales, entries)
     await translations.load(conn, touched)
-    return live, await asyncio.to_thread(reguiding.refresh, touched)
+    return live, await asyncio.to_thread(reguiding.refresh, touched, locales)
+
+
+async def _estimate(
+    conn: Connection,
+    project: Project,
+    new: Guidance,
+    reguiding: Reguiding,
+    live: Sequence[ScriptSegment],
+    result: Reguided,
+) -> Estimate:
+    """A batch's own estimate, for a plan that has only the stale lines to do."""
+    locales = tuple(sorted({line.locale for _, line in result.stale}))
+    sources = [
+        Source(file.path, file.source_locale, file.markup, FileOptions(**file.options), (), locales)
+        for file in await stored.files(conn, project.id)
+    ]
+    by_file = defaultdict(list)
+    for segment in live:
+        by_file[segment.file].append(segment)
+    settings, prints = register.priced(project.settings.inherited()), reguiding.fingerprints
+    plan = Plan(Request(project.name, sources, ""), settings, new, prints, by_file, [], Patch())
+    plan.due_lines = await asyncio.to_thread(due_again, result.stale, Briefing(prints, settings.pivot))
+    if plan.due_lines:
+        plan.experience = await experience.of_project(conn, project.id)
+    return await asyncio.to_thread(register.estimate, plan)
 
 
 async def _save_lines(

@@ -3,8 +3,14 @@
 from collections.abc import Sequence
 
 from cotton.script.lines import ScriptSegment
-from db.connection import Connection, execute, fetch_one
+from db.connection import Connection, Row, execute, fetch_all, fetch_one
 from db.staging import staged
+
+
+async def files(conn: Connection, project_id: int) -> Sequence[Row]:
+    """How each file is read, without its content."""
+    statement = "SELECT path, source_locale, markup, options FROM files WHERE project_id = :id"
+    return await fetch_all(conn, statement, id=project_id)
 
 
 async def save_terms(conn: Connection, segments: Sequence[ScriptSegment]) -> None:

@@ -9,6 +9,7 @@ from cotton.checkout.guidance_rows import Style
 from cotton.guidance.cast import CastEntry
 from cotton.guidance.terms import Term
 from cotton_services.guidance import editing
+from cotton_services.withdrawing import remove_locale
 from db.connection import open_database
 from db.script import projects
 
@@ -128,3 +129,13 @@ def test_a_first_glossary_leaves_imported_work_alone(game):
     assert (edit(game, Edit(after=LAMP)).stale, stale(game)) == ({}, [])
     effect = edit(game, Edit(LAMP, LIGHT))
     assert (effect.stale, effect.protected) == ({"de": 1}, 1)
+
+
+def test_a_removed_locale_is_neither_counted_nor_priced(harbor):
+    async def remove(database):
+        async with database.begin() as conn:
+            await remove_locale(conn, "game", "fr", actor="olga")
+
+    harbor("translate", "--to", "de,fr")
+    on_database(harbor, remove)
+    assert edit(harbor, Edit(after=CastEntry("Bo", "male"))).stale == {"de": 2}
