@@ -24,7 +24,7 @@ _TERMS = [{"term": "Lantern", "locale": "de", "translations": ["Laterne"]}]
 _FINDINGS = [{"check": "punctuation", "severity": "warning", "message": "Look again.", "start": 0, "end": 3}]
 # Every second line has markup, every third a term, and every tenth a finding and a judge's quote.
 _DRESSING = [
-    f"UPDATE segments SET scene = 'long' WHERE file_id = 1 AND position < {LINES}",
+    f"UPDATE segments SET scene = 'long', file_id = 1 WHERE position < {LINES}",
     f"UPDATE segments SET text = text || ' {{player}}' WHERE id IN {_LONG} AND id % 2 = 0",
     f"UPDATE lines SET text = text || ' {{player}}' WHERE segment_id IN {_LONG} AND segment_id % 2 = 0",
     f"UPDATE segments SET text = 'Lantern ' || text WHERE id IN {_LONG} AND id % 3 = 0",
