@@ -8,11 +8,12 @@ from tests.support.processes import ROOT
 
 README = ROOT / "README.md"
 PAGES = sorted((ROOT / "docs").glob("*.md"))
+RECIPES = sorted((ROOT / "docs/engines").glob("*.md"))
 SOURCE_FOLDERS = "activities|benchmarks|cli|cotton\\w*|db|docs|examples|review|stack|tests|workflows|\\.ci"
 # These only look like source paths: a folder in COTTON_HOME, an example's output, and a name to choose.
 NOT_SOURCE = re.compile(r"^stack/postgres$|/translations/|NAME")
 
-each_page = pytest.mark.parametrize("page", [README, *PAGES], ids=lambda page: page.name)
+each_page = pytest.mark.parametrize("page", [README, *PAGES, *RECIPES], ids=lambda page: page.stem)
 
 
 def prose(page):
@@ -50,3 +51,8 @@ def test_the_source_paths_named_exist(page):
 
 def test_the_readme_lists_every_page():
     assert {f"docs/{page.name}" for page in PAGES} <= set(links(README))
+
+
+def test_the_engines_page_lists_every_recipe():
+    listed = {link.partition("#")[0] for link in links(ROOT / "docs/engines/README.md")}
+    assert {page.name for page in RECIPES} - {"README.md"} <= listed
