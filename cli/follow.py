@@ -6,8 +6,6 @@ import time
 from collections import deque
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from decimal import Decimal
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
@@ -18,16 +16,14 @@ from temporalio.service import RPCError
 import worker
 from cli.full_disk import DiskWatch
 from cli.render.output import note
-from cotton.engine.advice import advise
 from cotton.engine.pace import SPAN_SECONDS, pace_of
-from cotton.engine.states import BatchState
 from cotton.environment import Environment
 from cotton.errors import CottonError
+from cotton_services import progress
 from cotton_services.control import Control
 from cotton_services.ownership import is_running
-from cotton_services.task_queues import has_worker
-from db.connection import Connection, Database, on_disk_full
-from db.engine import accounts, batches, submissions, window
+from db.connection import Database, on_disk_full
+from db.engine import batches
 from db.engine.batches import Batch
 from db.engine.identity import database_mark
 from stack import Servers
@@ -37,23 +33,10 @@ POLL_SECONDS = 0.2
 CHECK_SECONDS = 2
 PLAIN_PROGRESS_SECONDS = 10
 SERVER_PATIENCE_SECONDS = 30
-NO_WORKER = "Waiting for a worker that holds this batch's key."
-LONG_WAIT_SECONDS = 10
-BUSY = "The provider is rate-limiting or overloaded. Cotton waits for as long as it asks."
-SUBMITTED = (
-    "Waiting for the Message Batches API, which can take hours. After Ctrl-C, `cotton resume` goes on."
-)
-
-
-@dataclass(frozen=True)
-class _Look:
-    left: int
-    cost_usd: Decimal
-    notice: str
 
 
 async def follow(env: Environment, servers: Servers, database: Database, batch_ids: Sequence[int]) -> None:
-    if not await _moving(database, batch_ids):
+    if not await progress.moving(database, batch_ids):
         return
     # Retries that the workflows deal with are not the terminal's business.
     for name in ("temporalio", "activities", "cotton_services"):
@@ -78,9 +61,9 @@ async def _watch(control: Control, batch_ids: Sequence[int], disk: DiskWatch) ->
         while True:
             disk.check()
             try:
-                moving = await _moving(control.database, batch_ids)
+                moving = await progress.moving(control.database, batch_ids)
                 if not moving or time.monotonic() - checked > CHECK_SECONDS:
-                    look = await _look(control.database, batch_ids)
+                    look = await progress.look(control.database, batch_ids)
                     display.show(look, last=not moving)
                     disk.saw((look.left, look.cost_usd))
                     await asyncio.wait_for(_keep_started(control, moving), SERVER_PATIENCE_SECONDS / 2)
@@ -95,42 +78,6 @@ async def _watch(control: Control, batch_ids: Sequence[int], disk: DiskWatch) ->
                     problem = f"{server} has stopped answering. Nothing is lost: run the command again."
                     raise CottonError(problem) from error
             await asyncio.sleep(POLL_SECONDS)
-
-
-async def _moving(database: Database, batch_ids: Sequence[int]) -> list[Batch]:
-    async with database.begin() as conn:
-        found = [await batches.get(conn, id) for id in batch_ids]
-        return [
-            batch
-            for batch in found
-            if batch.state is BatchState.RUNNING
-            or not await window.is_quiet(conn, batch.id)
-            or (batch.ended and await submissions.awaited(conn, batch.id))
-        ]
-
-
-async def _look(database: Database, batch_ids: Sequence[int]) -> _Look:
-    left, cost, notice = 0, Decimal(0), ""
-    async with database.begin() as conn:
-        for batch in [await batches.get(conn, id) for id in batch_ids]:
-            left += await window.open_count(conn, batch.id)
-            cost += batch.spent_usd
-            if batch.state is BatchState.RUNNING:
-                notice = notice or await _why_still(conn, batch)
-    return _Look(left, cost, notice)
-
-
-async def _why_still(conn: Connection, batch: Batch) -> str:
-    """What a running batch is waiting for, if that is anything a person should know."""
-    if not await has_worker(conn, batch):
-        return NO_WORKER
-    if advice := advise(batch.state, batch.reason, batch.error):
-        return advice
-    if batch.account:
-        account = await accounts.get(conn, batch.account)
-        if (account.throttle.not_before - account.now).total_seconds() > LONG_WAIT_SECONDS:
-            return BUSY
-    return SUBMITTED if await submissions.awaited(conn, batch.id) else ""
 
 
 async def _keep_started(control: Control, moving: Sequence[Batch]) -> None:
@@ -184,7 +131,7 @@ class _Display:
         if not self._bar.disable:
             self._bar.stop()
 
-    def show(self, look: _Look, *, last: bool) -> None:
+    def show(self, look: progress.Look, *, last: bool) -> None:
         self._total = max(self._total, look.left)
         done, cost = self._total - look.left, f"USD {look.cost_usd:.4f}"
         self._samples.append((time.monotonic(), look.left))

@@ -8,6 +8,7 @@ import pytest
 from cli import follow
 from cli.full_disk import DiskWatch
 from cotton.errors import CottonError
+from cotton_services import progress
 
 
 async def watch(monkeypatch, silences):
@@ -18,7 +19,7 @@ async def watch(monkeypatch, silences):
         return silences
 
     async def look(*_):
-        return follow._Look(len(silences), Decimal(0), "")
+        return progress.Look(len(silences), Decimal(0), "")
 
     async def keep_started(*_):
         if silences:
@@ -27,8 +28,9 @@ async def watch(monkeypatch, silences):
 
     monkeypatch.setattr(follow, "time", SimpleNamespace(monotonic=lambda: clock.now))
     monkeypatch.setattr(follow, "POLL_SECONDS", 0)
-    for name, stub in {"_moving": moving, "_look": look, "_keep_started": keep_started}.items():
-        monkeypatch.setattr(follow, name, stub)
+    monkeypatch.setattr(follow, "_keep_started", keep_started)
+    monkeypatch.setattr(progress, "moving", moving)
+    monkeypatch.setattr(progress, "look", look)
     await follow._watch(SimpleNamespace(database=None), [1], DiskWatch(None))
 
 

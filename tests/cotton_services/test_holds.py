@@ -7,10 +7,9 @@ from decimal import Decimal
 import pytest
 
 from activities.packs.claim import ready_members
-from cli import follow
 from cotton.engine.states import BatchState, LineState, Reason, Step
 from cotton.entries import Entry
-from cotton_services import pauses
+from cotton_services import pauses, progress
 from db.connection import execute
 from db.engine import batches, packs, runs, window, workers
 from tests.support.engine import script
@@ -134,10 +133,10 @@ async def test_a_command_says_why_a_running_batch_does_not_move(engine):
     batch = await engine.register(script(1))
 
     async def notice():
-        return (await follow._look(engine.database, [batch.id])).notice
+        return (await progress.look(engine.database, [batch.id])).notice
 
-    assert await notice() == follow.NO_WORKER
+    assert await notice() == progress.NO_WORKER
     await do(engine, workers.beat, "team", batch.account, None)
     assert await notice() == ""
     await engine.execute("UPDATE accounts SET not_before = now() + interval '1 hour'")
-    assert await notice() == follow.BUSY
+    assert await notice() == progress.BUSY
