@@ -15,7 +15,7 @@ from cotton_services import pauses
 from cotton_services.ownership import PROBE_SECONDS, claim_queue, with_free_id
 from cotton_services.task_queues import priority
 from db.connection import Database
-from db.engine import batches
+from db.engine import batches, workers
 from db.engine.batches import Batch
 from db.engine.identity import database_mark
 
@@ -63,6 +63,12 @@ class Control:
             if budget_usd is not None:
                 await pauses.set_budget(conn, batch_id, budget_usd)
         return await self.start(batch_id)
+
+    async def resume_on_workers(self, batch_id: int, *, actor: str, budget_usd: Decimal | None) -> bool:
+        """For a caller with no key of its own. It uses the one that the background workers hold now."""
+        async with self.database.connect() as conn:
+            account = await workers.background_account(conn)
+        return await self.resume(batch_id, actor=actor, budget_usd=budget_usd, account=account)
 
     async def pause(self, batch_id: int, *, actor: str) -> bool:
         async with self.database.begin() as conn:

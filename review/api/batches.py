@@ -26,7 +26,6 @@ from cotton_services.starting.api_job import ApiJob
 from cotton_services.starting.start import preview, start_batch
 from cotton_services.uploads.upload import Upload, open_upload
 from db.connection import Connection
-from db.engine import workers
 from db.reports import overview
 from db.views import Amount
 from review.access import InProject, Operator, Visit, Visitor
@@ -181,12 +180,8 @@ async def resume_batch(
 ) -> Accepted:
     """Carries a paused batch on, with the key that the workers now hold."""
     _require_unfinished(found)
-    async with visit.database.connect() as conn:
-        account = await workers.background_account(conn)
     budget_usd = resumption.budget_usd if resumption else None
-    started = await visit.control.resume(
-        found.id, actor=visit.grant.name, budget_usd=budget_usd, account=account
-    )
+    started = await visit.control.resume_on_workers(found.id, actor=visit.grant.name, budget_usd=budget_usd)
     return Accepted(batch=await _batch(visit, project, found.id), started=started)
 
 

@@ -14,7 +14,6 @@ from cotton.engine.advice import advise_on
 from cotton.engine.settings import Frozen, Usd
 from cotton.engine.states import BatchState
 from cotton_services.guidance import drafts
-from db.engine import workers
 from db.script import drafts as stored
 from db.script.drafts import DraftRow, Outcome
 from db.views import Amount
@@ -141,10 +140,8 @@ async def resume_draft(
     visit: Operator, project: InProject, resumption: Resumption | None = None
 ) -> DraftStarted:
     batch_id = await _unfinished(visit, project.name)
-    async with visit.database.connect() as conn:
-        account = await workers.background_account(conn)
     budget_usd = resumption.budget_usd if resumption else None
-    await visit.control.resume(batch_id, actor=visit.grant.name, budget_usd=budget_usd, account=account)
+    await visit.control.resume_on_workers(batch_id, actor=visit.grant.name, budget_usd=budget_usd)
     return DraftStarted(latest=await _latest(visit, project.name))
 
 
