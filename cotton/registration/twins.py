@@ -15,19 +15,22 @@ from cotton.registration.plan import DueLine, Plan
 from cotton.script.inputs import Inputs
 from cotton.script.lines import FileReason
 
+# The source text, and then all else that must be the same.
+Likeness = tuple[Hashable, ...]
+
 _TOLD = tuple(name for name in ATTRIBUTE_NAMES if name not in ("scene", "context"))
 # A key is no input, but `thanks_female` is meant to differ from `thanks`.
 _VARIANT = re.compile(r"(?i)(?<![a-z])(?:(?:fe)?male|masc|fem|formal|informal|polite)(?![a-z])|[._-][mf]$")
 
 
-def likeness(entry: Entry, locale: str, inputs: str) -> Hashable:
+def likeness(entry: Entry, locale: str, inputs: str) -> Likeness:
     """Equal for lines with the same source and inputs, and the same speaker or note where that is derived."""
     told = (getattr(entry, name) for name in _TOLD)
     variant = () if entry.text in entry.key else _VARIANT.findall(entry.key.casefold())
     return (entry.text, locale, Inputs.parse(inputs)._replace(pivot=""), context_of(entry), *told, *variant)
 
 
-def approved_in(plan: Plan) -> Iterator[tuple[Hashable, str]]:
+def approved_in(plan: Plan) -> Iterator[tuple[Likeness, str]]:
     """Likeness and text of the plan's approved lines that have the source of a line that is due."""
     due = {one.segment.entry.text for one in plan.due_lines}
     for source in plan.request.sources:
@@ -37,10 +40,11 @@ def approved_in(plan: Plan) -> Iterator[tuple[Hashable, str]]:
                 yield likeness(segment.entry, line.locale, line.inputs), line.text
 
 
-def mark_twins(plan: Plan, approved: Iterable[tuple[Hashable, str]]) -> None:
+def mark_twins(plan: Plan, approved: Iterable[tuple[Likeness, str]]) -> None:
     """Gives twins a number in common, and puts an approved twin's text in a line's brief."""
     # A --redo asks for new words. With one turn, a text that failed would leave none for the model's own.
     texts = {} if plan.request.redo or plan.settings.max_turns == 1 else dict(approved)
+    known = {alike[0] for alike in texts}
     # Most lines are like no other, and are spared the comparison.
     repeated = Counter((one.segment.entry.text, one.line.locale) for one in plan.due_lines)
     sources = {source.path: source for source in plan.request.sources}
@@ -48,15 +52,14 @@ def mark_twins(plan: Plan, approved: Iterable[tuple[Hashable, str]]) -> None:
     numbers: dict[Hashable, int] = {}
     for at, due in enumerate(plan.due_lines):
         entry, line = due.segment.entry, due.line
-        shares = repeated[entry.text, line.locale] > 1
-        if not due.proposal and (shares or texts):
-            alike, source = likeness(entry, line.locale, line.inputs), sources[due.segment.file]
-            if shares or alike in texts:
-                bearing = _bearing(plan, source, places[id(due.segment)])
-                if alike in texts and not (bearing.neighbours or bearing.contradicts):
-                    due = plan.due_lines[at] = due._replace(brief=replace(due.brief, twin=texts[alike]))
-                same = alike, bearing, due.brief, _circumstances(plan, source, due)
-                plan.twins[source.path, entry.key, line.locale] = numbers.setdefault(same, len(numbers) + 1)
+        if due.proposal or (repeated[entry.text, line.locale] == 1 and entry.text not in known):
+            continue
+        alike, source = likeness(entry, line.locale, line.inputs), sources[due.segment.file]
+        bearing = _bearing(plan, source, places[id(due.segment)])
+        if alike in texts and not (bearing.neighbours or bearing.contradicts):
+            due = plan.due_lines[at] = due._replace(brief=replace(due.brief, twin=texts[alike]))
+        same = alike, bearing, due.brief, _circumstances(plan, source, due)
+        plan.twins[source.path, entry.key, line.locale] = numbers.setdefault(same, len(numbers) + 1)
 
 
 def _bearing(plan: Plan, source: Source, at: int) -> Bearing:
