@@ -24,7 +24,7 @@ async def draw(
         raise InputError(f"a sample cannot have {size:,} lines", f"Give a size from 1 to {MAX_SIZE:,}.")
     await lock_project(conn, project_id, shared=False)
     sample = await samples.latest(conn, project_id, locale)
-    if sample is None or new or sample.standing.used_up:
+    if sample is None or new or sample.figures.used_up:
         sample_id, wanted = await _begin(conn, project_id, locale, actor, sample), size or DEFAULT_SIZE
     else:
         sample_id, wanted = sample.id, (size or len(sample.lines)) - len(sample.lines)
@@ -35,7 +35,7 @@ async def draw(
         )
     if wanted:
         pool = await samples.undrawn(conn, project_id, locale, sample_id)
-        if pool and sample and sample.id == sample_id and sample.standing.reviewed:
+        if pool and sample and sample.id == sample_id and sample.figures.reviewed:
             await samples.note_growth(conn, sample_id, len(sample.lines))
         await samples.add_lines(conn, sample_id, _CHANCE.sample(pool, min(wanted, len(pool))))
         sample = await samples.latest(conn, project_id, locale)
@@ -44,7 +44,7 @@ async def draw(
 
 
 async def _begin(conn: Connection, project_id: int, locale: str, actor: str, earlier: Sample | None) -> int:
-    tries = set_aside(earlier.standing, earlier.tries) if earlier else 0
+    tries = set_aside(earlier.figures, earlier.tries) if earlier else 0
     if sample_id := await samples.create(conn, project_id, locale, actor=actor, set_aside=tries):
         return sample_id
     await require_locale(conn, project_id, locale)
@@ -91,6 +91,6 @@ async def blockers(
     for locale in locales:
         sample = await samples.latest(conn, project_id, locale)
         unreviewed = await samples.unreviewed(conn, project_id, locale)
-        if why := objection(sample.standing if sample else None, unreviewed, max_rate):
+        if why := objection(sample.figures if sample else None, unreviewed, max_rate):
             found.append(Problem("", "", "", locale, "fault_rate", why))
     return found

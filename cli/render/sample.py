@@ -22,15 +22,13 @@ class Report:
 
 
 def show(report: Report, as_json: bool) -> None:
-    standing, locale = report.sample.standing, report.locale
+    figures, locale = report.sample.figures, report.locale
     pairs = list(zip(report.lines, report.sample.lines, strict=True))
     if as_json:
         told = {"id", "file", "key", "locale", "source", "translation"}
         lines = [line.model_dump(include=told) | {"outcome": drawn.outcome} for line, drawn in pairs]
         files = [str(report.review_file)] if report.review_file else []
-        emit(
-            {"project": report.project, "locale": locale, **asdict(standing), "lines": lines, "files": files}
-        )
+        emit({"project": report.project, "locale": locale, **asdict(figures), "lines": lines, "files": files})
         return
     rows = [
         (line.id, one_line(line.key, 40), drawn.outcome, one_line(drawn.text))
@@ -40,25 +38,25 @@ def show(report: Report, as_json: bool) -> None:
     if rows:
         table(("id", "key", "outcome", "as drawn"), rows)
         say()
-    say(f"{standing.size:,} drawn at random from {counted(standing.population, 'unreviewed line')}.")
-    if standing.size < (report.size_asked or 0):
+    say(f"{figures.size:,} drawn at random from {counted(figures.population, 'unreviewed line')}.")
+    if figures.size < (report.size_asked or 0):
         say(f"You asked for {report.size_asked:,}, but there are no more to draw.")
-    say(describe(standing))
+    say(describe(figures))
     if report.review_file:
         say(f"Wrote {counted(len(report.sample.waiting), 'line')} to {report.review_file}")
         say(f"When it comes back: `cotton import --review {report.review_file}`.")
-    elif step := next_step(locale, standing):
+    elif step := next_step(locale, figures):
         say(step)
 
 
-def next_step(locale: str, standing: Standing) -> str | None:
+def next_step(locale: str, figures: Standing) -> str | None:
     command = f"cotton sample --locale {locale}"
-    if standing.used_up:
+    if figures.used_up:
         return f"`{command}` draws a new one."
-    if standing.reviewed < standing.size:
+    if figures.reviewed < figures.size:
         return f"Review it in `cotton serve`, or in a file: `{command} --review sample.xlsx`."
-    if standing.unmarked:
+    if figures.unmarked:
         return "Mark them in `cotton serve`, or with `cotton approve KEY --minor` or `--major`."
-    if standing.tighter:
-        return f"`{command} --size {standing.size + standing.tighter.more}` draws them."
+    if figures.tighter:
+        return f"`{command} --size {figures.size + figures.tighter.more}` draws them."
     return None

@@ -94,7 +94,7 @@ class Standing:
     retried: bool = False
 
 
-def standing(outcomes: Sequence[Outcome], population: Population, tries: Tries = FIRST_TRY) -> Standing:
+def figures_of(outcomes: Sequence[Outcome], population: Population, tries: Tries = FIRST_TRY) -> Standing:
     counts, size = Counter(outcomes), len(outcomes)
     reviewed = size - counts[Outcome.WAITING] - counts[Outcome.REDONE]
     faults = _faults(outcomes)

@@ -44,7 +44,7 @@ async def told(conn: Connection, locale: str, sample: samples.Sample) -> Sample:
         SampledLine(line=line, drawn=drawn.text, outcome=drawn.outcome)
         for line, drawn in zip(now, sample.lines, strict=True)
     ]
-    return Sample(locale=locale, sample=sample.standing, summary=describe(sample.standing), lines=lines)
+    return Sample(locale=locale, sample=sample.figures, summary=describe(sample.figures), lines=lines)
 
 
 @router.get("/samples/{locale}")

@@ -12,9 +12,9 @@ from cotton.delivery.sampling import (
     Tighter,
     Tries,
     describe,
+    figures_of,
     objection,
     outcome_of,
-    standing,
 )
 
 TRIALS = 10_000
@@ -23,7 +23,7 @@ TRIALS = 10_000
 @cache
 def finished(faults, size, lines=12_400, uncovered=0, present=None, **tries):
     outcomes = [Outcome.MAJOR] * faults + [Outcome.APPROVED] * (size - faults)
-    return standing(outcomes, Population(lines, uncovered, present or lines + uncovered), Tries(**tries))
+    return figures_of(outcomes, Population(lines, uncovered, present or lines + uncovered), Tries(**tries))
 
 
 @pytest.mark.parametrize(
@@ -69,7 +69,7 @@ def test_what_a_tighter_bound_needs(sample, tighter):
 
 @pytest.mark.parametrize("last", [Outcome.WAITING, Outcome.REDONE])
 def test_one_line_without_a_verdict_leaves_no_bound(last):
-    sample = standing([Outcome.APPROVED] * 299 + [last], Population(1_000, 0, 1_000))
+    sample = figures_of([Outcome.APPROVED] * 299 + [last], Population(1_000, 0, 1_000))
     assert (sample.reviewed, sample.upper_bound) == (299, None)
     assert objection(sample, 700, 0.5)
 
@@ -116,7 +116,7 @@ def test_the_bound_allows_for_the_worst_patch():
 
 def test_a_clean_sample_grows_freely_and_a_further_try_after_a_fault_is_stricter():
     assert finished(0, 149, grown_from=59).upper_bound == finished(0, 149).upper_bound
-    late_fault = standing([Outcome.APPROVED] * 148 + [Outcome.MAJOR], Population(999, 0, 999), Tries(59))
+    late_fault = figures_of([Outcome.APPROVED] * 148 + [Outcome.MAJOR], Population(999, 0, 999), Tries(59))
     assert (late_fault.retried, late_fault.upper_bound) == (False, pytest.approx(0.03144, abs=1e-5))
     assert finished(1, 230, grown_from=59).upper_bound <= 0.05 < finished(1, 229, grown_from=59).upper_bound
     assert finished(0, 201, set_aside=1).upper_bound <= 0.05 < finished(0, 200, set_aside=1).upper_bound
