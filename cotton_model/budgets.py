@@ -11,15 +11,13 @@ from cotton.guidance.brief import Guide
 from cotton_model.exchange import Prompt, PromptLine, Request
 from cotton_model.prices import prices_for
 from cotton_model.pricing import worst_case
-from cotton_model.prompts import build_request
+from cotton_model.prompts import build_request, uncached
 from cotton_model.tasks.judge import JUDGE
 from cotton_model.tasks.translate import TRANSLATE
 
 # For more retries and longer thinking than the estimate assumes. A budget is only a ceiling.
 MARGIN = Decimal("1.5")
 _CENT = Decimal("0.01")
-# Half the room that the lowest effort gets for thinking.
-_SPARE_THINKING = 768
 
 
 def sufficient(cost_usd: Decimal, reservation_usd: Decimal) -> Decimal:
@@ -53,14 +51,23 @@ def largest_reservation(
 def narrowed(request: Request, price: Price, left_usd: Decimal, longest_reply: int) -> Request | None:
     """The request with as much room for its reply as the money left covers. None if that is too little.
 
-    Most of a call's cost is fixed, so this finishes more lines than smaller packs do. A judge's room is
-    for faults in every line and half of it will usually do. A translation gives up only thinking.
-    A reply that is cut off is paid for in vain, so the room stays above the longest one so far.
+    Most of a call's cost is fixed, so this finishes more lines than smaller packs do. The cache is given
+    up last, since a cache write raises the worst case but a warm prefix lowers the real cost.
     """
-    room = request.max_output_tokens
-    least = room // 2 if request.task == JUDGE.name else room - _SPARE_THINKING
-    for_input = worst_case(replace(request, max_output_tokens=0), price, economy=False)
-    covered = min(room, int((left_usd - for_input) * 1_000_000 / price.output)) if price.output else 0
-    if covered < max(least, longest_reply * 5 // 4):
+    if not price.output:
         return None
-    return replace(request, params={**request.params, "max_tokens": covered}, max_output_tokens=covered)
+    for asked in (request, uncached(request)):
+        for_input = worst_case(replace(asked, max_output_tokens=0), price, economy=False)
+        room = min(asked.max_output_tokens, int((left_usd - for_input) * 1_000_000 / price.output))
+        if room >= _least_room(request, longest_reply):
+            return replace(asked, params={**asked.params, "max_tokens": room}, max_output_tokens=room)
+    return None
+
+
+def _least_room(request: Request, longest_reply: int) -> int:
+    """A reply that is cut off is paid for in vain, so the room stays above the longest one so far."""
+    answer = request.max_output_tokens - request.thinking_room
+    # A judge's room is for two faults in every line, and most lines have none.
+    answer //= 8 if request.task == JUDGE.name else 2
+    thinking = min(request.thinking_room // 2, longest_reply or request.thinking_room)
+    return max(answer + thinking, longest_reply * 5 // 4, 1)

@@ -92,6 +92,10 @@ class Request:
     max_input_tokens: int
     max_output_tokens: int
     expected_tokens: int
+    # The part of `max_output_tokens` that is meant for thinking.
+    thinking_room: int = 0
+    # Whether it asks the provider to cache its prefix.
+    cached: bool = True
 
 
 @dataclass(frozen=True, slots=True)

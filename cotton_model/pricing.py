@@ -22,7 +22,7 @@ def cost(usage: Usage, price: Price, *, economy: bool) -> Decimal:
 def worst_case(request: Request, price: Price, *, economy: bool) -> Decimal:
     """Every input token at the dearest rate that it can meet, and a reply that fills its room."""
     write = price.cache_write_1h if economy else price.cache_write_5m
-    dearest = max(price.input, write, price.cache_read)
+    dearest = max(price.input, write, price.cache_read) if request.cached else price.input
     return _usd(request.max_input_tokens * dearest + request.max_output_tokens * price.output, economy)
 
 

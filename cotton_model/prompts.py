@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from cotton.engine.efforts import efforts_of
@@ -52,7 +53,14 @@ def build_request(prompt: Prompt) -> Request:
         max_input_tokens=len(prefix) + asked + _FRAMING_TOKENS,
         max_output_tokens=room,
         expected_tokens=(asked + expected_reply_bytes(prompt)) // BYTES_PER_TOKEN,
+        thinking_room=min(_THINKING_ROOM[prompt.effort], room),
     )
+
+
+def uncached(request: Request) -> Request:
+    """The same question, whose input cannot meet the price of a cache write."""
+    system = [{"type": "text", "text": block["text"]} for block in request.params["system"]]
+    return replace(request, params={**request.params, "system": system}, cached=False)
 
 
 def expected_reply_bytes(prompt: Prompt) -> int:

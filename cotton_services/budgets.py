@@ -15,11 +15,11 @@ from db.engine import batches, remainders
 _SAMPLED_PACKS = 30
 
 
-def proposed(plan: Plan, estimated: Estimate) -> Decimal:
+def proposed(plan: Plan, estimated: Estimate) -> tuple[Decimal, Decimal]:
+    """A budget, and the part of it that one call may reserve."""
     guides = Briefing(plan.fingerprints, plan.settings.pivot).guides(plan.locales)
-    return budgets.sufficient(
-        estimated.cost_usd, budgets.largest_reservation(plan.wanted, plan.settings, guides)
-    )
+    reservation = budgets.largest_reservation(plan.wanted, plan.settings, guides)
+    return budgets.sufficient(estimated.cost_usd, reservation), reservation
 
 
 async def needed(conn: Connection, batch_id: int) -> Decimal:

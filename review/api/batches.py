@@ -92,6 +92,7 @@ class Estimate(BaseModel):
     seconds: float
     changes: dict[str, int]
     budget_usd: Amount = Field(Decimal(0), description="A budget that should let the batch finish.")
+    reservation_usd: Amount = Field(Decimal(0), description="About the most that one call sets aside.")
 
 
 class Accepted(BaseModel):
@@ -244,7 +245,11 @@ async def _accept(
 
 async def _estimate(plan: Plan) -> Estimate:
     estimate = await asyncio.to_thread(register.estimate, plan)
-    budget = await asyncio.to_thread(budgets.proposed, plan, estimate)
+    budget, reservation = await asyncio.to_thread(budgets.proposed, plan, estimate)
     return Estimate(
-        **asdict(estimate), model=plan.settings.model, changes=plan.patch.counts(), budget_usd=budget
+        **asdict(estimate),
+        model=plan.settings.model,
+        changes=plan.patch.counts(),
+        budget_usd=budget,
+        reservation_usd=reservation,
     )

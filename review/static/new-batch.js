@@ -78,7 +78,6 @@ const usd = (amount) => `$${(Math.ceil(amount * 100 - 1e-9) / 100).toFixed(2)}`;
 
 function judgeBudget() {
   $("#tight").hidden = $("#estimate").hidden || budget.value === "" || Number(budget.value) >= proposed;
-  $("#tight").textContent = `With less than ${usd(proposed)} the batch may pause before its end, having finished what fits. Each call needs room for the most that it could cost, so a few cents may finish nothing.`;
 }
 
 function offer({ estimate, intake, patch } = {}) {
@@ -100,6 +99,8 @@ function describe(estimate, intake) {
   // A budget that the user typed stays.
   if (budget.value === "" || Number(budget.value) === proposed) budget.value = estimate.budget_usd ? estimate.budget_usd.toFixed(2) : "";
   proposed = estimate.budget_usd;
+  $("#tight span").textContent = `This batch needs a budget of about ${usd(proposed)}. It should cost ${usd(estimate.cost_usd)}, but each call first sets aside the most that it could cost, up to ${usd(estimate.reservation_usd)}. With less, the batch finishes what fits, which may be nothing, and pauses. You pay only for what is used.`;
+  $("#tight button").textContent = `Use ${usd(proposed)}`;
   budget.placeholder = "No limit";
   const changes = Object.entries(estimate.changes).flatMap(([kind, count]) => (count ? `${count.toLocaleString()} ${KINDS[kind] ?? kind}` : []));
   const figures = {
@@ -155,6 +156,11 @@ form.addEventListener("input", ({ target }) => {
 form.addEventListener("change", ({ target }) => ["script", "project", "source_locale"].includes(target.name) && reread());
 form.addEventListener("submit", reporting("Estimating…", estimate));
 $("#start").addEventListener("click", () => (removals.length ? $("#removing").showModal() : budget.reportValidity() && reporting("Starting…", start)()));
+$("#tight button").addEventListener("click", () => {
+  budget.value = proposed.toFixed(2);
+  judgeBudget();
+  $("#start").focus();
+});
 $("#removing form").addEventListener("submit", reporting("Starting…", start));
 $("#patch-kind").addEventListener("change", reporting("Reading…", () => showMore(true)));
 $("#patch-more").addEventListener("click", reporting("Reading…", showMore));

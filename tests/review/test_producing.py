@@ -4,6 +4,8 @@ import json
 from decimal import Decimal
 from types import SimpleNamespace
 
+import pytest
+
 from tests.review.game import SCRIPT
 from tests.support.engine import script as entries
 from tests.support.zips import unzip, zip_of
@@ -253,6 +255,28 @@ async def test_a_tight_budget_gives_the_last_calls_less_room_and_finishes(site, 
 
     assert batch.state == "finished" and batch.spent_usd <= batch.budget_usd
     assert [len(request.lines) for request in standin.requests] == [10] * 4
+
+
+@pytest.mark.parametrize(("lines", "thinking", "done"), [(3, 200, 3), (10, 200, 10), (3, 3_000, 0)])
+async def test_a_budget_equal_to_the_estimate_finishes_what_fits(site, standin, lines, thinking, done):
+    await site.engine.start_worker()
+    standin.thinking_tokens = thinking
+    # As in a new project, the estimate assumes how long the model thinks.
+    await site.engine.execute("UPDATE calls SET thinking_tokens = NULL")
+    segments = [{"key": one.key, "text": one.text} for one in entries(lines)]
+    asked = {"target_locales": ["fr"], "file": "few.csv", "segments": segments}
+    cost = (await site.api.post("/batches", json=asked | {"dry_run": True})).json()["estimate"]["cost_usd"]
+
+    started = await site.api.post("/batches", json=asked | {"budget_usd": cost})
+    batch = await site.engine.rest(SimpleNamespace(**started.json()["batch"]))
+
+    assert standin.billed_usd == batch.spent_usd <= batch.budget_usd
+    assert (await site.get(f"/batches/{batch.id}"))["done"] == done
+    # A reply that was cut off costs no line: a larger total finishes them all.
+    if done < lines:
+        await site.api.post(f"/batches/{batch.id}/resume", json={"budget_usd": 1})
+        assert (await site.engine.rest(batch)).state == "finished"
+        assert len(await site.names(locale="fr", state="translated")) == lines
 
 
 async def test_a_cancelled_batch_keeps_its_count_when_a_later_one_does_its_lines(site, keyed):

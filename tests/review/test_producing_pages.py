@@ -44,6 +44,10 @@ async def test_a_producer_uploads_a_new_version_and_an_unclear_table(site, keyed
     await page.get_by_label("Kind of change").select_option("added")
     await expect(page.locator("#patch tbody tr")).to_have_count(2)
     budget = float(await page.get_by_label("Budget").input_value())
+    await page.get_by_label("Budget").fill("0.01")
+    await expect(page.locator("#tight")).to_contain_text(f"needs a budget of about ${budget:.2f}")
+    await page.get_by_role("button", name=f"Use ${budget:.2f}").click()
+    await expect(page.locator("#tight")).to_be_hidden()
     await page.get_by_role("button", name="Start the batch").click()
     await page.wait_for_url(f"/projects/{site.project}")
 
