@@ -22,13 +22,14 @@ from cotton.checks.terms import has_form
 from cotton.drafting.candidates import find_candidates
 from cotton.drafting.script import excerpt, script_of, term_key
 from cotton.drafting.settled import Settled
+from cotton.engine.experience import THINKING_TOKENS
 from cotton.engine.settings import BatchSettings
 from cotton.engine.specs import RunSpec
 from cotton.entries import Entry
 from cotton.guidance.glossary import Glossary, read_glossary
 from cotton.guidance.glossary.words import fold, is_unspaced
 from cotton.guidance.terms import Term
-from cotton_model.estimate import THINKING_TOKENS, estimate
+from cotton_model.estimate import estimate
 from cotton_model.prompts import build_request
 from cotton_services.drafting import Drafting
 from tests.support.standin import Received, StandIn
@@ -131,7 +132,7 @@ def cost(path, count, scene_lines, line_bytes):
     runs = [RunSpec(0, 0, "script.csv", entry, "de", "") for entry in entries]
     print(f"drafting, estimated: USD {drafting.estimate().cost_usd:.2f}")
     for thinking, turns in ((THINKING_TOKENS, settings.max_turns), (0, 1)):
-        with patch("cotton_model.estimate.THINKING_TOKENS", thinking):
+        with patch("cotton.engine.experience.THINKING_TOKENS", thinking):
             translating = estimate(runs, BatchSettings(max_turns=turns), {}).cost_usd
         usd = billed(prompts, thinking)
         print(f"with {thinking} tokens of thinking a call and {turns} turns at most: ", end="")

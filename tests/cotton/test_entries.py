@@ -8,8 +8,8 @@ from cotton import formats
 from cotton.entries import ATTRIBUTE_NAMES, ATTRIBUTES, Entry
 
 
-def test_every_field_after_the_row_is_an_attribute():
-    assert tuple(one.name for one in fields(Entry)) == ("key", "text", "row", *ATTRIBUTE_NAMES)
+def test_every_stored_field_after_the_row_is_an_attribute():
+    assert tuple(one.name for one in fields(Entry)) == ("key", "text", "row", *ATTRIBUTE_NAMES, "stated")
 
 
 @pytest.mark.parametrize("attribute", [one for one in ATTRIBUTES if one.headers], ids=lambda one: one.name)
