@@ -14,6 +14,7 @@ from cotton_services.control import start_workflow
 from cotton_services.endings import exhaust, exhausted_state
 from cotton_services.ownership import is_running, with_free_id
 from cotton_services.pauses import set_aside
+from db import upkeep
 from db.connection import Connection
 from db.engine import batches, sweeps, window
 from db.engine.batches import Batch
@@ -34,6 +35,8 @@ class Sweep(Activities):
         context = self.context
         if not request.dry_run:
             await abandon_lapsed(context.database, context.flights.call_ids)
+            async with context.database.begin() as conn:
+                await upkeep.tidy(conn)
         async with context.database.begin() as conn:
             if earlier := await sweeps.find(conn, token):
                 return earlier

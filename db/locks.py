@@ -6,7 +6,7 @@ holds only the first until it is about to commit, and a decision only the second
 
 from db.connection import Connection, execute, fetch_one
 
-_PROJECTS, _COMPARISONS, _DECISIONS = 1, 7, 21
+_PROJECTS, _COMPARISONS, _DECISIONS, _UPKEEP = 1, 7, 21, 22
 # Whether the project of the batch `b` could be locked, as shared, without waiting.
 PROJECT_IS_FREE = " AND ".join(
     f"pg_try_advisory_xact_lock_shared({kind}, CAST(b.project_id AS integer))"
@@ -36,6 +36,10 @@ async def lock_comparison(conn: Connection, project_id: int) -> None:
 async def try_comparison(conn: Connection, project_id: int) -> bool:
     statement = f"SELECT pg_try_advisory_xact_lock({_COMPARISONS}, CAST(:id AS integer))"
     return bool((await fetch_one(conn, statement, id=project_id))[0])
+
+
+async def try_upkeep(conn: Connection) -> bool:
+    return bool((await fetch_one(conn, f"SELECT pg_try_advisory_xact_lock({_UPKEEP}, 0)"))[0])
 
 
 async def _lock(conn: Connection, kind: int, project_id: int, *, shared: bool = False) -> None:

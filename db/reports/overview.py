@@ -95,9 +95,9 @@ async def batches(conn: Connection, project_id: int, batch_id: int | None = None
                    coalesce(r.lines, 0)
                        + (SELECT coalesce(sum(runs), 0) FROM handovers WHERE batch_id = b.id) AS lines,
                    coalesce(CASE WHEN state = 'cancelled' THEN r.own ELSE r.done END, 0) AS done
-            FROM shown b LEFT JOIN (SELECT batch_id, count(*) AS lines, count(closed_at) AS done,
-                                           count(closed_at) FILTER (WHERE state <> 'superseded') AS own
-                                    FROM runs
+            FROM shown b LEFT JOIN (SELECT batch_id, sum(runs) AS lines, sum(closed) AS done,
+                                           sum(closed - superseded) AS own
+                                    FROM run_counts
                                     WHERE batch_id = ANY (array(SELECT id FROM shown)) GROUP BY 1) r
                                 ON r.batch_id = b.id
             ORDER BY b.id DESC""",

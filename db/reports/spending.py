@@ -10,10 +10,9 @@ async def by_hour(conn: Connection, project_id: int) -> list[tuple[datetime, str
     """The hour in which calls ended, their batch's kind, and their cost."""
     rows = await fetch_all(
         conn,
-        """SELECT date_trunc('hour', c.ended_at, 'UTC') AS hour, b.kind, sum(c.cost_usd) AS cost_usd
-           FROM batches b JOIN calls c ON c.batch_id = b.id
-           WHERE b.project_id = :id AND b.spent_usd > 0 AND c.cost_usd > 0 AND c.ended_at IS NOT NULL
-           GROUP BY 1, 2""",
+        """SELECT c.hour, b.kind, sum(c.cost_usd) AS cost_usd
+           FROM batches b JOIN spending_counts c ON c.batch_id = b.id
+           WHERE b.project_id = :id GROUP BY 1, 2 HAVING sum(c.cost_usd) > 0""",
         id=project_id,
     )
     return [(row.hour, row.kind, row.cost_usd) for row in rows]

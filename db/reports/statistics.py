@@ -1,23 +1,17 @@
 """A project's figures, by locale. Segments that have left the script count only towards cost."""
 
-import asyncio
 from collections import Counter, defaultdict
-from collections.abc import Awaitable, Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
-from typing import TypeVar
 
 from cotton.delivery.sampling import Standing
 from cotton.engine.states import LineState
-from db.connection import Connection, Database, Row, fetch_all
+from db.connection import Connection, Database, Row, fetch_all, snapshot
 from db.script import samples
 from db.views import Amount, View
 
-T = TypeVar("T")
-
 PROVENANCES = ("machine", "machine_approved", "human", "pseudo")
 COMMONEST = 5
-
-_IN_SCRIPT = "l.segment_id NOT IN (SELECT id FROM segments WHERE removed_at IS NOT NULL)"
 
 
 class Share(View):
@@ -57,29 +51,40 @@ class LocaleFigures(Progress):
 
 
 async def progress(conn: Connection, project_id: int) -> list[Progress]:
-    """States, staleness and who made the text: one pass over the lines."""
-    rows = await fetch_all(
+    """States, staleness and who made the text."""
+    return [
+        _progress(locale, group)
+        for locale, group in sorted(_by_locale(await tally(conn, project_id)).items())
+    ]
+
+
+async def tally(conn: Connection, project_id: int) -> Sequence[Row]:
+    """The script's lines by `locale`, `state` and `origin`: the stored counts, less the removed lines."""
+    return await fetch_all(
         conn,
-        f"""SELECT l.locale, l.state, l.origin, count(*) AS lines,
-                   count(*) FILTER (WHERE l.made_from <> l.inputs) AS stale,
-                   count(*) FILTER (WHERE l.state = 'translated' AND l.reason = 'flagged') AS flagged,
-                   coalesce(sum(char_length(l.text)), 0) AS characters
-            FROM lines l WHERE l.project_id = :id AND {_IN_SCRIPT} GROUP BY 1, 2, 3""",
+        f"""SELECT locale, state, nullif(origin, '') AS origin,
+                  {_sums("lines", "stale", "flagged", "characters")}
+           FROM (SELECT locale, state, origin, lines, stale, flagged, characters
+                 FROM line_counts WHERE project_id = :id
+                 UNION ALL
+                 SELECT l.locale, l.state, coalesce(l.origin, ''), -count(*),
+                        -count(*) FILTER (WHERE l.made_from <> l.inputs),
+                        -count(*) FILTER (WHERE l.state = 'translated' AND l.reason = 'flagged'),
+                        -coalesce(sum(char_length(l.text)), 0)
+                 FROM files f JOIN segments s ON s.file_id = f.id,
+                      LATERAL (SELECT * FROM lines WHERE segment_id = s.id OFFSET 0) l
+                 WHERE f.project_id = :id AND s.removed_at IS NOT NULL AND l.project_id = :id
+                 GROUP BY 1, 2, 3) counted
+           GROUP BY 1, 2, 3 HAVING sum(lines) > 0""",
         id=project_id,
     )
-    return [_progress(locale, group) for locale, group in sorted(_by_locale(rows).items())]
 
 
 async def by_locale(database: Database, project_id: int) -> list[LocaleFigures]:
-    """Each query reads a large table, so they run side by side."""
-
-    async def apart(query: Callable[[Connection, int], Awaitable[T]]) -> T:
-        async with database.connect() as conn:
-            return await query(conn, project_id)
-
-    bases, spent, verdicts, reviews, sampled = await asyncio.gather(
-        apart(progress), apart(_costs), apart(_judgments), apart(_reviews), apart(samples.standings)
-    )
+    async with snapshot(database) as conn:
+        bases, spent = await progress(conn, project_id), await _costs(conn, project_id)
+        verdicts, reviews = await _judgments(conn, project_id), await _reviews(conn, project_id)
+        sampled = await samples.standings(conn, project_id)
     costs = {row.locale: row.cost_usd for row in spent}
     judged, reviewed = _by_locale(verdicts), _by_locale(reviews)
     figures = []
@@ -102,50 +107,32 @@ async def by_locale(database: Database, project_id: int) -> list[LocaleFigures]:
     return figures
 
 
-def _band(score: str) -> str:
-    """The lower edge of a score's half-point band. A 10 belongs to the last."""
-    return f"least(floor({score} * 2) / 2, 9.5)"
+def _sums(*figures: str) -> str:
+    return ", ".join(f"CAST(sum({figure}) AS bigint) AS {figure}" for figure in figures)
 
 
 async def _costs(conn: Connection, project_id: int) -> Sequence[Row]:
-    return await fetch_all(
-        conn,
-        """SELECT r.locale, sum(r.cost_usd) AS cost_usd FROM runs r
-           WHERE r.batch_id IN (SELECT id FROM batches WHERE project_id = :id AND spent_usd > 0)
-           GROUP BY 1""",
-        id=project_id,
-    )
+    statement = """SELECT locale, sum(cost_usd) AS cost_usd FROM run_counts
+                   WHERE batch_id IN (SELECT id FROM batches WHERE project_id = :id) GROUP BY 1"""
+    return await fetch_all(conn, statement, id=project_id)
 
 
 async def _judgments(conn: Connection, project_id: int) -> Sequence[Row]:
-    """Verdicts on a model's candidates, counted. Pseudo-localization has no account and is left out."""
+    """Verdicts on a model's candidates, counted."""
     return await fetch_all(
         conn,
-        f"""SELECT r.locale, j.turn = 1 AS first, j.passed, j.failed_gates,
-                   CASE WHEN j.passed THEN {_band("j.score")} END AS band, count(*) AS verdicts
-            FROM judgments j JOIN runs r ON r.id = j.run_id
-            WHERE r.batch_id IN (SELECT id FROM batches WHERE project_id = :id AND account IS NOT NULL)
-            GROUP BY 1, 2, 3, 4, 5""",
+        f"""SELECT locale, first, passed, failed_gates, CASE WHEN passed THEN band END AS band,
+                   {_sums("verdicts")}
+            FROM verdict_counts WHERE project_id = :id GROUP BY 1, 2, 3, 4, 5 HAVING sum(verdicts) > 0""",
         id=project_id,
     )
 
 
 async def _reviews(conn: Connection, project_id: int) -> Sequence[Row]:
     """People's decisions on text that the judge had passed. A text approved and then edited counts once."""
-    return await fetch_all(
-        conn,
-        f"""SELECT locale, band, count(*) AS reviewed, count(*) FILTER (WHERE rejected) AS rejected,
-                   count(*) FILTER (WHERE changed AND NOT rejected) AS changed
-            FROM (SELECT l.locale, max({_band("d.score")}) AS band,
-                         bool_or(d.action = 'send_back') AS rejected,
-                         bool_or(d.text_after <> d.text_before) AS changed
-                  FROM decisions d JOIN lines l ON l.id = d.line_id
-                  WHERE l.project_id = :id AND d.score IS NOT NULL AND NOT d.undone
-                    AND d.action IN ('approve', 'edit', 'send_back', 'import', 'file_edit')
-                  GROUP BY l.id, d.text_before HAVING bool_or(d.state_before = 'translated')) AS texts
-            GROUP BY 1, 2""",
-        id=project_id,
-    )
+    statement = f"""SELECT locale, band, {_sums("reviewed", "rejected", "changed")} FROM review_counts
+                    WHERE project_id = :id GROUP BY 1, 2 HAVING sum(reviewed) > 0"""
+    return await fetch_all(conn, statement, id=project_id)
 
 
 def _by_locale(rows: Iterable[Row]) -> defaultdict[str, list[Row]]:
