@@ -10,6 +10,7 @@ from cli.render.output import emit, note, say, shown
 from cli.render.summary import describe, next_steps
 from cli.session import Session
 from cotton.checkout.config import Checkout, find_checkout
+from cotton.checkout.sources import Source
 from cotton.engine.states import BatchState, LineState
 from cotton.environment import actor
 from cotton_services import summary
@@ -31,6 +32,7 @@ async def conclude(
     *,
     checkout: Checkout | None = None,
     more: Mapping[str, Any] | None = None,
+    read: Sequence[Source] = (),
 ) -> NoReturn:
     checkout = checkout or find_checkout(project=project)
     if not batch_ids:
@@ -40,7 +42,7 @@ async def conclude(
             batch_ids = [batch.id for batch in await batches.recent(conn, found.id, 1)]
             if not batch_ids:
                 finish(await summary.of_project(conn, found), [], as_json)
-    written = await write_back.after_batches(session.database, checkout, batch_ids, actor=actor())
+    written = await write_back.after_batches(session.database, checkout, batch_ids, actor=actor(), read=read)
     files = [shown(checkout.root, str(path)) for path in written.files]
     known = (more or {}).get("conflicts", ())
     for line in report.conflicts([problem for problem in written.conflicts if problem not in known]):

@@ -66,6 +66,8 @@ ATTRIBUTES = tuple(
     Attribute(one.name, one.default == "", one.metadata["headers"]) for one in fields(Entry) if one.metadata
 )
 ATTRIBUTE_NAMES = tuple(one.name for one in ATTRIBUTES)
+# All that is stored of an entry.
+values_of: Callable[[Entry], tuple[Any, ...]] = attrgetter("key", "text", *ATTRIBUTE_NAMES)
 strings_of: Callable[[Entry], tuple[str, ...]] = attrgetter(
     "key", "text", *(one.name for one in ATTRIBUTES if one.is_text)
 )

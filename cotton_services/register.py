@@ -15,13 +15,13 @@ from cotton.engine.specs import BatchSpec
 from cotton.errors import InputError
 from cotton.guidance.brief import Guide
 from cotton.guidance.memory import Memory
-from cotton.registration import due, names, twins
+from cotton.registration import due, names, quiet, twins
 from cotton.registration.briefing import Briefing
 from cotton.registration.plan import Known, Plan, Project, Request
 from cotton.registration.planner import Planner
 from cotton_model import estimate as estimates
 from cotton_model.prices import prices_for
-from cotton_services import returns
+from cotton_services import baselines, returns
 from cotton_services.batches import open_batch
 from cotton_services.estimates import estimate_plan
 from cotton_services.saving import live_segments, save_plan
@@ -79,7 +79,13 @@ async def plan(conn: Connection, request: Request) -> Plan:
         others = (
             await translations.approved(conn, project.id, planned.locales, whole, _MEMORY) if project else []
         )
-        if approved := [*due.approved_pairs(planned), *others]:
+        has_quiet = any(segment.quiet for segment in live_segments(planned))
+        of_quiet = (
+            await translations.approved_texts(conn, project.id, planned.locales)
+            if project and has_quiet
+            else {}
+        )
+        if approved := [*due.approved_pairs(planned, of_quiet), *others]:
             planned.due_lines = await asyncio.to_thread(due.with_memory, planned.due_lines, Memory(approved))
         await _find_twins(conn, planned, project, whole, others)
     return planned
@@ -166,16 +172,22 @@ def _guides(planned: Plan) -> dict[str, Guide]:
 
 
 async def _compare(conn: Connection, request: Request, project: Project | None) -> Plan:
-    known = await _load(conn, request, project) if project else Known()
-    _check_new_names(request, known)
     settings = request.settings or (project.settings.inherited() if project else BatchSettings())
     if all(source.source_locale == settings.pivot for source in request.sources):
         settings = settings.model_copy(update={"pivot": None})
+    known = await _load(conn, request, project, settings) if project else Known()
+    _check_new_names(request, known)
+    # Markup is learned from all of people's translations.
+    request.files.pass_over({})
     sources = await asyncio.to_thread(with_own_markup, request.sources, peoples_translations(request.files))
     named = {name for source in sources for name in source.options.font_files}
     stored = await fonts.load(conn, project.id, named - request.fonts.keys()) if project else {}
-    request = replace(request, sources=sources, fonts={**stored, **request.fonts})
-    planner = await asyncio.to_thread(Planner, request, known, settings)
+    completed = replace(request, sources=sources, fonts={**stored, **request.fonts})
+    request.files.pass_over(passed_over := quiet.keys(known.segments))
+    planner = await asyncio.to_thread(Planner, completed, known, settings)
+    if passed_over and planner.doubts:
+        # A text in doubt may be any line's.
+        return await _compare(conn, replace(request, may_pass_over=False), project)
     return await asyncio.to_thread(planner.finish, await returns.history(conn, project, planner.doubts))
 
 
@@ -189,7 +201,7 @@ def _check_new_names(request: Request, known: Known) -> None:
                 names.check_file_name(source.path, exported=source.document is not None)
 
 
-async def _load(conn: Connection, request: Request, project: Project) -> Known:
+async def _load(conn: Connection, request: Request, project: Project, settings: BatchSettings) -> Known:
     files = await projects.files(conn, project.id)
     paths = [source.path for source in request.sources]
     paths += [
@@ -198,5 +210,7 @@ async def _load(conn: Connection, request: Request, project: Project) -> Known:
     keys = [entry.key for source in request.sources if source.document is None for entry in source.entries]
     bare = any(source.document is None for source in request.sources)
     found = await segments.load(conn, project.id, paths, keys if bare else None)
-    await translations.load(conn, found)
-    return Known(project, found, await segments.short_ids(conn, project.id), {f.path: f.end for f in files})
+    untouched = await baselines.mark_quiet(conn, request, project, settings, found)
+    await translations.load(conn, [segment for segment in found if not segment.quiet])
+    short_ids = await segments.short_ids(conn, project.id)
+    return Known(project, found, short_ids, {f.path: f.end for f in files}, untouched)

@@ -12,7 +12,7 @@ from cotton.script.lines import ScriptLine, ScriptSegment
 from cotton_services.across import compare
 from db.connection import Connection, as_json
 from db.engine import pivots, runs
-from db.script import decisions, fonts, projects, segments, translations, withdrawals
+from db.script import baselines, decisions, fonts, projects, segments, translations, withdrawals
 
 
 async def save_plan(conn: Connection, planned: Plan) -> None:
@@ -33,6 +33,9 @@ async def save_plan(conn: Connection, planned: Plan) -> None:
     )
     await withdrawals.follow_registration(conn, project_id, planned.file_ids, planned.locales)
     patched = any(one.document for one in request.sources) and any(segment.changed for segment in live)
+    if any(segment.quiet for segment in live):
+        # The others kept their order, and those that changed lead to their former fellows.
+        patched = any(segment.regrouped for segment in live)
     await compare(conn, project_id, _changed_texts(planned, live), patched=patched)
 
 
@@ -81,7 +84,10 @@ async def _save_lines(
     await translations.insert(conn, planned.project_id, [pair for pair in lines if not pair[1].id], terms)
     await translations.refresh(conn, refreshed, terms)
     await translations.rewrite(conn, rewritten, actor)
-    await translations.save_last_seen(conn, [line for _, line in lines if line.filed])
+    filed = [line for _, line in lines if line.filed]
+    if filed and not any(one.quiet for one in live_segments(planned)):
+        await baselines.forget(conn, planned.project_id)
+    await translations.save_last_seen(conn, filed)
     approved = [(one, line) for one, line in rewritten if line.decisions and line.state == LineState.APPROVED]
     if approved:
         await pivots.text_changed(conn, [(one.id, line.locale, line.text or "") for one, line in approved])

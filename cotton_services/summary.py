@@ -7,7 +7,7 @@ from typing import Self
 from cotton.engine.pace import Pace
 from cotton.engine.states import BatchState, LineState
 from cotton.registration.plan import Project
-from db.connection import Connection
+from db.connection import Connection, Row
 from db.engine import batches, paces
 from db.engine.batches import Batch
 from db.reports import listing, statistics
@@ -48,7 +48,7 @@ class Status(Summary):
 async def of_batch(conn: Connection, batch_id: int, *others: int) -> Summary:
     """Counts every line that the batches were asked for, and only their own spending."""
     chosen = [await batches.get(conn, one) for one in (batch_id, *others)]
-    tally = await listing.tally_of_batches(conn, [batch.id for batch in chosen])
+    tally = await _tally(conn, chosen)
     leading = _leading(chosen)
     return Summary(
         project=leading.project,
@@ -65,6 +65,13 @@ async def of_batch(conn: Connection, batch_id: int, *others: int) -> Summary:
         uncertain_usd=sum((batch.uncertain_usd for batch in chosen), Decimal(0)),
         flagged=sum(row.flagged for row in tally),
     )
+
+
+async def _tally(conn: Connection, chosen: Sequence[Batch]) -> Sequence[Row]:
+    first = chosen[0]
+    if len(chosen) == 1 and await statistics.spans_script(conn, first.id):
+        return await statistics.by_state(conn, first.project_id, first.locales)
+    return await listing.tally_of_batches(conn, [batch.id for batch in chosen])
 
 
 async def of_project(conn: Connection, project: Project) -> Status:

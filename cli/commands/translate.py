@@ -149,7 +149,9 @@ async def _translate(job: CheckoutJob, *, pseudo: bool, detach: bool, ask: bool,
         if not batch.ended:
             await _start(opened, batch, detach)
         if files is None and not detach:
-            await outcome.conclude(opened, None, [batch.id], as_json, checkout=job.checkout, more=more)
+            await outcome.conclude(
+                opened, None, [batch.id], as_json, checkout=job.checkout, more=more, read=job.asked.sources
+            )
         async with snapshot(opened.database) as conn:
             result = await summary.of_batch(conn, batch.id)
         if repeated and files is not None:

@@ -206,6 +206,7 @@ MOVED: dict[str, str] = {
     "db.runs:standings": "db.engine.runs:stored_turns",
     "db.segments": "db.script.segments",
     "db.statistics": "db.reports.statistics",
+    "db.statistics:T": "cotton.loop:T",
     "db.story": "db.reports.story",
     "db.submissions": "db.engine.submissions",
     "db.sweeps": "db.engine.sweeps",

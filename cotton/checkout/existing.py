@@ -1,6 +1,6 @@
 """The translations that a game's files hold, and which line each of them belongs to."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import NamedTuple
@@ -45,6 +45,8 @@ class ExistingTranslations:
     leaves_orphans: bool = False
     # The labels of the keys that may have passed to another line with the same text.
     renumbered: Collection[str] = ()
+    # The exported texts of quiet segments, for a format that is written from all its texts.
+    passed_over: Mapping[str, str] = field(default_factory=dict)
 
 
 class Files:
@@ -54,6 +56,9 @@ class Files:
         if source.document and closest(locale, source.document.locales):
             return ExistingTranslations({"source": source.document.translations(locale)}, in_source="source")
         return ExistingTranslations()
+
+    def pass_over(self, keys: Mapping[str, Set[str]]) -> None:
+        """From now on, what is found leaves out these keys of each source, and an export keeps them."""
 
     def left_behind(self, locale: str) -> Mapping[str, ExistingTranslations]:
         """The exports of source files that no longer exist, by the source's path."""

@@ -5,7 +5,7 @@ rows for one key, the one that matches the exported file counts.
 """
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Set
 
 from cotton.digests import digest
 from cotton.engine.states import LineState, Origin
@@ -37,12 +37,17 @@ class Record:
         # Where each source file's export went, relative to the output folder.
         self.destinations: dict[str, str] = {}
         self.with_contexts: set[str] = set()
+        # The lines that were passed over, as they stand.
+        self._unread: list[str] = []
 
     @classmethod
-    def parse(cls, data: bytes, name: str) -> "Record":
+    def parse(cls, data: bytes, name: str, passed_over: Mapping[str, Set[str]] | None = None) -> "Record":
+        """`passed_over` has the labels, by source file, whose rows are only to be written again."""
         record = cls()
         remedy = "Restore the file from version control; without it, translations count as people's work."
         lines = decode(data, name, remedy=remedy).text.split("\n")
+        if passed_over:
+            lines = record._set_aside(lines, passed_over)
         number = 0
         try:
             for number, line in enumerate(lines, 1):  # noqa: B007
@@ -55,6 +60,16 @@ class Record:
                 "this is not a row of Cotton's record", remedy, file=name, place=f"line {number}"
             ) from None
         return record
+
+    def _set_aside(self, lines: list[str], passed_over: Mapping[str, Set[str]]) -> list[str]:
+        others = []
+        for line in lines:
+            cells = line.split("\t", 2)
+            if len(cells) > 2 and cells[1] in passed_over.get(cells[0], ()):
+                self._unread.append(line)
+            else:
+                others.append(line)
+        return others
 
     def _add(self, file: str, key: str, state: str, *cells: str) -> None:
         if state == _DESTINATION:
@@ -74,6 +89,7 @@ class Record:
         self.with_contexts.discard(file)
 
     def lines(self) -> Iterable[str]:
+        yield from self._unread
         yield from (_WITH_CONTEXTS + file for file in self.with_contexts)
         for file, destination in self.destinations.items():
             yield f"{file}\t\t{_DESTINATION}\t{destination}"
@@ -84,7 +100,8 @@ class Record:
 
 
 def render(lines: Iterable[str]) -> bytes:
-    return "\n".join((HEADER, *sorted(set(lines)), "")).encode()
+    # Unlike a set this keeps the order, and lines that were read are sorted already.
+    return "\n".join((HEADER, *sorted(dict.fromkeys(lines)), "")).encode()
 
 
 def label(key: str) -> str:

@@ -1,7 +1,7 @@
 """A checkout's exports and records, as one command finds them and leaves them."""
 
 import posixpath
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from functools import cache, cached_property, partial
 from pathlib import Path, PurePosixPath
@@ -59,6 +59,21 @@ class Workspace(Files):
         # That file's name and content.
         self.imported_from: tuple[str, bytes] | None = None
         self._own_quotes: dict[str, Callable[[], Mapping[str, Quote]]] = {}
+        self._quiet: Mapping[str, Set[str]] = {}
+        self._quiet_labels: Mapping[str, Set[str]] = {}
+        self._documents: dict[str, Document] = {}
+
+    def pass_over(self, keys: Mapping[str, Set[str]]) -> None:
+        if keys or self._quiet:
+            self._quiet, self._records, self._documents = keys, {}, {}
+            self._quiet_labels = {path: set(map(record.label, some)) for path, some in keys.items()}
+
+    def document(self, source: Source) -> Document:
+        if source.path not in self._quiet:
+            return document_of(source)
+        if source.path not in self._documents:
+            self._documents[source.path] = document_of(source).passing_over(self._quiet[source.path])
+        return self._documents[source.path]
 
     def options(self, source: Source) -> FileOptions:
         return source.options.model_copy(update=self._elsewhere)
@@ -130,7 +145,10 @@ class Workspace(Files):
             held.renumbered = set(map(record.label, unsure))
         if held.base:
             self._check_owner(source, locale, path)
-            held.found["destination"] = self._translations(source, locale, path)
+            found = held.found["destination"] = self._translations(source, locale, path)
+            if quiet := self._quiet.get(source.path):
+                held.passed_over = {key: one.text for key, one in found.items() if key in quiet}
+                held.found["destination"] = {key: one for key, one in found.items() if key not in quiet}
             if held.found["destination"] and not held.rows:
                 self._check_spelling(source, locale, path, held.found["destination"])
             if legend:
@@ -227,7 +245,7 @@ class Workspace(Files):
         # Until the files are written, the record has the rows of both sides, so a crash mislabels nothing.
         for path, (before, after) in records.items():
             if changed and before != after:
-                self._put(path, record.render(before | after))
+                self._put(path, record.render(before + after))
         for output in outputs:
             self._put_legends(output)
         for output in changed:
@@ -302,15 +320,15 @@ class Workspace(Files):
 
     def _update_records(
         self, outputs: Sequence[Output], vacated: Iterable[tuple[str, str]]
-    ) -> dict[str, tuple[set[str], set[str]]]:
+    ) -> dict[str, tuple[list[str], list[str]]]:
         """For each record's path, its lines before and after."""
-        touched: dict[tuple[str, str], set[str]] = {}
+        touched: dict[tuple[str, str], list[str]] = {}
         for output in outputs:
             folder = destinations.folder(self.options(output.source))
             for locale, rows in output.rows.items():
                 known = self._record(folder, locale)
                 if (folder, locale) not in touched:
-                    touched[folder, locale] = set(known.lines())
+                    touched[folder, locale] = list(known.lines())
                 if known.rows.get(output.source.path) != rows:
                     known.with_contexts.add(output.source.path)
                 known.rows[output.source.path] = rows
@@ -319,12 +337,12 @@ class Workspace(Files):
             for folder in self._folders():
                 self._record(folder, locale).forget(file)
         return {
-            _record_path(*place): (before, set(self._record(*place).lines()))
+            _record_path(*place): (before, list(self._record(*place).lines()))
             for place, before in touched.items()
         }
 
     def _translations(self, source: Source, locale: str, path: str) -> Mapping[str, Existing]:
-        document = document_of(source)
+        document = self.document(source)
         if path != source.path:
             return document.translations(locale, self.content(path), path)
         return document.translations(locale) if closest(locale, document.locales) else {}
@@ -342,7 +360,7 @@ class Workspace(Files):
     def _record(self, folder: str, locale: str) -> Record:
         path = _record_path(folder, locale)
         if path not in self._records:
-            self._records[path] = Record.parse(self.content(path) or b"", path)
+            self._records[path] = Record.parse(self.content(path) or b"", path, self._quiet_labels)
         return self._records[path]
 
 

@@ -32,7 +32,7 @@ def texts(
     segments: Sequence[ScriptSegment], locale: str, held: ExistingTranslations, approved_only: bool
 ) -> Texts:
     present = held.found.get("destination", held.found.get("source", {}))
-    wanted: Texts = {}
+    wanted: Texts = dict(held.passed_over)
     for segment in segments:
         key, line = segment.entry.key, segment.lines.get(locale)
         if line is None:
@@ -49,12 +49,23 @@ def texts(
     return wanted
 
 
+def destinations(plan: Plan, workspace: Workspace, locales: Mapping[str, Sequence[str]]) -> Iterator[str]:
+    """The paths of the exports of the locales given for each source."""
+    for source in plan.request.sources:
+        yield from dict.fromkeys(workspace.destination(source, locale) for locale in locales[source.path])
+
+
 def real_outputs(
     plan: Plan, workspace: Workspace, locales: Mapping[str, Sequence[str]], approved_only: bool
 ) -> Iterator[Output]:
     """The exports of the locales given for each source. Their lines note what they were written as."""
     for source in plan.request.sources:
-        document, segments = document_of(source), plan.segments[source.path]
+        if source.path in plan.untouched:
+            continue
+        document, segments = (
+            workspace.document(source),
+            [one for one in plan.segments[source.path] if one.lines],
+        )
         read = [locale for path, locale in plan.existing_translations if path == source.path]
         for path in dict.fromkeys(workspace.destination(source, locale) for locale in locales[source.path]):
             held = {

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence, Set
 from types import MappingProxyType
 
 from cotton.entries import Entry, Existing, ReadOptions
@@ -106,6 +106,10 @@ class Document(ABC):
                 problem = f"{key[:60]!r} has an escape for NUL or for half a surrogate pair"
                 raise InputError(problem, "Remove it.", file=name, place=f"line {old.row}")
         return found
+
+    def passing_over(self, keys: Set[str]) -> "Document":
+        """A document that may leave these keys out of the translations that it reads, to save time."""
+        return self
 
     def structure(self, locales: Sequence[str], data: bytes | None = None, name: str = "") -> Structure:
         """What an export must share with its source: of this file, or of `data`, a translation of it."""

@@ -1,6 +1,6 @@
 """Which lines need a run."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from cotton.engine.states import LineState, Origin
 from cotton.guidance.memory import Memory
@@ -54,16 +54,19 @@ def _has_proposal(line: ScriptLine) -> bool:
     )
 
 
-def approved_pairs(plan: Plan) -> Iterator[tuple[str, str, str]]:
+def approved_pairs(
+    plan: Plan, of_quiet: Mapping[tuple[int, str], str] | None = None
+) -> Iterator[tuple[str, str, str]]:
+    """`of_quiet` has the approved texts of the quiet segments, by segment id and locale."""
     for source in plan.request.sources:
-        for segment, line in plan.lines(source):
-            if (
-                line.state == LineState.APPROVED
-                and line.text
-                and not line.stale
-                and line.reason != FileReason.COPY
-            ):
-                yield segment.entry.text, line.locale, line.text
+        for locale in source.locales:
+            for segment in plan.segments[source.path]:
+                if line := segment.lines.get(locale):
+                    usable = line.state == LineState.APPROVED and line.reason != FileReason.COPY
+                    if usable and line.text and not line.stale:
+                        yield segment.entry.text, locale, line.text
+                elif of_quiet and (text := of_quiet.get((segment.id, locale))):
+                    yield segment.entry.text, locale, text
 
 
 def with_memory(due_lines: Iterable[DueLine], memory: Memory) -> list[DueLine]:

@@ -7,16 +7,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import count
+from operator import attrgetter
 
 from cotton.checkout import plain_json
 from cotton.checkout.sources import Guidance, Source
-from cotton.entries import Entry
+from cotton.entries import Entry, values_of
 from cotton.formats.legend import DocumentWithLegend, renumbered
 from cotton.formats.quotes import Quote, grouped, identity, quote, without_guesses
 from cotton.guidance.cast import Cast
 from cotton.registration.plan import Known, Request
 from cotton.script.lines import ScriptSegment
 from cotton.script.patch import Change, Item, Patch, describe, pair, pair_reworded
+
+# Beside its text, what decides with which others the checks across lines compare a line.
+_GROUPING = attrgetter("context", "plural", "speaker", "listener", "scene")
 
 
 @dataclass(slots=True)
@@ -170,14 +174,15 @@ def _revive(removed: dict[str, list[ScriptSegment]], path: str, entry: Entry) ->
 def _update(segment: ScriptSegment, source: Source, entry: Entry, position: int) -> None:
     skip = entry.key in source.skipped
     if not segment.changed:
-        before = (
-            segment.file,
-            segment.position,
-            segment.skip,
-            segment.removed,
-            replace(segment.entry, row=entry.row),
+        before = segment.file, segment.position, segment.skip, segment.removed, values_of(segment.entry)
+        segment.changed = before != (source.path, position, skip, False, values_of(entry))
+    if segment.changed and segment.lines:
+        unsourced = any(line.real and line.made_from_source is None for line in segment.lines.values())
+        was, now = (
+            (segment.file, segment.skip, _GROUPING(segment.entry)),
+            (source.path, skip, _GROUPING(entry)),
         )
-        segment.changed = before != (source.path, position, skip, False, entry)
+        segment.regrouped = was != now or (unsourced and entry.text != segment.entry.text)
     segment.moved = (segment.file, segment.entry.key) != (source.path, entry.key)
     if segment.entry.key != entry.key:
         segment.old_key = segment.entry.key

@@ -80,6 +80,8 @@ class Request:
     allow_empty: bool = False
     # By the names in the sources' options. Those that are left out are the project's stored ones.
     fonts: Mapping[str, Font] = field(default_factory=dict)
+    # Whether the plan may lack the lines of quiet segments. They are neither due nor worth a report.
+    may_pass_over: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,6 +93,8 @@ class Known:
     short_ids: frozenset[str] = frozenset()
     # For each file, the position after its last segment.
     ends: Mapping[str, int] = field(default_factory=dict)
+    # The files whose segments are all quiet, and whose exports are as they would be written.
+    untouched: Collection[str] = ()
 
 
 class DueLine(NamedTuple):
@@ -129,6 +133,8 @@ class Plan:
     twins: dict[tuple[str, str, str], int] = field(default_factory=dict)
     # Looked up only for a plan that is to be estimated.
     experience: Experience = field(default_factory=Experience)
+    # As in `Known`. Their exports are neither read nor written.
+    untouched: Collection[str] = ()
 
     @property
     def locales(self) -> tuple[str, ...]:

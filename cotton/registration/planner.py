@@ -36,10 +36,11 @@ class Planner:
         matched = match(request, known)
         prints = fingerprints.Fingerprints(guidance, request.fonts)
         plan = Plan(request, settings, guidance, prints, matched.segments, matched.removed, matched.patch)
-        plan.registered = known.ends.keys()
+        plan.registered, plan.untouched = known.ends.keys(), known.untouched
         file_lines: dict[str, list[LineInFile]] = {}
         for source in request.sources:
-            _refresh(plan, source, file_lines)
+            if source.path not in plan.untouched:
+                _refresh(plan, source, file_lines)
         self._plan = plan
         self._readers = [Reader(plan, locale, of_locale) for locale, of_locale in file_lines.items()]
         for reader in self._readers:
@@ -114,6 +115,8 @@ def _refresh(plan: Plan, source: Source, file_lines: dict[str, list[LineInFile]]
     borrowed = _borrowed(plan, source) - set(source.locales)
     keys = {entry.key for entry in source.entries}
     for segment in plan.segments[source.path]:
+        if segment.quiet:
+            continue
         entry = segment.entry
         terms = plan.fingerprints.glossary.find(entry.text)
         segment.changed |= terms != segment.terms

@@ -101,6 +101,10 @@ class ScriptSegment:
     moved: bool = False
     # The key that it had until now, if that was another.
     old_key: str = ""
+    # Its lines were not read, since nothing concerns them (cotton.registration.quiet).
+    quiet: bool = False
+    # Whether the lines that it was compared with can no longer be told from it.
+    regrouped: bool = False
 
     @property
     def approved(self) -> dict[str, str]:

@@ -46,12 +46,16 @@ async def _note(conn: Connection, plan: Plan, workspace: Workspace, repeat: Repe
         return
     read = workspace.paths_read()
     digest = await _digest(conn, plan.project_id, plan.request, workspace, read, repeat)
-    await projects.save_settled(conn, plan.project_id, {"digest": digest, "read": read, "repeat": repeat})
+    noted = {"digest": digest, "read": read, "repeat": repeat, "script": _of_script(plan.request)}
+    await projects.save_settled(conn, plan.project_id, noted)
 
 
 async def recognize(conn: Connection, request: Request, workspace: Workspace) -> Repeat | None:
     project = await projects.find(conn, request.project)
     if project is None or request.redo or not (settled := await projects.settled(conn, project.id)):
+        return None
+    # The digest would tell too, but only after reading every line.
+    if settled.get("script") not in (None, _of_script(request)):
         return None
     if (request.settings, request.guidance, request.checkout) != (
         project.settings,
@@ -68,6 +72,10 @@ async def recognize(conn: Connection, request: Request, workspace: Workspace) ->
         return None
     digest = await _digest(conn, project.id, request, workspace, settled["read"], repeat)
     return repeat if digest == settled["digest"] else None
+
+
+def _of_script(request: Request) -> list[str]:
+    return sorted(hashlib.sha256(source.content or b"").hexdigest() for source in request.sources)
 
 
 def _reorders(request: Request, batch: Batch) -> bool:

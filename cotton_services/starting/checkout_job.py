@@ -76,6 +76,7 @@ class CheckoutJob(Job):
             budget_usd=config.budget_usd,
             allow_empty=allow_empty,
             fonts=read_fonts(checkout.root, sources),
+            may_pass_over=True,
         )
         return cls(checkout, asked, guides, workspace, destinations, left_out, exports_needed)
 

@@ -6,12 +6,24 @@ from decimal import Decimal
 
 from cotton.delivery.sampling import Standing
 from cotton.engine.states import LineState
-from db.connection import Connection, Database, Row, fetch_all, snapshot
+from db.connection import Connection, Database, Row, execute, fetch_all, snapshot
 from db.script import samples
 from db.views import Amount, View
 
 PROVENANCES = ("machine", "machine_approved", "human", "pseudo")
 COMMONEST = 5
+
+# The stored counts of the project's lines, less the lines of its removed segments.
+_IN_SCRIPT = """
+    SELECT locale, state, origin, lines, stale, flagged, characters FROM line_counts WHERE project_id = :id
+    UNION ALL
+    SELECT l.locale, l.state, coalesce(l.origin, ''), -count(*),
+           -count(*) FILTER (WHERE l.made_from <> l.inputs),
+           -count(*) FILTER (WHERE l.state = 'translated' AND l.reason = 'flagged'),
+           -coalesce(sum(char_length(l.text)), 0)
+    FROM files f JOIN segments s ON s.file_id = f.id,
+         LATERAL (SELECT * FROM lines WHERE segment_id = s.id OFFSET 0) l
+    WHERE f.project_id = :id AND s.removed_at IS NOT NULL AND l.project_id = :id GROUP BY 1, 2, 3"""
 
 
 class Share(View):
@@ -52,32 +64,37 @@ class LocaleFigures(Progress):
 
 async def progress(conn: Connection, project_id: int) -> list[Progress]:
     """States, staleness and who made the text."""
-    return [
-        _progress(locale, group)
-        for locale, group in sorted(_by_locale(await tally(conn, project_id)).items())
-    ]
-
-
-async def tally(conn: Connection, project_id: int) -> Sequence[Row]:
-    """The script's lines by `locale`, `state` and `origin`: the stored counts, less the removed lines."""
-    return await fetch_all(
+    rows = await fetch_all(
         conn,
         f"""SELECT locale, state, nullif(origin, '') AS origin,
-                  {_sums("lines", "stale", "flagged", "characters")}
-           FROM (SELECT locale, state, origin, lines, stale, flagged, characters
-                 FROM line_counts WHERE project_id = :id
-                 UNION ALL
-                 SELECT l.locale, l.state, coalesce(l.origin, ''), -count(*),
-                        -count(*) FILTER (WHERE l.made_from <> l.inputs),
-                        -count(*) FILTER (WHERE l.state = 'translated' AND l.reason = 'flagged'),
-                        -coalesce(sum(char_length(l.text)), 0)
-                 FROM files f JOIN segments s ON s.file_id = f.id,
-                      LATERAL (SELECT * FROM lines WHERE segment_id = s.id OFFSET 0) l
-                 WHERE f.project_id = :id AND s.removed_at IS NOT NULL AND l.project_id = :id
-                 GROUP BY 1, 2, 3) counted
-           GROUP BY 1, 2, 3 HAVING sum(lines) > 0""",
+                   {_sums("lines", "stale", "flagged", "characters")}
+            FROM ({_IN_SCRIPT}) counted GROUP BY 1, 2, 3 HAVING sum(lines) > 0""",
         id=project_id,
     )
+    return [_progress(locale, group) for locale, group in sorted(_by_locale(rows).items())]
+
+
+async def by_state(conn: Connection, project_id: int, locales: Sequence[str]) -> Sequence[Row]:
+    """For each state: `lines`, and how many of them are `stale`, `pseudo` and `flagged`."""
+    return await fetch_all(
+        conn,
+        f"""SELECT state, {_sums("lines", "stale", "flagged")},
+                   CAST(sum(CASE origin WHEN 'pseudo' THEN lines ELSE 0 END) AS bigint) AS pseudo
+            FROM ({_IN_SCRIPT}) counted WHERE locale = ANY (:locales) GROUP BY 1""",
+        id=project_id,
+        locales=list(locales),
+    )
+
+
+async def spans_script(conn: Connection, batch_id: int) -> bool:
+    """Whether the batch is for all of the project's segments, in locales that the project still has."""
+    statement = """SELECT FROM batches b WHERE id = :id AND segment_ids IS NULL
+                   AND NOT EXISTS (SELECT FROM withdrawals WHERE project_id = b.project_id
+                                   AND kind = 'locale' AND name = ANY (b.locales))
+                   AND NOT EXISTS (SELECT FROM files f JOIN segments s ON s.file_id = f.id
+                                   WHERE f.project_id = b.project_id AND f.id <> ALL (b.file_ids)
+                                     AND s.removed_at IS NULL)"""
+    return bool(await execute(conn, statement, id=batch_id))
 
 
 async def by_locale(database: Database, project_id: int) -> list[LocaleFigures]:

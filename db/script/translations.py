@@ -72,6 +72,17 @@ async def approved(
     return [(source, locale, text) for source, locale, text in rows]
 
 
+async def approved_texts(
+    conn: Connection, project_id: int, locales: Sequence[str]
+) -> dict[tuple[int, str], str]:
+    """By segment id and locale, without the copies of a source."""
+    statement = """SELECT segment_id, locale, text FROM lines
+                   WHERE project_id = :id AND locale = ANY(:locales) AND state = 'approved'
+                     AND reason IS DISTINCT FROM 'copy'"""
+    rows = await fetch_all(conn, statement, id=project_id, locales=list(locales))
+    return {(segment_id, locale): text for segment_id, locale, text in rows}
+
+
 async def approved_for(
     conn: Connection,
     project_id: int,

@@ -5,7 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Mapping
-from itertools import islice
+from itertools import chain, islice
 
 from cotton.errors import InputError
 from cotton.formats.limits import MAX_COLUMNS, MAX_TEXT
@@ -15,7 +15,7 @@ from cotton.formats.text import TextFile
 # A tie goes to the separator that is rarest in prose.
 _SEPARATORS = "\t;,"
 _SAMPLE_ROWS = 50
-_SPECIAL = re.compile(r'[\t;,"\r\n]|^\s|\s$')
+_SPECIAL = re.compile(r'[\t;,"\r\n]')
 
 
 class CsvTable:
@@ -66,7 +66,7 @@ class CsvTable:
     def write(self, cells: Cells) -> bytes:
         records = list(self.records)
         # Godot stops at a row that is shorter than the header, so headings and blank rows grow with it.
-        before, last = max(self._widths), max(column for changes in cells.values() for column in changes)
+        before, last = max(self._widths), max(chain.from_iterable(cells.values()))
         full = (number for number, width in enumerate(self._widths, 1) if width == before <= last)
         padded = {("", number): {last: ""} for number in full}
         for (_, number), changes in {**padded, **cells}.items():
@@ -95,7 +95,8 @@ class CsvTable:
         always = all(cell.startswith('"') for cell in spelled)
         spelled += [""] * (max(changes, default=0) + 1 - len(spelled))
         for column, text in changes.items():
-            quoted = always or (text and spelled[column].startswith('"')) or _SPECIAL.search(text)
+            quoted = always or (text and spelled[column].startswith('"'))
+            quoted = quoted or _SPECIAL.search(text) or text != text.strip()
             cell = '"' + text.replace('"', '""') + '"' if quoted else text
             spelled[column] = self._space + cell if column else cell
         return self._separator.join(spelled) + record[len(body) :]

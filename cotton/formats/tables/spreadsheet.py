@@ -1,7 +1,8 @@
 """Tables with a column per locale: the plain script, Godot's and Unity's CSV, and any mapped CSV or XLSX."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
+from copy import copy
 from dataclasses import replace
 from pathlib import PurePosixPath
 
@@ -31,12 +32,13 @@ _MARKUP = {"godot": "bbcode", "unity": "unity"}
 
 class Spreadsheet(Document):
     multilingual = True
+    _passed_over: Set[str] = frozenset()
 
     def __init__(self, table: Table, sheets: list[Sheet], name: str, options: ReadOptions) -> None:
         super().__init__(name, options)
         self._table, self._sheets = table, sheets
-        # An export is read once for each of its locales.
-        self._last = table, sheets
+        # An export is read once for each of its locales. A list, so that `passing_over` shares it.
+        self._last = [(table, sheets)]
         layout = sheets[0].layout
         self.format = f"csv-{layout.dialect}" if layout.dialect in _MARKUP else table.format
         self.markup = _MARKUP.get(layout.dialect)
@@ -63,6 +65,13 @@ class Spreadsheet(Document):
     def own_locale(self) -> str | None:
         return super().own_locale() or (None if self.locales else self.source_locale)
 
+    def passing_over(self, keys: Set[str]) -> Document:
+        if any(entry.plural for entry in self.entries):
+            return self
+        narrowed = copy(self)
+        narrowed._passed_over = keys
+        return narrowed
+
     def structure(self, locales: Sequence[str], data: bytes | None = None, name: str = "") -> Structure:
         table, sheets = (self._table, self._sheets) if data is None else self._load(data, name)
         return structure_of(table, sheets, locales)
@@ -80,7 +89,7 @@ class Spreadsheet(Document):
         return PurePosixPath(self.name).parent, PurePosixPath(self.name).name
 
     def _load(self, data: bytes, name: str) -> tuple[Table, list[Sheet]]:
-        if data != self._last[0].data:
+        if data != self._last[0][0].data:
             table = read_table(data, name, self.options.encoding)
             source = self.source_locale or self.options.source_locale
             try:
@@ -88,8 +97,8 @@ class Spreadsheet(Document):
             except InputError:
                 # A translator's own table need not have the source column.
                 sheets = read_sheets(table, name, replace(self.options, source_locale=None))
-            self._last = table, sheets
-        return self._last
+            self._last[0] = table, sheets
+        return self._last[0]
 
     def _read(self, locale: str, data: bytes | None, name: str) -> Mapping[str, Existing]:
         found: dict[str, Existing] = {}
@@ -98,7 +107,11 @@ class Spreadsheet(Document):
             if column is None and data is not None and not sheet.layout.locales:
                 column = self._lone_column(sheet, locale, name)
             if column is not None:
-                found |= {key: Existing(row.cell(column), row=row.number) for key, row in sheet.rows.items()}
+                found |= {
+                    key: Existing(row.cell(column), row=row.number)
+                    for key, row in sheet.rows.items()
+                    if key not in self._passed_over
+                }
         return found
 
     def _lone_column(self, sheet: Sheet, locale: str, name: str) -> int | None:
@@ -183,11 +196,15 @@ class _Draft:
         shared = [key for key in old.rows if key in self._sheet.rows]
         if not shared:
             return
-        for origin, column in self._columns_from(old):
-            for key in shared:
-                text = old.rows[key].cell(origin)
-                if text and (overwrite or not self._sheet.rows[key].cell(column)):
-                    self._changes[key][column] = text
+        columns = list(self._columns_from(old))
+        for key in shared:
+            theirs, ours = old.rows[key].cells, self._sheet.rows[key]
+            width = len(theirs)
+            self._changes[key] |= {
+                column: text
+                for origin, column in columns
+                if origin < width and (text := theirs[origin]) and (overwrite or not ours.cell(column))
+            }
 
     def _columns_from(self, old: Sheet) -> Iterator[tuple[int, int]]:
         locales = {column: locale for locale, column in old.layout.locales.items()}
@@ -231,13 +248,12 @@ class _Draft:
 
     def cells(self) -> dict[tuple[str, int], dict[int, str]]:
         sheet, header = self._sheet, self._layout.header
-        cells = {}
+        cells, blank = {}, dict.fromkeys(self._added, "")
         for key, row in sheet.rows.items():
-            changed = {
-                column: text for column, text in self._changes[key].items() if text != row.cell(column)
-            }
-            if changed or self._added:
-                cells[sheet.name, row.number] = dict.fromkeys(self._added, "") | changed
+            own = self._changes[key]
+            changed = {at: text for at, text in own.items() if at in blank or text != row.cell(at)}
+            if changed or blank:
+                cells[sheet.name, row.number] = blank | changed
         before = sheet.layout.header
         if headings := {at: cell for at, cell in enumerate(header.cells) if cell != before.cell(at)}:
             cells[sheet.name, header.number] = headings
