@@ -8,6 +8,7 @@ from cotton_services import register
 from cotton_services.across import compare
 from db.connection import Connection
 from db.engine import runs
+from db.reports import overview
 from db.script import projects, withdrawals
 
 
@@ -50,6 +51,22 @@ async def restore_locale(conn: Connection, project: str, locale: str, *, actor: 
     if paths := await withdrawals.stored_paths(conn, project_id, locale):
         await _catch_up(conn, project_id, project, paths, [locale], actor)
     await compare(conn, project_id, await withdrawals.lines_of(conn, project_id, locale=locale), patched=True)
+
+
+async def brought_back(conn: Connection, request: Request) -> list[str]:
+    """A warning for each removed file and locale that a checkout's request would restore."""
+    if (project_id := await overview.project_id(conn, request.project)) is None:
+        return []
+    named = {
+        "file": {source.path for source in request.sources},
+        "locale": {locale for source in request.sources for locale in source.locales},
+    }
+    return [
+        f"{one.actor} removed the {one.kind} {one.name} in the review app, and taking in this checkout "
+        "brings it back. To be rid of it, take it out of the checkout and remove it again under Files."
+        for one in await withdrawals.listed(conn, project_id)
+        if one.name in named[one.kind]
+    ]
 
 
 async def _require_removed(conn: Connection, project_id: int, kind: withdrawals.Kind, name: str) -> None:

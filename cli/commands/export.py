@@ -10,6 +10,7 @@ from typer import Argument, Option
 from cli import options
 from cli.outcome import NEEDS_PERSON
 from cli.render import exports
+from cli.render.output import note
 from cli.session import session
 from cotton.checkout.config import find_checkout
 from cotton.engine.states import LineState
@@ -57,7 +58,7 @@ def export(
     elsewhere, locales = options.writing(checkout, out, in_place), parse_list(locale)
     flags = options.reading(source_locale, markup, encoding, columns, skip, text_fields)
     patterns = [checkout.relative(path) for path in paths or ()]
-    scope = Scope(checkout, actor(), patterns, flags, locales)
+    scope = Scope(checkout, actor(), patterns, flags, locales, warn=note)
 
     async def write_queue(path: Path) -> int:
         async with session(temporal=False) as opened:

@@ -10,6 +10,7 @@ from typer import Argument, Option
 from cli import options
 from cli.outcome import NEEDS_PERSON
 from cli.render import imports
+from cli.render.output import note
 from cli.session import session
 from cotton.checkout import disk
 from cotton.checkout.config import Checkout, find_checkout
@@ -58,7 +59,7 @@ def import_(
         (checkout.relative(translation), disk.read(translation, str(translation))) if translation else None
     )
 
-    scope = Scope(checkout, by or actor(), [path], flags, parse_list(locale), names)
+    scope = Scope(checkout, by or actor(), [path], flags, parse_list(locale), names, warn=note)
 
     async def run() -> Import:
         async with session(temporal=False) as opened:
@@ -72,6 +73,6 @@ def import_(
 async def _import_return(checkout: Checkout, path: Path, by: str, as_json: bool) -> int:
     rows = read_return(disk.read(path, str(path)), str(path))
     async with session(temporal=False) as opened:
-        result = await handoff.import_return(opened.database, Scope(checkout, actor()), rows, by)
+        result = await handoff.import_return(opened.database, Scope(checkout, actor(), warn=note), rows, by)
     imports.show_return(checkout.project, result, as_json)
     return NEEDS_PERSON if result.not_applied else 0

@@ -22,7 +22,7 @@ from cotton.errors import InputError
 from cotton.locales import parse_list
 from cotton.registration.plan import Selection
 from cotton_model.estimate import Estimate
-from cotton_services import api_keys, lookup, register, summary
+from cotton_services import api_keys, lookup, register, summary, withdrawing
 from cotton_services.checkout import recognition
 from cotton_services.checkout.guidance_files import guidance_names
 from cotton_services.file_estimates import by_file
@@ -124,6 +124,7 @@ def translate(
 
 async def _preview(job: CheckoutJob, as_json: bool) -> None:
     async with session(temporal=False) as opened:
+        await _warn_of_removed(opened, job)
         plan = await start.preview(opened.database, job)
     estimate = register.estimate(plan)
     files = by_file(plan, estimate)
@@ -136,6 +137,7 @@ async def _translate(job: CheckoutJob, *, pseudo: bool, detach: bool, ask: bool,
         account = await api_keys.account_for_command(
             opened.database, opened.env, pseudo=pseudo, detach=detach
         )
+        await _warn_of_removed(opened, job)
         confirmation = start.Confirmation(ASK_ABOVE_USD, _confirm) if ask else None
         started = await start.start_batch(opened.database, job.paid_by(account), confirmation)
         if started.plan:
@@ -157,6 +159,12 @@ async def _translate(job: CheckoutJob, *, pseudo: bool, detach: bool, ask: bool,
         if repeated and files is not None:
             result = result.unpaid(job.asked.budget_usd)
         outcome.finish(result, _shown(job, files or ()), as_json, more)
+
+
+async def _warn_of_removed(opened: Session, job: CheckoutJob) -> None:
+    async with opened.database.connect() as conn:
+        for warning in await withdrawing.brought_back(conn, job.asked):
+            note(warning)
 
 
 def _unseen(job: CheckoutJob) -> dict[str, object]:

@@ -1,6 +1,6 @@
 """A project's files as they are now, for a command that names none or only some."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any
@@ -14,7 +14,7 @@ from cotton.errors import InputError
 from cotton.fonts.options import without_fonts
 from cotton.locales import closest
 from cotton.registration.plan import Project, Request
-from cotton_services import register
+from cotton_services import register, withdrawing
 from cotton_services.checkout import source_files
 from cotton_services.checkout.guidance_files import Guides, guidance_names
 from cotton_services.lookup import require_project
@@ -33,11 +33,15 @@ class Scope:
     flags: source_files.Flags | None = None
     locales: Sequence[str] = ()
     guidance_names: Mapping[str, str] | None = None
+    warn: Callable[[str], None] | None = None
 
     async def reopen(self, conn: Connection) -> tuple[Request, Workspace]:
         request, workspace = await reopen(
             conn, self.checkout, self.patterns, self.flags, self.locales, self.guidance_names
         )
+        if self.warn:
+            for warning in await withdrawing.brought_back(conn, request):
+                self.warn(warning)
         return replace(request, actor=self.actor), workspace
 
 
