@@ -6,6 +6,7 @@ import statistics
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from urllib.parse import urlencode
 
 import httpx
@@ -81,12 +82,23 @@ def _in_browser(client: httpx.Client, address: str, repeats: int, servers: Seque
         )
         page = browser.new_page(extra_http_headers={"Authorization": client.headers["authorization"]})
 
-        def draw() -> None:
-            page.goto(str(client.base_url.join(address)))
+        tools = page.context.new_cdp_session(page)
+        tools.send("Performance.enable", {"timeDomain": "threadTicks"})
+        roots = [*servers, *set(psutil.Process().children()) - others]
+
+        def draw(path: str) -> None:
+            page.goto(str(client.base_url.join(path)))
             page.evaluate("new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)))")
 
-        draw()
-        _report("scene in Chromium", draw, repeats, [*servers, *set(psutil.Process().children()) - others])
+        # The list of projects shows what Chromium spends on opening any page.
+        for name, path in (("a nearly empty page", "/projects"), ("scene", address)):
+            draw(path)
+            _report(f"{name} in Chromium", partial(draw, path), repeats, roots)
+            ms = {
+                one["name"]: 1_000 * one["value"] for one in tools.send("Performance.getMetrics")["metrics"]
+            }
+            drawing = ms["RecalcStyleDuration"] + ms["LayoutDuration"]
+            print(f"  its own thread: CPU {ms['TaskDuration']:.0f} ms, style and layout {drawing:.0f} ms")
 
 
 def measure_scenes(client: httpx.Client, repeats: int, servers: Sequence[psutil.Process]) -> bool:
