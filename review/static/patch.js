@@ -50,7 +50,7 @@ export function showPatch(first, next) {
   if ($("#patch").hidden) return;
   [patch, lines, fetchPage] = [first, [...first.lines], next];
   const touched = [patch.approved && counted(patch.approved, "approved translation"), patch.recorded && counted(patch.recorded, "recorded line")];
-  $("#touched").textContent = `This outdates or removes ${touched.filter(Boolean).join(" and ")}. They stand first in the patch below.`;
+  $("#touched").textContent = `This outdates or removes ${touched.filter(Boolean).join(" and ")}. Such lines stand first in the patch below.`;
   const kinds = Object.entries(KINDS).filter(([kind]) => patch.counts[kind]);
   $("#patch-kind").replaceChildren(new Option("All changes", ""), ...kinds.map(([kind, word]) => new Option(`${patch.counts[kind].toLocaleString()} ${word}`, kind)));
   showMore(true);
