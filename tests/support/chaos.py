@@ -15,7 +15,9 @@ import psutil
 from cotton.contracts import SweepRequest
 from cotton.engine.settings import Limits, Timing
 from cotton.temporal import connect
+from db import upkeep
 from db.connection import UNREACHABLE, open_database
+from tests.support.counts import miscounts
 from tests.support.doomed_worker import POINTS
 from tests.support.engine import Engine, script
 from tests.support.processes import DUMMY_KEY, ROOT, Spawned, eventually_async
@@ -43,11 +45,13 @@ class Report:
     spent_usd: Decimal = Decimal(0)
     uncertain_usd: Decimal = Decimal(0)
     reserved_usd: Decimal = Decimal(0)
+    miscounts: list = field(default_factory=list)
     logs: str = field(default="", repr=False)
 
     def check(self):
         assert self.translated == self.judgments == self.completions == self.lines, self
         assert self.reserved_usd == 0, self
+        assert not self.miscounts, self
         assert self.spent_usd <= self.billed_usd <= self.spent_usd + self.uncertain_usd, self
         assert self.repeated_calls <= self.in_flight_at_kills + self.faults, self
         assert "gate of line" not in self.logs and DUMMY_KEY not in self.logs
@@ -80,6 +84,12 @@ class _Run:
                 return await self.engine.value(statement)
             await asyncio.sleep(0.1)
 
+    async def tidy(self):
+        """As the sweep would each minute, while the workers go on writing."""
+        with suppress(*UNREACHABLE):
+            async with self.engine.database.begin() as conn:
+                await upkeep.tidy(conn)
+
     async def kill(self, victim):
         if victim in POINTS:
             self.orders.write_text(victim)
@@ -101,6 +111,7 @@ class _Run:
             await self.engine.client.execute_workflow(
                 "ReconcileDrafts", request, id="sweep", task_queue=QUEUE
             )
+        await self.tidy()
         self.report.kills.append(victim)
         self.keep_workers()
 
@@ -162,5 +173,6 @@ async def _tally(report, engine, batch, standin):
     report.completions = await engine.value(
         "SELECT count(*) FROM events WHERE type = 'translation.completed'"
     )
+    report.miscounts = await miscounts(engine.database)
     report.billed_usd, report.spent_usd = standin.billed_usd, batch.spent_usd
     report.uncertain_usd, report.reserved_usd = batch.uncertain_usd, batch.reserved_usd
