@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from cli.render.output import counted, emit, one_line, say, table
-from cotton.delivery.sampling import Outcome, Standing, describe
+from cotton.delivery.sampling import Outcome, SampleFigures, describe
 from db.reports.reading import Line
 from db.script.samples import Sample
 
@@ -49,7 +49,7 @@ def show(report: Report, as_json: bool) -> None:
         say(step)
 
 
-def next_step(locale: str, figures: Standing) -> str | None:
+def next_step(locale: str, figures: SampleFigures) -> str | None:
     command = f"cotton sample --locale {locale}"
     if figures.used_up:
         return f"`{command}` draws a new one."

@@ -204,7 +204,7 @@ class Locator:
         self._follow_translations(wanted, free)
         unpaired = {file for file, _ in wanted.keys() - self._moved.keys()}
         for file in unpaired & {file for file, _ in free.keys() - self._moved.values()}:
-            self._follow_wording(
+            self._follow_rewording(
                 file, [file_line for file_line in file_lines if file_line.segment.file == file], settled
             )
         self._drop_guesses(wanted, free)
@@ -256,7 +256,7 @@ class Locator:
                 self._moved[address] = before
                 del wanted[address], free[before]
 
-    def _follow_wording(self, file: str, file_lines: Sequence[LineInFile], settled: set[Address]) -> None:
+    def _follow_rewording(self, file: str, file_lines: Sequence[LineInFile], settled: set[Address]) -> None:
         """Where the export has the old source text, a typo fix can be followed without a database."""
         held = self._existing[file]
         quoted_sources = {} if all(map(_holds_its_text, file_lines)) else held.quoted_sources()

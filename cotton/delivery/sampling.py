@@ -74,7 +74,7 @@ class Tighter:
 
 
 @dataclass(frozen=True, slots=True)
-class Standing:
+class SampleFigures:
     """`upper_bound` is one-sided at 95%. It is null until all lines are reviewed, and once one is redone."""
 
     size: int
@@ -94,14 +94,16 @@ class Standing:
     retried: bool = False
 
 
-def figures_of(outcomes: Sequence[Outcome], population: Population, tries: Tries = FIRST_TRY) -> Standing:
+def figures_of(
+    outcomes: Sequence[Outcome], population: Population, tries: Tries = FIRST_TRY
+) -> SampleFigures:
     counts, size = Counter(outcomes), len(outcomes)
     reviewed = size - counts[Outcome.WAITING] - counts[Outcome.REDONE]
     faults = _faults(outcomes)
     retried = bool(tries.set_aside or _faults(outcomes[: tries.grown_from]))
     rate = upper_bound(faults, size, _confidence(faults, tries) if retried else CONFIDENCE)
     bound = _bound(rate, population) if reviewed == size else None
-    return Standing(
+    return SampleFigures(
         size=size,
         reviewed=reviewed,
         faults=faults,
@@ -161,7 +163,7 @@ def _tighter(faults: int, size: int, now: float, population: Population, tries: 
     return Tighter(target, needed - size) if needed <= min(population.present, MAX_SIZE) else None
 
 
-def set_aside(sample: Standing, tries: Tries) -> int:
+def set_aside(sample: SampleFigures, tries: Tries) -> int:
     """`Tries.set_aside` for the sample that replaces this one. Changed lines are a new question."""
     is_retry = not sample.used_up and (sample.faults or tries.set_aside)
     return tries.set_aside + 1 if is_retry else 0
@@ -172,7 +174,7 @@ def percent(bound: float) -> str:
     return f"{math.ceil(round(bound * 1000, 6)) / 10:g}%"
 
 
-def describe(sample: Standing) -> str:
+def describe(sample: SampleFigures) -> str:
     if sample.redone:
         return (
             f"The sample no longer counts: {sample.redone:,} of its {sample.size:,} lines "
@@ -198,7 +200,7 @@ def describe(sample: Standing) -> str:
     return " ".join(told)
 
 
-def objection(sample: Standing | None, unreviewed: int, max_rate: float) -> str | None:
+def objection(sample: SampleFigures | None, unreviewed: int, max_rate: float) -> str | None:
     """Why a locale with so many unreviewed machine lines does not meet the rate, if it does not."""
     if not unreviewed:
         return None

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
-from cotton.delivery.sampling import Standing
+from cotton.delivery.sampling import SampleFigures
 from cotton.engine.states import LineState
 from db.connection import Connection, Database, Row, execute, fetch_all, snapshot
 from db.script import samples
@@ -59,7 +59,7 @@ class LocaleFigures(Progress):
     failing_checks: dict[str, int]
     cost_usd: Amount
     bands: list[Band]
-    sample: Standing | None = None
+    sample: SampleFigures | None = None
 
 
 async def progress(conn: Connection, project_id: int) -> list[Progress]:
@@ -101,7 +101,7 @@ async def by_locale(database: Database, project_id: int) -> list[LocaleFigures]:
     async with snapshot(database) as conn:
         bases, spent = await progress(conn, project_id), await _costs(conn, project_id)
         verdicts, reviews = await _judgments(conn, project_id), await _reviews(conn, project_id)
-        sampled = await samples.standings(conn, project_id)
+        sampled = await samples.figures_by_locale(conn, project_id)
     costs = {row.locale: row.cost_usd for row in spent}
     judged, reviewed = _by_locale(verdicts), _by_locale(reviews)
     figures = []

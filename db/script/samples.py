@@ -7,7 +7,7 @@ bookkeeping here.
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from cotton.delivery.sampling import Outcome, Population, Standing, Tries, figures_of, outcome_of
+from cotton.delivery.sampling import Outcome, Population, SampleFigures, Tries, figures_of, outcome_of
 from db.connection import Connection, execute, fetch_all, fetch_one, fetch_optional
 
 _OF_LOCALE = """l.project_id = :project AND l.locale = :locale
@@ -39,7 +39,7 @@ class Drawn:
 @dataclass(frozen=True, slots=True)
 class Sample:
     id: int
-    figures: Standing
+    figures: SampleFigures
     # In the order of the draw.
     lines: Sequence[Drawn]
     tries: Tries
@@ -81,7 +81,7 @@ async def latest(conn: Connection, project_id: int, locale: str) -> Sample | Non
     return Sample(sample_id, figures_of(outcomes, Population(*counts), tries), lines, tries)
 
 
-async def standings(conn: Connection, project_id: int) -> dict[str, Standing]:
+async def figures_by_locale(conn: Connection, project_id: int) -> dict[str, SampleFigures]:
     """How the latest sample stands, for each locale that has one."""
     rows = await fetch_all(conn, "SELECT DISTINCT locale FROM samples WHERE project_id = :id", id=project_id)
     return {row.locale: one.figures for row in rows if (one := await latest(conn, project_id, row.locale))}

@@ -24,7 +24,9 @@ _LISTED = 200
 
 class ReleaseQuery(BaseModel):
     locale: list[Locale] = Field([], max_length=200, description="Repeat it for several. By default, all.")
-    file: list[Text] = Field([], description="Repeat it for several. By default, all.")
+    file: list[Annotated[Text, Field(max_length=1_000)]] = Field(
+        [], description="Repeat it for several. By default, all."
+    )
     approved_only: bool = False
     max_fault_rate: float | None = Field(None, ge=0, le=1, description="The most that a sample may allow.")
     pseudo: bool = Field(False, description="Pseudo-localized text, for testing. No gate applies.")

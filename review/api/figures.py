@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from cotton.audit import sentences
 from cotton.audit.scorecard import Scorecard
-from cotton.delivery.sampling import Standing, describe, percent
+from cotton.delivery.sampling import SampleFigures, describe, percent
 from cotton_services.audits.scorecards import latest_scorecard
 from db.connection import snapshot
 from db.reports import spending
@@ -21,7 +21,7 @@ router = APIRouter(prefix="/projects/{project}", tags=["projects"])
 class LocaleSample(BaseModel):
     """`bound` is the sample's upper bound, rounded up and in words."""
 
-    sample: Standing
+    sample: SampleFigures
     bound: str | None
     summary: str
 
@@ -52,8 +52,8 @@ async def get_spending(visit: Visitor, project: InProject) -> Timeline:
 async def get_quality(visit: Visitor, project: InProject) -> Quality:
     """Each locale's random sample, and the scorecard of the latest finished audit."""
     async with snapshot(visit.database) as conn:
-        standings, latest = (
-            await samples.standings(conn, project.id),
+        by_locale, latest = (
+            await samples.figures_by_locale(conn, project.id),
             await latest_scorecard(conn, project.id),
         )
     sampled = {
@@ -62,7 +62,7 @@ async def get_quality(visit: Visitor, project: InProject) -> Quality:
             bound=None if one.upper_bound is None else percent(one.upper_bound),
             summary=describe(one),
         )
-        for locale, one in standings.items()
+        for locale, one in by_locale.items()
     }
     if latest is None:
         return Quality(samples=sampled, audit=None)

@@ -3,7 +3,7 @@
 from fastapi import APIRouter, HTTPException
 from pydantic import BaseModel, Field
 
-from cotton.delivery.sampling import MAX_SIZE, Outcome, Standing, describe
+from cotton.delivery.sampling import MAX_SIZE, Outcome, SampleFigures, describe
 from cotton.engine.reviewing import Role
 from cotton.engine.settings import Frozen
 from cotton.locales import normalize
@@ -24,7 +24,7 @@ class SampledLine(BaseModel):
 
 class Sample(BaseModel):
     locale: str
-    sample: Standing
+    sample: SampleFigures
     summary: str
     lines: list[SampledLine]
 

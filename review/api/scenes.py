@@ -18,11 +18,14 @@ from review.access import InProject, LineId, Visitor
 router = APIRouter(prefix="/projects/{project}", tags=["scenes"])
 
 Offset = Annotated[int, Field(ge=0, lt=2**31)]
+# Percent-encoded, a query's values must together fit the 64 kB that the server reads of a request's head.
+Short = Annotated[Text, Field(max_length=1_000)]
+Key = Annotated[Text, Field(max_length=3_000)]
 
 
 class ScenesQuery(BaseModel):
     locale: Locale
-    q: Text = Field("", description="Part of a scene's or file's name, in any letter case.")
+    q: Short = Field("", description="Part of a scene's or file's name, in any letter case.")
     unfinished: bool = Field(False, description="Only scenes with a line that is not approved, or is stale.")
     offset: Offset = 0
     limit: int = Field(100, ge=1, le=1_000)
@@ -35,15 +38,15 @@ class ScenePage(BaseModel):
 
 class SceneQuery(BaseModel):
     locale: Locale
-    file: Text
-    scene: Text = Field("", description="Without it, the file's lines that name no scene.")
+    file: Short
+    scene: Short = Field("", description="Without it, the file's lines that name no scene.")
     offset: Offset = 0
-    at: Text | None = Field(None, description="A segment's id. Gives the part of the scene that holds it.")
+    at: Key | None = Field(None, description="A segment's id. Gives the part of the scene that holds it.")
 
 
 class PhraseQuery(BaseModel):
     locale: Locale
-    q: Annotated[Text, Field(min_length=1, description="In any letter case.")]
+    q: Annotated[Short, Field(min_length=1, description="In any letter case.")]
     side: Literal["source", "translation"] = "source"
     limit: int = Field(50, ge=1, le=500)
 

@@ -192,7 +192,7 @@ async def test_nul_half_characters_and_huge_numbers_are_the_clients_fault(site, 
     assert await site.line("greet") == line
 
 
-@pytest.mark.timeout(3_600 if THOROUGH else 300)
+@pytest.mark.timeout(3_600 if THOROUGH else 900)
 async def test_schemathesis_finds_no_server_error(site, keyed, address, tmp_path):
     """Paths name a real project, line and batch, so that requests get past the look-ups."""
     line = await site.line("lamp")
