@@ -45,6 +45,7 @@ CASES = {
     "default+allowances": Case(allowances=True, target=5.3),
     "economy+allowances": Case(("--economy",), allowances=True),
     "economy+cold-cache": Case(("--economy",), batch_cache_hits=0.3),
+    "packs-of-30+allowances": Case(("--pack-size", "30"), allowances=True),
     "two-line-scenes": Case(scene_size=2, target=2.4),
 }
 UNPACKED = {"one-line-packs": Case(("--pack-size", "1", "--judge-pack-size", "1"))}

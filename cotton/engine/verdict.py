@@ -75,7 +75,9 @@ def critique(findings: Iterable[Finding], report: Report | None, rubric: Rubric)
         return points
     points += [f"The {gate} gate failed." for gate in GATES if report.gates.get(gate) is not True]
     points += [f"{c.severity} {c.category} fault in “{c.quote}”: {c.explanation}" for c in report.findings]
-    low = {name: score for name, score in report.scores.items() if score < rubric.pass_score}
+    # A major finding already says that its score is low, and why.
+    explained = {one.category for one in report.findings if one.severity != "minor"}
+    low = {name: n for name, n in report.scores.items() if n < rubric.pass_score and name not in explained}
     return points + [f"The reviewer gave {name} {score:g} of 10." for name, score in low.items()]
 
 
