@@ -148,6 +148,8 @@ const reread = reporting("Reading…", read);
 onChoice(reread);
 forget();
 script.addEventListener("change", forget);
+// Files may have been chosen before this script had loaded.
+if (script.files.length) reread();
 form.addEventListener("input", ({ target }) => {
   if (target === budget) return judgeBudget();
   edition += 1;

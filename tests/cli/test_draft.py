@@ -80,7 +80,8 @@ def test_a_draft_is_edited_used_and_then_followed_by_only_what_is_new(live_game,
     game.write("cotton.toml", game.read("cotton.toml") + 'synopsis = "synopsis.draft.md"\n')
     game("translate", "script.csv", "--to", "de", expect=None)
     request = standin.asked("translate")[0]
-    assert '"speaker","gender"' in request.system and '"female"' in request.system
+    assert '["speaker","address","listener","gender","voice"]' in request.system
+    assert '["Maren","","","female",' in request.system
     assert "draft:" not in request.system
     assert "lorem " * 199 in request.system
     assert any('"synopsis": "lorem' in json.dumps(one.task) for one in standin.asked("translate"))

@@ -1,6 +1,7 @@
 """The reviewer's and the operator's whole path, in real Chromium."""
 
 import os
+import re
 import shutil
 
 import pytest
@@ -49,7 +50,9 @@ async def press(page, key, arriving_at):
     """Presses a key that loads a page, and checks which page that is."""
     async with page.expect_navigation():
         await page.keyboard.press(key)
-    assert (await page.title()).startswith(arriving_at)
+    # A scene rewrites its own address, which counts as a navigation too.
+    await expect(page).to_have_title(re.compile(f"^{re.escape(arriving_at)}"))
+    await page.wait_for_load_state()
 
 
 async def open_line(site, page, key, locale="de"):
