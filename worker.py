@@ -64,6 +64,9 @@ def workflow_worker(context: Context, drain: timedelta) -> Worker:
         activities=on_workflow_queue(context),
         # The sandbox costs about a third of a line's time. Replay tests guard determinism instead.
         workflow_runner=UnsandboxedWorkflowRunner(),
+        # This runs workflows on the event loop, which saves a change of thread at every step. It turns off
+        # the deadlock timer, which takes a stalled machine for a faulty workflow.
+        debug_mode=True,
         max_concurrent_workflow_tasks=WORKFLOW_SLOTS,
         # Lines that wait for their project's registration must leave some for other projects.
         max_concurrent_local_activities=WORKFLOW_SLOTS,

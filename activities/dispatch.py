@@ -123,6 +123,7 @@ class Dispatcher(Activities):
                 worker_up=worker_up,
                 quiet=resting,
                 idle=not open_runs,
+                started=len(starts),
             ),
             economy_queue=queue if submitted or batch.submitting else None,
             timing=batch.settings.timing,

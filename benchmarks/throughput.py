@@ -105,6 +105,7 @@ async def bare_run(stack, lines):
                 workflows=[Bare],
                 activities=[touch],
                 workflow_runner=runner,
+                debug_mode=True,
                 max_concurrent_workflow_tasks=WORKFLOW_SLOTS,
             ):
                 stop = stopwatch(stack, psutil.Process(), lines)

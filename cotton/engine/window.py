@@ -18,6 +18,8 @@ MAX_READY = 400
 # That is for up to so many calls in flight.
 READY_SLOTS = 32
 URGENT_LINES = 100
+# After a cycle that started so many workflows, a full rest would leave the worker idle.
+BUSY_STARTS = 10
 # A rough worst case for a pack's calls, used only to pace a batch near the end of its budget.
 PACK_INPUT_TOKENS, PACK_OUTPUT_TOKENS = 16_000, 8_000
 
@@ -105,7 +107,14 @@ def to_start(
 
 
 def seconds_to_rest(
-    settings: BatchSettings, reason: Reason | None, *, urgent: bool, worker_up: bool, quiet: bool, idle: bool
+    settings: BatchSettings,
+    reason: Reason | None,
+    *,
+    urgent: bool,
+    worker_up: bool,
+    quiet: bool,
+    idle: bool,
+    started: int = 0,
 ) -> float:
     """Between two cycles. A quiet batch has stopped with nothing under way; an idle one's window is empty."""
     timing = settings.timing
@@ -115,4 +124,6 @@ def seconds_to_rest(
         return timing.lease / 3 if reason is Reason.WAITING else timing.parked_poll
     if reason is Reason.OUTAGE or not (worker_up or settings.pseudo):
         return 2 * timing.poll
-    return timing.poll / 4 if urgent else timing.poll / 2
+    if urgent:
+        return timing.poll / 4
+    return timing.poll / 10 if started >= BUSY_STARTS else timing.poll / 2

@@ -36,6 +36,9 @@ def test_a_leader_starts_only_if_it_can_make_its_call(settings, reason, worker_u
     [
         ({}, None, {}, 0.5),
         ({}, None, {"urgent": True}, 0.25),
+        ({}, None, {"started": 9}, 0.5),
+        ({}, None, {"started": 10}, 0.1),
+        ({}, Reason.OUTAGE, {"started": 10}, 2),
         ({}, None, {"worker_up": False}, 2),
         ({"model": "pseudo"}, None, {"worker_up": False}, 0.5),
         ({}, Reason.OUTAGE, {}, 2),
