@@ -1,9 +1,9 @@
-"""Times registration, an unchanged repeat and `cotton status` on a large script.
+"""Times registration, an unchanged repeat, `cotton status` and one-line patches on a large script.
 
-    python benchmarks/register.py [--segments 50000] [--locales 12]
+    python -m benchmarks.register [--segments 50000] [--locales 12]
 
-The real commands run against the embedded servers. No model is called: a heartbeat stands in for the
-worker that `--detach` asks for, and the last steps mark every line translated with SQL.
+The real commands run against the embedded servers. A heartbeat stands in for the worker that `--detach`
+asks for, and SQL marks every line translated. Only the patches call a model, which is the stand-in.
 """
 
 import argparse
@@ -22,8 +22,13 @@ import psutil
 
 import stack
 from cotton.environment import Environment
+from cotton_services import summary
 from db.connection import Database, execute, open_database
 from db.engine import workers
+from db.reports import overview, spending
+from db.reports import statistics as figures
+from db.script import projects
+from tests.support.standin import StandIn
 
 LOCALES = ("de", "fr", "es", "it", "pt-BR", "pl", "nl", "sv", "tr", "cs", "fi", "da")
 WORDS = "the a old lamp harbor boat keeper never always find bring lost night storm we you they will can"
@@ -35,6 +40,10 @@ FINISH = (
     "INSERT INTO candidates (run_id, turn, text) SELECT id, 1, source FROM runs",
     """INSERT INTO judgments (run_id, turn, passed, score, mean, spent_usd)
        SELECT id, 1, true, 8 + id % 20 / 10.0, 9, 0.001 FROM runs""",
+    """INSERT INTO calls (batch_id, account, step, model, prompt_version, prefix, reserved_usd, outcome,
+                          cost_usd, ended_at)
+       SELECT batch_id, '', 'judge', '', '1', '', 0, 'ok', 0.007, now() - id * interval '40 ms'
+       FROM runs WHERE id % 7 = 0""",
     "UPDATE batches SET state = 'finished', ended_at = now(), spent_usd = 600",
 )
 
@@ -97,7 +106,54 @@ async def run_sql(database: Database, *statements: str) -> None:
             await execute(conn, statement)
 
 
-async def measure(folder: Path, lines: int) -> None:
+async def time_queries(database: Database) -> None:
+    """Without a command's or a page's own time."""
+    async with database.connect() as conn:
+        project = await projects.find(conn, (await projects.names(conn))[0])
+        assert project
+        of_overview = (
+            overview.spending,
+            overview.batches,
+            figures.progress,
+            overview.files,
+            spending.by_hour,
+        )
+        for label, queries, argument in (
+            ("the queries of status", (summary.of_project,), project),
+            ("the queries of the overview", of_overview, project.id),
+        ):
+            times = []
+            for _ in range(5):
+                started = time.perf_counter()
+                for query in queries:
+                    await query(conn, argument)
+                times.append(time.perf_counter() - started)
+            print(
+                f"{label:44}{statistics.median(times):7.3f} s  (at most {max(times):.3f})  target 0.3 s",
+                flush=True,
+            )
+
+
+async def time_patches(folder: Path, locales: int) -> None:
+    script, export = folder / "script.csv", folder / "translations" / "script.csv"
+    for label, word, old, new in (
+        ("a line changed, translated and exported", b"Ahoy", b"\nline_30,", b"\nline_30,Ahoy. "),
+        ("another line changed", b"Avast", b"\nline_60,", b"\nline_60,Avast. "),
+        (
+            "a line added near the top",
+            b"Belay",
+            b"\nline_9,",
+            b"\nnew,Belay the rope.,Speaker1,scene_0\r\nline_9,",
+        ),
+    ):
+        script.write_bytes(script.read_bytes().replace(old, new))
+        await timed(label, 15, folder, "translate")
+        [row] = (row for row in export.read_bytes().split(b"\n") if word in row)
+        if row.count(word) <= locales:
+            raise SystemExit("the patch was not exported")
+
+
+async def measure(folder: Path, segments: int, locales: int) -> None:
     env = Environment()
     async with stack.servers(env) as servers, open_database(servers.database_url) as database:
         heartbeat = asyncio.create_task(beat(database, env.account))
@@ -107,18 +163,20 @@ async def measure(folder: Path, lines: int) -> None:
         await timed("status, lines pending", 2, folder, "status", runs=5)
         await run_sql(database, *FINISH)
         await timed("status, lines translated", 2, folder, "status", runs=5)
+        await time_queries(database)
         await timed("first export", None, folder, "export")
-        await timed("translate, comparing every line and export", None, folder, "translate")
+        await timed("translate, with nothing to do", None, folder, "translate")
         await timed("the same again, translated", 15, folder, "translate")
+        heartbeat.cancel()
+        await time_patches(folder, locales)
         export = folder / "translations" / "script.csv"
         old = export.read_bytes()
         await run_sql(database, "UPDATE lines SET text = text || ' Again.'")
         await timed("export, every text replaced", None, folder, "export")
         export.write_bytes(old)
         await timed("export, the first export having come back", None, folder, "export")
-        if export.read_bytes().count(b" Again.") != lines:
+        if export.read_bytes().count(b" Again.") != (segments + 1) * locales:
             raise SystemExit("the old export was taken for edits")
-        heartbeat.cancel()
 
 
 def main() -> None:
@@ -126,16 +184,16 @@ def main() -> None:
     parser.add_argument("--segments", type=int, default=50_000)
     parser.add_argument("--locales", type=int, default=len(LOCALES), choices=range(1, len(LOCALES) + 1))
     given = parser.parse_args()
-    with tempfile.TemporaryDirectory(prefix="cotton-register-") as name:
+    with tempfile.TemporaryDirectory(prefix="cotton-register-") as name, StandIn() as standin:
         folder = Path(name)
         for inherited in [key for key in os.environ if key.startswith(("ANTHROPIC_", "TEMPORAL_"))]:
             del os.environ[inherited]
         os.environ.pop("COTTON_DATABASE_URL", None)
         os.environ["COTTON_HOME"] = str(folder / ".home")
-        os.environ |= {"ANTHROPIC_API_KEY": "dummy", "ANTHROPIC_BASE_URL": "http://127.0.0.1:9"}
+        os.environ |= {"ANTHROPIC_API_KEY": "dummy", "ANTHROPIC_BASE_URL": standin.url}
         write_game(folder, given.segments, LOCALES[: given.locales])
         print(f"{given.segments * given.locales:,} lines, {os.cpu_count()} cores")
-        asyncio.run(measure(folder, given.segments * given.locales))
+        asyncio.run(measure(folder, given.segments, given.locales))
 
 
 if __name__ == "__main__":

@@ -43,3 +43,9 @@ async def test_a_night_asleep_is_not_held_against_the_servers(monkeypatch, capsy
 async def test_a_server_that_stays_silent_ends_the_command(monkeypatch):
     with pytest.raises(CottonError, match="Temporal has stopped answering"):
         await watch(monkeypatch, [15] * 5)
+
+
+async def test_progress_has_the_rate_and_the_time_left(monkeypatch, capsys):
+    await watch(monkeypatch, [15] * 3)
+
+    assert "lines a minute, under a minute left" in capsys.readouterr().err

@@ -6,12 +6,15 @@ from decimal import Decimal
 import pytest
 from playwright.async_api import expect
 
+from cli.render import statistics
 from cotton.audit.scorecard import Coverage, Translation, score
 from cotton.engine.reviewing import Role
 from cotton.engine.settings import Rubric
 from cotton.engine.verdict import Citation, Report
+from cotton_services import summary
 from db.connection import as_json
 from db.reports import scorecards
+from db.script import projects
 from review.timeline import timeline
 from tests.review.game import MARKUP
 from tests.review.test_browser import sign_in  # noqa: F401
@@ -64,3 +67,22 @@ async def test_the_overview_shows_spending_the_bound_and_the_scorecard(site, sig
     await expect(page.locator("#audit dd")).to_have_text(["20.0", "0", "1", "0"])
     await expect(page.locator("#audit")).to_contain_text(MARKUP)
     await expect(page.locator("#audit")).to_contain_text("Not counted: 3 lines without a translation")
+
+
+async def test_the_overview_and_status_show_the_rate_and_the_time_left(site, sign_in, capsys):  # noqa: F811
+    page = await sign_in("vera", Role.VIEWER)
+    await expect(page.locator("#progress")).not_to_contain_text("lines a second")
+
+    await site.engine.execute("UPDATE batches SET state = 'running', ended_at = NULL")
+    await site.engine.execute("DELETE FROM paces")
+    # The later count lies ahead, so that it is still fresh however long the page takes.
+    await site.engine.execute(
+        """INSERT INTO paces (batch_id, lines_left, at)
+           SELECT id, 6000 - 25 * s, now() + make_interval(secs => s) FROM batches, unnest(ARRAY[0, 60]) s"""
+    )
+    await page.reload()
+    async with site.engine.database.begin() as conn:
+        statistics.show(await summary.of_project(conn, await projects.find(conn, site.project)), False)
+
+    await expect(page.locator("#progress")).to_contain_text("25.0 lines a second, about 3 minutes left")
+    assert "Rate: 25.0 lines a second, about 3 minutes left." in capsys.readouterr().out
