@@ -25,11 +25,12 @@ from stack.processes import (
     wait_until,
 )
 from stack.programs import TEMPORAL
+from stack.temporal_file import thin_indexes
 
 # A line's history takes tens of kilobytes, and Postgres holds everything worth keeping.
 RETENTION = timedelta(minutes=30)
 
-_PRAGMAS = ("journal_mode=WAL", "synchronous=NORMAL")
+_PRAGMAS = ("journal_mode=WAL", "synchronous=NORMAL", "cache_size=-65536")
 _DYNAMIC_CONFIG = (
     "system.enableEagerWorkflowStart=true",
     "system.enableActivityEagerExecution=true",
@@ -41,6 +42,8 @@ _DYNAMIC_CONFIG = (
     # By default retention is an hour at least, and deletion comes up to 30 minutes after that.
     'system.namespaceMinRetentionLocal="1s"',
     'history.retentionTimerJitterDuration="1s"',
+    # By default hundreds of deletions compete with the lines for the file's one connection, and time out.
+    "history.timerProcessorSchedulerWorkerCount=16",
 )
 
 
@@ -68,7 +71,10 @@ class Temporal:
         rotate(self._log)
         # The server neither completes a half-made file nor migrates an older one, so those are dropped.
         complete = self._folder / f"complete-{TEMPORAL.version}"
-        if not (complete.exists() and (self._folder / "temporal.db").exists()):
+        file = self._folder / "temporal.db"
+        if complete.exists() and file.exists():
+            thin_indexes(file)
+        else:
             shutil.rmtree(self._folder, ignore_errors=True)
             self._folder.mkdir()
         ports = free_ports(self._ports())
@@ -78,6 +84,8 @@ class Temporal:
         settled = wait_until(lambda: server.returncode is not None or run_aside(_set_up(address)), 120)
         if not settled or server.returncode is not None:
             raise failure("The embedded Temporal did not start", self._log)
+        if not complete.exists():
+            thin_indexes(file)
         complete.touch()
         Record.of(server.pid, ports).write(self._record)
 
