@@ -4,23 +4,27 @@ import asyncio
 import os
 import shutil
 import socket
+import sqlite3
 import stat
 import subprocess
 import sys
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
 import psutil
 import psycopg
 import pytest
+from temporalio.common import SearchAttributePair, TypedSearchAttributes
 from temporalio.service import RPCError
 
 from cotton.environment import Environment
-from cotton.temporal import connect
+from cotton.temporal import PROJECT, connect
 from stack import servers
 from stack.postgres import Postgres
 from stack.processes import Record, end
 from stack.temporal import Temporal
+from stack.temporal_file import KEPT_INDEXES
 from tests.stack.support import query, running_under
 from tests.support.processes import Cotton, eventually, eventually_async
 from tests.support.servers import running_stack
@@ -76,6 +80,30 @@ async def test_data_outlives_the_servers(env):
         assert query(found.database_url, "SHOW fsync") == [("on",)]
         handle = (await connect(found.temporal_address)).get_workflow_handle("kept")
         assert (await handle.describe()).workflow_type == "Any"
+
+
+async def test_temporal_keeps_few_indexes_and_still_finds_a_workflow_by_its_label(env):
+    def in_file(statement):
+        with closing(sqlite3.connect(env.home / "stack/temporal/temporal.db")) as database:
+            return database.execute(statement).fetchall()
+
+    indexes = "SELECT name FROM sqlite_master WHERE tbl_name = 'executions_visibility' AND sql LIKE '%INDEX%'"
+    async with servers(env) as found:
+        labels = TypedSearchAttributes([SearchAttributePair(PROJECT, "sought")])
+        client = await connect(found.temporal_address)
+        await client.start_workflow("Any", id="sought", task_queue="unserved", search_attributes=labels)
+    assert {name for (name,) in in_file(indexes)} == set(KEPT_INDEXES)
+
+    # As in a file that an earlier version made.
+    in_file("CREATE INDEX by_task_queue ON executions_visibility (task_queue)")
+    async with servers(env) as found:
+        client = await connect(found.temporal_address)
+
+        async def sought():
+            return [one.id async for one in client.list_workflows("CottonProject = 'sought'")]
+
+        assert await eventually_async(sought) == ["sought"]
+    assert {name for (name,) in in_file(indexes)} == set(KEPT_INDEXES)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
