@@ -39,6 +39,10 @@ _DYNAMIC_CONFIG = (
     "system.forceSearchAttributesCacheRefreshOnRead=false",
     # By default no timer fires in under a second, and a batch's window would run dry between its cycles.
     'history.timerProcessorMaxTimeShift="50ms"',
+    # So timers are read often. By default 20 reads a second are allowed, which deletions alone use up, and
+    # a second that takes three reads has its other timers put behind all the rest.
+    "history.timerProcessorMaxPollRPS=1000",
+    "history.queueReaderStuckCriticalAttempts=1000",
     # By default retention is an hour at least, and deletion comes up to 30 minutes after that.
     'system.namespaceMinRetentionLocal="1s"',
     'history.retentionTimerJitterDuration="1s"',
