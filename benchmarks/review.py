@@ -123,7 +123,6 @@ def _filters(count: int) -> dict[str, object]:
             {"speaker": random.choice([f"speaker{random.randrange(SPEAKERS)}", "nobody"])},
             {"scene": f"scene{random.randrange(count // SCENE_SIZE)}"},
             {"order": "script"},
-            {"order": "sample", "seed": random.randrange(1_000)},
         ]
     )
 

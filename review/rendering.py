@@ -9,13 +9,16 @@ from urllib.parse import quote, urlencode
 import jinja2
 from markupsafe import Markup
 from starlette.requests import Request
-from starlette.responses import HTMLResponse
+from starlette.responses import HTMLResponse, StreamingResponse
 
 from cotton.engine.states import LineState
 from cotton.locales import is_rtl, language_name, plural_examples
 from db.reports.reading import Line
 from review import marking
 from review.remedies import reworded
+
+# About 50 rows of a scene.
+_PIECES_AT_ONCE = 1_500
 
 
 def link(*path: str, **query: object) -> str:
@@ -74,6 +77,16 @@ _templates.filters.update(
 )
 
 
+def _shared(request: Request) -> dict[str, object]:
+    return {"grant": getattr(request.state, "grant", None), "project": None}
+
+
 def render(request: Request, template: str, /, **values: object) -> HTMLResponse:
-    shared = {"grant": getattr(request.state, "grant", None), "project": None}
-    return HTMLResponse(_templates.get_template(template).render(shared | values))
+    return HTMLResponse(_templates.get_template(template).render(_shared(request) | values))
+
+
+def stream(request: Request, template: str, /, **values: object) -> StreamingResponse:
+    """For a long page. The browser starts on its top while the rest is being written."""
+    parts = _templates.get_template(template).stream(_shared(request) | values)
+    parts.enable_buffering(_PIECES_AT_ONCE)
+    return StreamingResponse(parts, media_type="text/html")

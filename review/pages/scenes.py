@@ -13,7 +13,7 @@ from db.script import decisions, samples
 from review.access import InProject, LineId, Project, Visit, Visitor
 from review.api import scenes as api
 from review.choosing import chosen_locale
-from review.rendering import link, render
+from review.rendering import link, render, stream
 
 router = APIRouter()
 
@@ -74,7 +74,7 @@ async def scene_page(
         raise HTTPException(404, f"The scene has only {scene.total:,} lines.")
     async with snapshot(visit.database) as conn:
         rows = await _rows(conn, visit, project, scene.lines)
-    return render(request, "scene.html", scene=scene, part=scenes.PART, **rows)
+    return stream(request, "scene.html", scene=scene, part=scenes.PART, **rows)
 
 
 @router.get("/projects/{project}/lines/{id}/{locale}/row")
