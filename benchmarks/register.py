@@ -16,13 +16,16 @@ import statistics
 import sys
 import tempfile
 import time
+from collections.abc import Sequence
 from pathlib import Path
 
 import psutil
 
 import stack
+from cotton.contracts import BATCH_WORKFLOW
 from cotton.environment import Environment
-from cotton_services import summary
+from cotton.temporal import connect
+from cotton_services import sampling, summary
 from db.connection import Database, execute, open_database
 from db.engine import workers
 from db.reports import overview, spending
@@ -106,6 +109,13 @@ async def run_sql(database: Database, *statements: str) -> None:
             await execute(conn, statement)
 
 
+async def end_workflows(address: str) -> None:
+    """Otherwise the first patch's worker would end the first batch, and compare all of its lines."""
+    client = await connect(address)
+    async for found in client.list_workflows(f"WorkflowType = '{BATCH_WORKFLOW}'"):
+        await client.get_workflow_handle(found.id).terminate()
+
+
 async def time_queries(database: Database) -> None:
     """Without a command's or a page's own time."""
     async with database.connect() as conn:
@@ -134,22 +144,33 @@ async def time_queries(database: Database) -> None:
             )
 
 
+async def time_sampled(database: Database, locales: Sequence[str]) -> None:
+    async with database.begin() as conn:
+        project = await projects.find(conn, (await projects.names(conn))[0])
+        assert project
+        for locale in locales:
+            await sampling.draw(conn, project.id, locale, actor="benchmark")
+    print("With a sample in every locale:")
+    await time_queries(database)
+
+
 async def time_patches(folder: Path, locales: int) -> None:
     script, export = folder / "script.csv", folder / "translations" / "script.csv"
-    for label, word, old, new in (
-        ("a line changed, translated and exported", b"Ahoy", b"\nline_30,", b"\nline_30,Ahoy. "),
-        ("another line changed", b"Avast", b"\nline_60,", b"\nline_60,Avast. "),
+    # The stand-in changes words and keeps numbers.
+    for label, number, old, new in (
+        ("a line changed, translated and exported", b"70001", b"\nline_30,", b"\nline_30,70001 Ahoy. "),
+        ("another line changed", b"70002", b"\nline_60,", b"\nline_60,70002 Avast. "),
         (
             "a line added near the top",
-            b"Belay",
+            b"70003",
             b"\nline_9,",
-            b"\nnew,Belay the rope.,Speaker1,scene_0\r\nline_9,",
+            b"\nnew,70003 Belay the rope.,Speaker1,scene_0\r\nline_9,",
         ),
     ):
         script.write_bytes(script.read_bytes().replace(old, new))
         await timed(label, 15, folder, "translate")
-        [row] = (row for row in export.read_bytes().split(b"\n") if word in row)
-        if row.count(word) <= locales:
+        [row] = (row for row in export.read_bytes().split(b"\n") if number in row)
+        if row.count(number) <= locales:
             raise SystemExit("the patch was not exported")
 
 
@@ -162,6 +183,7 @@ async def measure(folder: Path, segments: int, locales: int) -> None:
         await timed("the same again, lines pending", 15, folder, "translate", "--detach", "--yes")
         await timed("status, lines pending", 2, folder, "status", runs=5)
         await run_sql(database, *FINISH)
+        await end_workflows(servers.temporal_address)
         await timed("status, lines translated", 2, folder, "status", runs=5)
         await time_queries(database)
         await timed("first export", None, folder, "export")
@@ -169,6 +191,7 @@ async def measure(folder: Path, segments: int, locales: int) -> None:
         await timed("the same again, translated", 15, folder, "translate")
         heartbeat.cancel()
         await time_patches(folder, locales)
+        await time_sampled(database, LOCALES[:locales])
         export = folder / "translations" / "script.csv"
         old = export.read_bytes()
         await run_sql(database, "UPDATE lines SET text = text || ' Again.'")
