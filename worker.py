@@ -9,6 +9,7 @@ import warnings
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from datetime import timedelta
+from typing import Any
 from uuid import uuid4
 
 from sqlalchemy.exc import OperationalError
@@ -24,7 +25,7 @@ from temporalio.runtime import (
     TelemetryFilter,
 )
 from temporalio.service import RPCError
-from temporalio.worker import UnsandboxedWorkflowRunner, Worker
+from temporalio.worker import PollerBehaviorSimpleMaximum, UnsandboxedWorkflowRunner, Worker
 
 from activities.queues import on_model_queue, on_workflow_queue
 from activities.runtime.context import Context
@@ -54,6 +55,20 @@ FOREGROUND_DRAIN = timedelta(seconds=5)
 SET_UP_SECONDS = 15
 # With a slot free for each, lines start eagerly, which spares the server a trip through its queue.
 WORKFLOW_SLOTS = MAX_FINISHING + 40
+TUNING: dict[str, Any] = {
+    # The sandbox costs about a third of a line's time. Replay tests guard determinism instead.
+    "workflow_runner": UnsandboxedWorkflowRunner(),
+    # This runs workflows on the event loop, which saves a change of thread at every step. It turns off
+    # the deadlock timer, which takes a stalled machine for a faulty workflow.
+    "debug_mode": True,
+    "max_concurrent_workflow_tasks": WORKFLOW_SLOTS,
+    # Lines that wait for their project's registration must leave some for other projects.
+    "max_concurrent_local_activities": WORKFLOW_SLOTS,
+    # By default a single poller takes the first tasks of a whole burst of requests.
+    "workflow_task_poller_behavior": PollerBehaviorSimpleMaximum(10),
+    "nonsticky_to_sticky_poll_ratio": 0.5,
+    "sticky_queue_schedule_to_start_timeout": timedelta(seconds=2),
+}
 
 
 def workflow_worker(context: Context, drain: timedelta) -> Worker:
@@ -62,17 +77,9 @@ def workflow_worker(context: Context, drain: timedelta) -> Worker:
         task_queue=context.task_queue,
         workflows=WORKFLOWS,
         activities=on_workflow_queue(context),
-        # The sandbox costs about a third of a line's time. Replay tests guard determinism instead.
-        workflow_runner=UnsandboxedWorkflowRunner(),
-        # This runs workflows on the event loop, which saves a change of thread at every step. It turns off
-        # the deadlock timer, which takes a stalled machine for a faulty workflow.
-        debug_mode=True,
-        max_concurrent_workflow_tasks=WORKFLOW_SLOTS,
-        # Lines that wait for their project's registration must leave some for other projects.
-        max_concurrent_local_activities=WORKFLOW_SLOTS,
-        sticky_queue_schedule_to_start_timeout=timedelta(seconds=2),
         graceful_shutdown_timeout=drain,
         interceptors=[RedactErrors()],
+        **TUNING,
     )
 
 

@@ -1,7 +1,8 @@
 """One cycle of a batch: fill the window from Postgres and start the workflows that it needs."""
 
 import asyncio
-from dataclasses import dataclass, field
+import time
+from dataclasses import dataclass, field, replace
 from datetime import timedelta
 from decimal import Decimal
 
@@ -19,9 +20,10 @@ from activities.runtime.context import Activities, Context, beating
 from activities.runtime.cycles import ONLY_WAITING, Cycles
 from cotton.contracts import SEGMENT_WORKFLOW, BatchStatus
 from cotton.engine.advice import advise_on
-from cotton.engine.states import ACTOR, BatchState
+from cotton.engine.states import ACTOR, AccountState, BatchState
 from cotton.engine.window import (
     OpenRun,
+    busy_pause,
     seconds_to_rest,
     to_start,
 )
@@ -43,6 +45,8 @@ HEARTBEAT_SECONDS = 2
 # After so many polls without progress, Temporal is asked whether a line still has its workflow.
 SILENT_POLLS = 10
 MAX_ASKED = 20
+# The batch's signals wait while one activity goes from cycle to cycle, for at most so many polls.
+BUSY_POLLS = 2
 # Temporal's default and its maximum for a workflow task.
 LEAST_TASK_SECONDS, MOST_TASK_SECONDS = 10, 120
 
@@ -62,9 +66,19 @@ class Dispatcher(Activities):
 
     @activity.defn
     async def dispatch(self, dispatch: Dispatch) -> Dispatched:
-        return await beating(self._compared_cycle(dispatch), HEARTBEAT_SECONDS)
+        return await beating(self._cycles_while_busy(dispatch), HEARTBEAT_SECONDS)
 
-    async def _compared_cycle(self, dispatch: Dispatch) -> Dispatched:
+    async def _cycles_while_busy(self, dispatch: Dispatch) -> Dispatched:
+        """A trip through the workflow takes a busy Temporal so long that the worker would fall idle."""
+        began = time.monotonic()
+        while True:
+            dispatched, pause = await self._compared_cycle(dispatch)
+            if pause is None or time.monotonic() - began > BUSY_POLLS * dispatched.timing.poll:
+                return dispatched
+            await asyncio.sleep(pause)
+            dispatch = replace(dispatch, restart=False)
+
+    async def _compared_cycle(self, dispatch: Dispatch) -> tuple[Dispatched, float | None]:
         """Comparing takes the project's lock, which comes before the batch's, so the cycle starts again."""
         while True:
             try:
@@ -82,11 +96,15 @@ class Dispatcher(Activities):
         else:
             rests = await window.is_quiet(conn, batch.id)
         if rests:
+            # A rollback would cost the connection its prepared statements.
+            await conn.commit()
             raise _Uncompared(batch)
 
-    async def _cycle(self, dispatch: Dispatch) -> Dispatched:
+    async def _cycle(self, dispatch: Dispatch) -> tuple[Dispatched, float | None]:
+        """With the seconds to the next cycle, if the batch is busy."""
         context = self.context
-        await abandon_lapsed(context.database, context.flights.call_ids)
+        if self._cycles.leases_are_due():
+            await abandon_lapsed(context.database, context.flights.call_ids)
         async with context.database.begin() as conn:
             batch, account = await lock_batch(conn, dispatch)
             queue = await model_queue(conn, context.task_queue, batch)
@@ -103,13 +121,13 @@ class Dispatcher(Activities):
             resting = quiet and not (batch.may_spend and any(not run.parked for run in open_runs))
             submitted = bool(await submissions.awaited(conn, batch.id))
             mark = await database_mark(conn)
-            slowed = await self._note_cycle(conn, batch, open_runs, due)
+            slowed = await self._note_cycle(conn, batch, open_runs, due, first=dispatch.restart)
         await asyncio.gather(*(start_segment(context, batch, start, mark) for start in starts))
         if batch.ended:
             self._compared.pop(batch.id, None)
-        if open_runs:
+        if len(open_runs) > len(starts):
             await self._free_orphans(batch, mark)
-        return Dispatched(
+        dispatched = Dispatched(
             status=status_of(batch),
             project=batch.project,
             locales=batch.locales,
@@ -129,13 +147,16 @@ class Dispatcher(Activities):
             timing=batch.settings.timing,
             mark=mark,
         )
+        busy = batch.state is BatchState.RUNNING and not batch.urgent
+        return dispatched, busy_pause(open_runs, len(starts), batch.settings.timing) if busy else None
 
     async def _note_cycle(
-        self, conn: Connection, batch: Batch, open_runs: list[OpenRun], started: list[int]
+        self, conn: Connection, batch: Batch, open_runs: list[OpenRun], started: list[int], *, first: bool
     ) -> int:
         """Keeps the batch's pace, and returns how many times as long as usual it is to rest."""
         running = batch.state is BatchState.RUNNING and not batch.settings.economy
-        if running and self._cycles.count_is_due(batch.id):
+        # Most small batches end before a rate could be shown.
+        if running and not (batch.urgent and first) and self._cycles.count_is_due(batch.id):
             await paces.note(conn, batch.id, await window.open_count(conn, batch.id))
         if not batch.urgent:
             return 1
@@ -189,7 +210,9 @@ async def lock_batch(conn: Connection, dispatch: Dispatch) -> tuple[Batch, Accou
         await batches.set_account(conn, batch.id, replaced, rekey=True)
     account = await accounts.get(conn, fingerprint) if fingerprint else None
     await hold_window(conn, batch, account, actor=ACTOR)
-    return await batches.get(conn, batch.id), account
+    if batch.rekey or (account and account.state is AccountState.PAUSED):
+        batch = await batches.get(conn, batch.id)
+    return batch, account
 
 
 async def start_segment(context: Context, batch: Batch, start: Start, mark: str = "") -> None:

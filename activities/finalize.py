@@ -47,6 +47,8 @@ async def _finalize(conn: Connection, finishes: Sequence[Finish], *, wait: bool)
     # A closed run is a repeat, or one that a person's edit or newer inputs have superseded.
     finished = {run.id: Finished(run.state, run.reason) for run in locked if run.closed}
     reasons = {run: asked[run.id].reason for run in locked if not run.closed}
+    if not reasons:
+        return {asked[run_id]: _Closed(result, None) for run_id, result in finished.items()}
     finished |= await close_runs(conn, reasons, actor=ACTOR)
     wake = await urgent.to_wake(conn, [run.id for run in reasons])
     return {asked[run_id]: _Closed(result, wake.get(run_id)) for run_id, result in finished.items()}

@@ -18,7 +18,7 @@ from cotton_services import summary
 from cotton_services.api_keys import NoWorkerYet
 from cotton_services.starting.service_job import ServiceJob
 from cotton_services.starting.start import start_batch
-from db.connection import UNREACHABLE, snapshot
+from db.connection import UNREACHABLE, reading, snapshot
 from db.engine import urgent
 
 # Room in the result for all but its lines.
@@ -44,7 +44,7 @@ class RegisterAndSummarize(Activities):
 
     async def _busy(self, project: str) -> int:
         try:
-            async with self.context.database.connect() as conn:
+            async with reading(self.context.database) as conn:
                 return await urgent.busy(conn, project)
         except UNREACHABLE:
             return AT_ONCE
@@ -79,6 +79,8 @@ class RegisterAndSummarize(Activities):
         async with snapshot(self.context.database) as conn:
             totals = await summary.of_batch(conn, batch_id)
             listed = await summary.translations(conn, batch_id) if with_lines else []
+            # A rollback would cost the connection its prepared statements.
+            await conn.commit()
         lines: list[LineResult] = []
         room = MAX_PAYLOAD_BYTES - SUMMARY_BYTES
         for line in (LineResult.model_validate(line.model_dump()) for line in listed):

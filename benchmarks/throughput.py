@@ -16,7 +16,7 @@ from pathlib import Path
 
 import psutil
 from temporalio import activity, workflow
-from temporalio.worker import UnsandboxedWorkflowRunner, Worker
+from temporalio.worker import Worker
 
 from benchmarks.rig import LOCALE, Dialogue, Meter, start_worker
 from cotton.engine.settings import Timing
@@ -28,7 +28,7 @@ from tests.support.engine import Engine
 from tests.support.processes import eventually_async
 from tests.support.servers import new_database, running_stack
 from tests.support.standin import StandIn
-from worker import WORKFLOW_SLOTS
+from worker import TUNING
 
 LIMIT = {"start_to_close_timeout": timedelta(seconds=60)}
 
@@ -98,16 +98,8 @@ async def bare_run(stack, lines):
                         request_eager_start=True,
                     )
 
-            runner, numbers = UnsandboxedWorkflowRunner(), iter(range(lines))
-            async with Worker(
-                client,
-                task_queue="bare",
-                workflows=[Bare],
-                activities=[touch],
-                workflow_runner=runner,
-                debug_mode=True,
-                max_concurrent_workflow_tasks=WORKFLOW_SLOTS,
-            ):
+            numbers = iter(range(lines))
+            async with Worker(client, task_queue="bare", workflows=[Bare], activities=[touch], **TUNING):
                 stop = stopwatch(stack, psutil.Process(), lines)
                 await asyncio.gather(*(feed(numbers) for _ in range(MAX_FINISHING)))
                 return stop()

@@ -8,7 +8,7 @@ from cotton.checks.across import check_across, translated
 from cotton.checks.address import address_of
 from cotton.checks.findings import Finding
 from cotton.guidance.cast import Cast
-from db.connection import Connection, Database, Row
+from db.connection import Connection, Database, Row, reading
 from db.engine.batches import Batch
 from db.locks import lock_comparison, lock_project, try_comparison
 from db.reports import overview
@@ -50,7 +50,7 @@ async def compare_decided(conn: Connection, line: Row) -> None:
 
 
 async def compare_batch(database: Database, batch: Batch) -> None:
-    async with database.connect() as conn:
+    async with reading(database) as conn:
         changed = await across.of_batch(conn, batch.id)
     await compare_lines(database, batch.project_id, changed)
 

@@ -19,6 +19,9 @@ async def fill_window(
     # A reply regroups the retries too. This is for those whose wait ends in another way.
     if any(run.gathering for run in open_runs) and not settings.economy and await repack_retries(conn, batch):
         open_runs = await window.open_runs(conn, batch.id, patience)
+    # Most often a small batch's window has taken all of it.
+    if batch.urgent and not await window.has_backlog(conn, batch.id):
+        return open_runs
     if len(open_runs) < MAX_READY and await window.admit_ready(conn, batch.id, MAX_READY):
         open_runs = await window.open_runs(conn, batch.id, patience)
     if batch.state is not BatchState.RUNNING or settings.economy or not (worker_up or settings.pseudo):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from cotton.environment import Environment
 from cotton.errors import CottonError, InputError
-from db.connection import Database
+from db.connection import Database, reading
 from db.engine import workers
 
 
@@ -14,7 +14,7 @@ class NoWorkerYet(CottonError):
 
 async def account_for_service(database: Database) -> str:
     """Never a foreground command's key: that spends on its own batch alone."""
-    async with database.connect() as conn:
+    async with reading(database) as conn:
         if account := await workers.background_account(conn):
             return account
         if not await workers.any_background(conn):

@@ -60,9 +60,9 @@ async def lock(conn: Connection, project: str, *, people: bool = True) -> int:
 
     Without `people` they go on deciding, and the caller looks at their decisions before it commits.
     """
-    if not await overview.project_id(conn, project):
+    if not (project_id := await overview.project_id(conn, project)):
         names.check_project_name(project)
-    project_id = await projects.ensure(conn, project)
+        project_id = await projects.ensure(conn, project)
     await (lock_project(conn, project_id, shared=False) if people else lock_script(conn, project_id))
     return project_id
 

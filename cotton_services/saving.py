@@ -53,7 +53,8 @@ def _changed_texts(planned: Plan, live: Sequence[ScriptSegment]) -> dict[str, li
 async def _label_segments(conn: Connection, planned: Plan) -> None:
     """A file speaks for all its segments, and a request only for those that it sends."""
     whole = [planned.file_ids[source.path] for source in planned.request.sources if source.document]
-    await segments.unlabel(conn, whole)
+    if whole:
+        await segments.unlabel(conn, whole)
     for source in planned.request.sources:
         if source.document is None:
             ids = [segment.id for segment in planned.segments[source.path]]

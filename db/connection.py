@@ -4,21 +4,21 @@ import asyncio
 import sys
 from collections.abc import AsyncIterator, Callable, Iterable, Sequence
 from contextlib import asynccontextmanager
-from functools import lru_cache
-from typing import Any, cast
 
 import psycopg
 import sqlalchemy as sa
 from psycopg import sql
 from pydantic_core import to_json
+from sqlalchemy.engine import AdaptedConnection
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
 from cotton.errors import InputError
+from db import driver
 from db.migrations import migrate
 
 Connection = AsyncConnection
 Database = AsyncEngine
-Row = sa.Row[*tuple[Any, ...]]
+Row = driver.Row
 # Errors after which the same work may well succeed: Postgres is away, busy, or chose it in a deadlock.
 UNREACHABLE = (sa.exc.OperationalError, sa.exc.TimeoutError)
 
@@ -26,7 +26,8 @@ if sys.platform == "win32":
     # psycopg cannot work on Windows' default event loop.
     asyncio.set_event_loop_policy(asyncio.WindowsSelectorEventLoopPolicy())
 
-_statement = lru_cache(maxsize=1024)(sa.text)
+# Planning costs Postgres more than most of a worker's statements do. psycopg would keep only 100 plans.
+_PREPARE_AFTER, _MOST_PREPARED = 2, 500
 
 
 def as_json(value: object) -> str:
@@ -35,15 +36,24 @@ def as_json(value: object) -> str:
 
 
 def pool(url: sa.URL, size: int, *, overflow: int) -> Database:
-    return create_async_engine(
+    engine = create_async_engine(
         url,
         pool_size=size,
         max_overflow=overflow,
         pool_timeout=120,
+        # The connections that are used most have their statements prepared.
+        pool_use_lifo=True,
         # Errors are logged and reach histories, where script text must not.
         hide_parameters=True,
         connect_args={"connect_timeout": 10, "client_encoding": "utf8"},
     )
+
+    @sa.event.listens_for(engine.sync_engine, "connect")
+    def _(connection: AdaptedConnection, _record: object) -> None:
+        connection.driver_connection.prepare_threshold = _PREPARE_AFTER
+        connection.driver_connection.prepared_max = _MOST_PREPARED
+
+    return engine
 
 
 def is_disk_full(error: BaseException) -> bool:
@@ -53,10 +63,13 @@ def is_disk_full(error: BaseException) -> bool:
 def on_disk_full(database: Database, notify: Callable[[], None]) -> None:
     """Calls `notify` for every statement that fails for want of space, whoever deals with the error."""
 
-    @sa.event.listens_for(database.sync_engine, "handle_error")
-    def _(context: sa.engine.ExceptionContext) -> None:
-        if is_disk_full(context.original_exception):
+    def watch(error: BaseException) -> None:
+        if is_disk_full(error):
             notify()
+
+    driver.watchers.setdefault(database.sync_engine, []).append(watch)
+    # For commits.
+    sa.event.listen(database.sync_engine, "handle_error", lambda context: watch(context.original_exception))
 
 
 @asynccontextmanager
@@ -67,7 +80,7 @@ async def open_database(url: str) -> AsyncIterator[Database]:
     except (sa.exc.ArgumentError, ValueError):
         remedy = "Give one such as postgresql://USER:PASSWORD@HOST:5432/cotton."
         raise InputError("COTTON_DATABASE_URL is not a URL", remedy) from None
-    engine = pool(address, 10, overflow=5)
+    engine = pool(address, 15, overflow=0)
     try:
         async with engine.begin() as conn:
             await conn.run_sync(migrate)
@@ -83,21 +96,37 @@ async def snapshot(database: Database) -> AsyncIterator[Connection]:
         yield await conn.execution_options(isolation_level="REPEATABLE READ", postgresql_readonly=True)
 
 
+@asynccontextmanager
+async def reading(database: Database) -> AsyncIterator[Connection]:
+    """For a worker's reads that need not agree with each other.
+
+    It spares a transaction's round trips, and the rollback at which psycopg forgets what it has prepared.
+    """
+    async with database.connect() as conn:
+        yield await conn.execution_options(isolation_level="AUTOCOMMIT")
+
+
 async def execute(conn: Connection, statement: str, /, **values: object) -> int:
     """Runs a statement and returns the number of rows that it changed."""
-    return (await conn.execute(_statement(statement), values)).rowcount
+    return await driver.count(conn, statement, values)
 
 
 async def fetch_all(conn: Connection, statement: str, /, **values: object) -> Sequence[Row]:
-    return (await conn.execute(_statement(statement), values)).all()
+    return await driver.rows(conn, statement, values)
 
 
 async def fetch_one(conn: Connection, statement: str, /, **values: object) -> Row:
-    return (await conn.execute(_statement(statement), values)).one()
+    row = await fetch_optional(conn, statement, **values)
+    if row is None:
+        raise sa.exc.NoResultFound("The statement gave no row.")
+    return row
 
 
 async def fetch_optional(conn: Connection, statement: str, /, **values: object) -> Row | None:
-    return (await conn.execute(_statement(statement), values)).one_or_none()
+    rows = await driver.rows(conn, statement, values)
+    if len(rows) > 1:
+        raise sa.exc.MultipleResultsFound("The statement gave several rows.")
+    return rows[0] if rows else None
 
 
 async def ping(database: Database) -> None:
@@ -108,6 +137,8 @@ async def ping(database: Database) -> None:
 
 async def allocate_ids(conn: Connection, table: str, count: int) -> list[int]:
     """Ascending ids for rows that `copy_rows` is about to insert."""
+    if not count:
+        return []
     row = await fetch_one(
         conn,
         """WITH s AS MATERIALIZED (SELECT CAST(pg_get_serial_sequence(:name, 'id') AS regclass) AS seq)
@@ -122,17 +153,8 @@ async def copy_rows(
     conn: Connection, table: str, columns: Sequence[str], rows: Iterable[Sequence[object]]
 ) -> None:
     """Bulk insert inside the connection's transaction."""
-    driver = cast(psycopg.AsyncConnection[Any], (await conn.get_raw_connection()).driver_connection)
     names = sql.SQL(", ").join(map(sql.Identifier, columns))
     statement = sql.SQL("COPY {} ({}) FROM STDIN").format(sql.Identifier(table), names)
-    try:
-        async with driver.cursor() as cursor, cursor.copy(statement) as copy:
-            for row in rows:
-                await copy.write_row(row)
-    except psycopg.OperationalError as error:
-        # As any other statement would raise it.
-        raise sa.exc.OperationalError(None, None, error) from None
-    except (asyncio.CancelledError, KeyboardInterrupt):
-        # The connection may be left in the middle of the COPY, where it cannot even roll back.
-        await conn.invalidate()
-        raise
+    async with driver.cursor(conn) as cursor, cursor.copy(statement) as copy:
+        for row in rows:
+            await copy.write_row(row)

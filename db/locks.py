@@ -16,8 +16,10 @@ PROJECT_IS_FREE = " AND ".join(
 
 async def lock_project(conn: Connection, project_id: int, *, shared: bool) -> None:
     """Taken before any row lock: exclusive to change many lines, shared to write one line's text."""
-    await _lock(conn, _PROJECTS, project_id, shared=shared)
-    await _lock(conn, _DECISIONS, project_id, shared=shared)
+    function = "pg_advisory_xact_lock_shared" if shared else "pg_advisory_xact_lock"
+    statement = f"""SELECT {function}(kind, CAST(:id AS integer))
+                    FROM unnest(ARRAY[{_PROJECTS}, {_DECISIONS}]) kind"""
+    await execute(conn, statement, id=project_id)
 
 
 async def lock_script(conn: Connection, project_id: int) -> None:
@@ -26,6 +28,16 @@ async def lock_script(conn: Connection, project_id: int) -> None:
 
 async def lock_decisions(conn: Connection, project_id: int) -> None:
     await _lock(conn, _DECISIONS, project_id)
+
+
+async def outwait_decisions(conn: Connection, project_id: int) -> None:
+    """Returns once the decisions that are under way have ended, and holds nothing."""
+    # The caught error frees the lock. So would a rollback, at the cost of the prepared statements.
+    await execute(
+        conn,
+        f"""DO $$ BEGIN PERFORM pg_advisory_xact_lock({_DECISIONS}, {project_id:d}); RAISE EXCEPTION 'done';
+            EXCEPTION WHEN raise_exception THEN NULL; END $$""",
+    )
 
 
 async def lock_comparison(conn: Connection, project_id: int) -> None:
@@ -42,6 +54,5 @@ async def try_upkeep(conn: Connection) -> bool:
     return bool((await fetch_one(conn, f"SELECT pg_try_advisory_xact_lock({_UPKEEP}, 0)"))[0])
 
 
-async def _lock(conn: Connection, kind: int, project_id: int, *, shared: bool = False) -> None:
-    function = "pg_advisory_xact_lock_shared" if shared else "pg_advisory_xact_lock"
-    await execute(conn, f"SELECT {function}({kind}, CAST(:id AS integer))", id=project_id)
+async def _lock(conn: Connection, kind: int, project_id: int) -> None:
+    await execute(conn, f"SELECT pg_advisory_xact_lock({kind}, CAST(:id AS integer))", id=project_id)

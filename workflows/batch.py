@@ -34,9 +34,12 @@ class TranslateBatch(SteeredBatch[BatchResult]):
         return await self._steer(one_object([payload, *more], SHAPE))
 
     async def _cycle(self, input: BatchInput, *, restart: bool) -> BatchResult | None:
-        dispatched = await workflow.execute_activity_method(
-            Dispatcher.dispatch, Dispatch(input.batch_id, restart), **DISPATCH
-        )
+        dispatch = Dispatch(input.batch_id, restart)
+        # A service is waiting. Each cycle then shares a workflow task with the registration or the result.
+        if input.reply and workflow.patched("local-cycles"):
+            dispatched = await workflow.execute_local_activity_method(Dispatcher.dispatch, dispatch, **LOCAL)
+        else:
+            dispatched = await workflow.execute_activity_method(Dispatcher.dispatch, dispatch, **DISPATCH)
         self._show(dispatched)
         if dispatched.done:
             return await workflow.execute_local_activity_method(

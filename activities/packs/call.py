@@ -34,7 +34,9 @@ async def call_for_pack(context: Context, run: Run, batch: Batch) -> Answer | No
     if run.call_id:
         await abandon_lapsed(context.database, context.flights.call_ids)
     return await make_call(
-        context, batch.settings.timing, lambda conn, account: claim(conn, run.id, run.progress, account)
+        context,
+        batch.settings.timing,
+        lambda conn, account: claim(conn, run.id, run.progress, account, batch.id),
     )
 
 

@@ -29,7 +29,7 @@ class Carried(ABC):
     call: Call
 
     @abstractmethod
-    async def take_reply(self, reply: Reply, usd: Decimal) -> None: ...
+    async def take_reply(self, reply: Reply) -> None: ...
 
     @abstractmethod
     async def take_rejection(self) -> None: ...
@@ -42,15 +42,17 @@ class Carried(ABC):
         """Undoes the batch's splits, since the fault lay in no line."""
 
 
+def shares_of(call: Call, usd: Decimal) -> list[Decimal]:
+    return split_cost(usd, [LINE_OVERHEAD + length for length in call.lengths]) if call.lengths else []
+
+
 def carried_by(conn: Connection, batch: Batch, call: Call) -> Carried:
     return (_Questions if call.question_ids else _Runs)(conn, batch, call)
 
 
 class _Runs(Carried):
-    async def take_reply(self, reply: Reply, usd: Decimal) -> None:
+    async def take_reply(self, reply: Reply) -> None:
         conn, call = self.conn, self.call
-        lengths = await calls.source_lengths(conn, call)
-        await calls.share_cost(conn, call, split_cost(usd, [LINE_OVERHEAD + length for length in lengths]))
         if call.prompt_version == CONTROL:
             await self._each(Results.take_control)
             return
@@ -93,7 +95,7 @@ class _Runs(Carried):
 
 
 class _Questions(Carried):
-    async def take_reply(self, reply: Reply, usd: Decimal) -> None:
+    async def take_reply(self, reply: Reply) -> None:
         if self.call.prompt_version == CONTROL:
             await self._each(lambda was, size: after_control(was, size) if was.doubted else was)
             return

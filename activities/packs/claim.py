@@ -53,19 +53,21 @@ class Claim:
     request: Request
 
 
-async def claim(conn: Connection, run_id: int, progress: Progress, fingerprint: str) -> Claim | Answer:
-    """A reserved call for the run's pack, or why there is none now."""
-    locked = await lock_spending(conn, (await runs.get(conn, run_id)).batch_id, fingerprint)
+async def claim(
+    conn: Connection, run_id: int, progress: Progress, fingerprint: str, batch_id: int | None = None
+) -> Claim | Answer:
+    """A reserved call for the run's pack, or why there is none now. `batch_id` saves looking it up."""
+    locked = await lock_spending(conn, batch_id or (await runs.get(conn, run_id)).batch_id, fingerprint)
     if isinstance(locked, Answer):
         return locked
     account, batch = locked
     run = await runs.get(conn, run_id)
-    if run.state != LineState.DRAFT or run.progress != progress or run.call_id:
+    if run.state != LineState.DRAFT or run.progress != progress or run.call_id or run.batch_id != batch.id:
         return LOOK_AGAIN
 
     members = await ready_members(conn, batch, run.pack, progress.step)
-    await runs.touch(conn, run_id)
     if all(member.run_id != run_id for member in members):
+        await runs.touch(conn, run_id)
         moved_on = (await runs.get(conn, run_id)).progress != progress
         return LOOK_AGAIN if moved_on else Answer("wait", seconds=batch.settings.timing.poll)
     if batch.reason is Reason.OUTAGE:
@@ -73,7 +75,11 @@ async def claim(conn: Connection, run_id: int, progress: Progress, fingerprint: 
         members.sort(key=lambda member: member.progress.failures)
     else:
         members.sort(key=lambda member: member.run_id != run_id)
-    return await admit(conn, account, batch, lambda: plan_call(conn, batch, members))
+    admitted = await admit(conn, account, batch, lambda: plan_call(conn, batch, members))
+    # A reservation counts as a sign of life for the runs that it claims.
+    if isinstance(admitted, Answer) or members[0].run_id != run_id:
+        await runs.touch(conn, run_id)
+    return admitted
 
 
 async def lock_spending(conn: Connection, batch_id: int, fingerprint: str) -> tuple[Account, Batch] | Answer:
@@ -104,9 +110,7 @@ async def admit(
         await out_of_budget(conn, batch.id)
         return Answer("interrupted")
     prefix = planned.request.prefix
-    if any(call.prefix == prefix for call in in_flight) and not await accounts.is_warm(
-        conn, fingerprint, prefix
-    ):
+    if any(call.prefix == prefix and not call.warm for call in in_flight):
         return Answer("wait", seconds=batch.settings.timing.poll)
 
     model, settings = planned.request.params["model"], batch.settings

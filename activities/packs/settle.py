@@ -3,14 +3,15 @@
 import logging
 from collections.abc import Container
 from dataclasses import asdict, dataclass, replace
+from decimal import Decimal
 
-from activities.packs.carried import Carried, carried_by
+from activities.packs.carried import Carried, carried_by, shares_of
 from cotton.engine.states import ACTOR, AccountState, Reason
 from cotton.engine.throttle import Throttle, backoff
 from cotton_model.exchange import CONTROL, Failure, Fault, Reply
 from cotton_model.pricing import cost
 from cotton_services.pauses import hold_window, pause_account, pause_batch
-from db.connection import Connection, Database
+from db.connection import Connection, Database, reading
 from db.engine import accounts, batches, calls, runs
 from db.engine.accounts import Account
 from db.engine.batches import Batch
@@ -37,20 +38,29 @@ class _Settling:
         return self.call.created_at >= self.account.state_since
 
     @property
+    def all_well(self) -> bool:
+        """Whether a reply changes nothing in the batch but its money."""
+        batch = self.batch
+        troubled = batch.failures or batch.rejections or batch.rekey or self.call.outcome
+        return batch.may_spend and self.account.state is AccountState.OPEN and not troubled
+
+    @property
     def carried(self) -> Carried:
         return carried_by(self.conn, self.batch, self.call)
 
 
 async def settle(conn: Connection, call_id: int, answer: Reply | Failure) -> Batch:
     """Commits with the caller's transaction; a repeat changes nothing. Returns the batch as it now is."""
-    call = await calls.get(conn, call_id)
-    account = await accounts.get(conn, call.account, lock=True)
-    batch = await batches.get(conn, call.batch_id, lock=True)
+    account = await accounts.lock_payer(conn, call_id)
+    batch = await batches.lock_payer(conn, call_id)
     call = await calls.get(conn, call_id, lock=True)
     settling = _Settling(conn, account, batch, call)
     # A reply that outlived its lease is still worth its results, and makes its cost certain.
     if isinstance(answer, Reply) and call.outcome in (None, UNKNOWN):
-        await _settle_reply(settling, answer)
+        usd = await _settle_reply(settling, answer)
+        if settling.all_well:
+            reserved = batch.reserved_usd - call.reserved_usd
+            return replace(batch, spent_usd=batch.spent_usd + usd, reserved_usd=reserved)
     elif isinstance(answer, Failure) and call.outcome is None:
         await _settle_failure(settling, answer)
     elif isinstance(answer, Failure) and call.outcome == UNKNOWN and not answer.maybe_billed:
@@ -62,22 +72,31 @@ async def settle(conn: Connection, call_id: int, answer: Reply | Failure) -> Bat
     return batch
 
 
-async def _settle_reply(s: _Settling, reply: Reply) -> None:
+async def _settle_reply(s: _Settling, reply: Reply) -> Decimal:
     conn, call, settings = s.conn, s.call, s.batch.settings
     usd = cost(reply.usage, settings.prices[call.model], economy=call.submission_id is not None)
     if usd > call.reserved_usd:
         log.warning("call cost more than was reserved", extra={"call": call.id, "cost_usd": str(usd)})
     await calls.close(
-        conn, call, reply.stop, cost_usd=usd, tokens=asdict(reply.usage), request_id=reply.request_id
+        conn,
+        call,
+        reply.stop,
+        cost_usd=usd,
+        tokens=asdict(reply.usage),
+        request_id=reply.request_id,
+        shares=shares_of(call, usd),
     )
-    await s.carried.take_reply(reply, usd)
+    await s.carried.take_reply(reply)
 
-    await batches.note_reply(conn, s.batch.id)
-    await accounts.mark_warm(conn, call.account, call.prefix)
+    if not s.all_well:
+        await batches.note_reply(conn, s.batch.id)
     if call.submission_id is None:
-        await accounts.set_throttle(conn, call.account, _throttle_after(s, reply))
+        await accounts.set_throttle(conn, call.account, _throttle_after(s, reply), warm=call.prefix)
+    else:
+        await accounts.mark_warm(conn, call.account, call.prefix)
     if s.account.state is AccountState.PROBING and s.is_news:
         await accounts.set_state(conn, call.account, AccountState.OPEN)
+    return usd
 
 
 def _throttle_after(s: _Settling, reply: Reply) -> Throttle:
@@ -147,7 +166,7 @@ async def abandon(database: Database, call_id: int, *, only_if_lapsed: bool = Fa
 
 
 async def abandon_lapsed(database: Database, alive: Container[int] = ()) -> None:
-    async with database.begin() as conn:
+    async with reading(database) as conn:
         call_ids = await calls.lapsed(conn)
     for call_id in call_ids:
         if call_id not in alive:

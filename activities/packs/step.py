@@ -19,10 +19,10 @@ from activities.runtime.grouping import Grouped
 from cotton.engine.states import LineState, Step
 from cotton.payloads import Answer, Turn
 from cotton_services.task_queues import model_queue
-from db.connection import UNREACHABLE, Connection
+from db.connection import UNREACHABLE, Connection, reading
 from db.engine import batches, packs, runs
 from db.engine.batches import Batch
-from db.engine.runs import StoredTurn
+from db.engine.runs import Run, StoredTurn
 
 log = logging.getLogger(__name__)
 
@@ -33,7 +33,7 @@ IsStored = Callable[[StoredTurn], bool]
 class PackStep(Activities):
     @cached_property
     def _stored_turn(self) -> Grouped[Turn, StoredTurn]:
-        return Grouped(self.context.database, _stored_turns)
+        return Grouped(self.context.database, _stored_turns, writes=False)
 
     async def answer(self, turn: Turn, is_stored: IsStored) -> Answer:
         answer = await self._answer(turn, is_stored)
@@ -41,30 +41,41 @@ class PackStep(Activities):
 
     async def _answer(self, turn: Turn, is_stored: IsStored) -> Answer:
         try:
-            stored = await self._stored_turn(turn)
+            stored = await self._look(turn)
             if answer := _stored(stored, is_stored):
                 return answer
-            async with self.context.database.begin() as conn:
+            async with reading(self.context.database) as conn:
                 batch = await batches.get(conn, stored.run.batch_id)
-                if answer := await self._without_call(conn, stored, batch):
+                if not batch.settings.pseudo and (answer := await self._without_call(conn, stored, batch)):
                     return answer
+            if batch.settings.pseudo:
+                return await self._pseudo(stored.run, batch)
             call = self.context.flights.run(call_for_pack(self.context, stored.run, batch))
             if answer := await beating(call, batch.settings.timing.lease / 4):
                 return answer
-            return _stored(await self._stored_turn(turn), is_stored) or LOOK_AGAIN
+            return _stored(await self._look(turn), is_stored) or LOOK_AGAIN
         except UNREACHABLE:
             # Postgres being away is no fault of the line's, so it uses no retry.
             log.warning("Postgres is unreachable", extra={"run": turn.run_id})
             return Answer("wait", seconds=DATABASE_RETRY_SECONDS)
 
-    async def _without_call(self, conn: Connection, stored: StoredTurn, batch: Batch) -> Answer | None:
-        timing = batch.settings.timing
-        if batch.settings.pseudo:
+    async def _look(self, turn: Turn) -> StoredTurn:
+        if activity.info().is_local:
+            return await self._stored_turn(turn)
+        # A whole pack waits for this line, so it does not wait for company.
+        async with reading(self.context.database) as conn:
+            return (await _stored_turns(conn, [turn], wait=True))[turn]
+
+    async def _pseudo(self, run: Run, batch: Batch) -> Answer:
+        async with self.context.database.begin() as conn:
             results = Results(batch.settings, 1)
-            for member in await packs.lock_members(conn, [stored.run.id]):
+            for member in await packs.lock_members(conn, [run.id]):
                 results.take_pseudo(member)
             await results.write(conn, batch, None)
-            return Answer("done")
+        return Answer("done")
+
+    async def _without_call(self, conn: Connection, stored: StoredTurn, batch: Batch) -> Answer | None:
+        timing = batch.settings.timing
         if batch.settings.economy:
             return Answer("interrupted")
         if stored.claimed or stored.run.gathering or stored.run.call_id in self.context.flights.call_ids:

@@ -9,12 +9,14 @@ MOST_SLOWED = 40
 # And so many times if each of its lines has a workflow, since the last to end wakes it.
 ONLY_WAITING = 20
 _FORGET_SECONDS = 15
+_LEASES_SECONDS = 0.5
 
 
 class Cycles:
     def __init__(self) -> None:
         self._small: dict[int, float] = {}
         self._counted: dict[int, float] = {}
+        self._leases_at = 0.0
 
     def crowd(self, batch_id: int, *, running: bool) -> int:
         """How many small batches share the cycles of one. The end of its lines wakes each of them anyway."""
@@ -25,6 +27,14 @@ class Cycles:
             return 1
         self._small[batch_id] = now
         return min(len(self._small), MOST_SLOWED)
+
+    def leases_are_due(self) -> bool:
+        """Whether to look for lapsed leases. One look serves every batch."""
+        now = time.monotonic()
+        if now < self._leases_at:
+            return False
+        self._leases_at = now + _LEASES_SECONDS
+        return True
 
     def count_is_due(self, batch_id: int) -> bool:
         """Whether to count the batch's open lines in this cycle."""

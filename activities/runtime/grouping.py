@@ -4,9 +4,10 @@ import asyncio
 import time
 from collections.abc import Hashable, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Generic, Protocol, TypeVar
 
-from db.connection import Connection, Database
+from db.connection import Connection, Database, reading
 
 Q = TypeVar("Q", bound=Hashable)
 A = TypeVar("A")
@@ -28,8 +29,9 @@ class Work(Protocol[Q, A_co]):
 class Grouped(Generic[Q, A]):
     """A question that its group leaves out or fails on is asked alone, so no line holds up another."""
 
-    def __init__(self, database: Database, work: Work[Q, A]) -> None:
-        self._database, self._work = database, work
+    def __init__(self, database: Database, work: Work[Q, A], *, writes: bool = True) -> None:
+        self._connect = database.begin if writes else partial(reading, database)
+        self._work = work
         self._waiting: list[tuple[Q, asyncio.Future[Mapping[Q, A]]]] = []
         self._task: asyncio.Task[None] | None = None
         self._busy_until = 0.0
@@ -62,5 +64,5 @@ class Grouped(Generic[Q, A]):
                     answered.set_result(answers)
 
     async def _ask(self, questions: Sequence[Q], *, wait: bool) -> Mapping[Q, A]:
-        async with self._database.begin() as conn:
+        async with self._connect() as conn:
             return await self._work(conn, questions, wait=wait)

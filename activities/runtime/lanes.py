@@ -17,6 +17,8 @@ AT_ONCE = 8
 LOOK_SECONDS = 0.1
 # A request that was called and has not come by then was terminated, or has gone to another worker.
 CALL_SECONDS = 15
+# A burst is still arriving if a request has joined it so lately. Its work waits for that, but only so long.
+ARRIVING_SECONDS, TAKE_IN_SECONDS = 0.3, 5
 
 
 @dataclass
@@ -28,6 +30,14 @@ class _Lane:
     # Registrations exclude each other anyway, and here they wait without a connection.
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
     caller: asyncio.Task[None] | None = None
+    opened_at: float = field(default_factory=time.monotonic)
+    joined_at: float = 0
+
+    def is_taking_in(self) -> bool:
+        """Another project's request may stand behind the rest of the burst, in Temporal's own queue."""
+        now = time.monotonic()
+        arriving = len(self.waiting) > AT_ONCE and now - self.joined_at < ARRIVING_SECONDS
+        return arriving and now - self.opened_at < TAKE_IN_SECONDS
 
     def in_hand(self) -> int:
         since = time.monotonic() - CALL_SECONDS
@@ -45,7 +55,7 @@ class Lanes:
         """Registers the request if it is its turn. Otherwise it gets a place in the queue, or keeps one."""
         lane = self._lanes.setdefault(project, _Lane())
         if lane.called.pop(request, None) is None and (lane.entered or lane.caller):
-            lane.waiting[request] = None
+            lane.waiting[request], lane.joined_at = None, time.monotonic()
             lane.caller = lane.caller or asyncio.create_task(self._call_all(project, lane))
             return None
         lane.entered += 1
@@ -60,7 +70,7 @@ class Lanes:
         try:
             while lane.waiting or lane.in_hand():
                 room = AT_ONCE - lane.in_hand()
-                if lane.waiting and room > 0:
+                if lane.waiting and room > 0 and not lane.is_taking_in():
                     room -= await self._busy(project)
                     due = list(lane.waiting)[: max(room, 0)]
                     for request in due:

@@ -8,11 +8,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
-from cotton.engine.settings import BatchSettings
+from cotton.engine.settings import BatchSettings, Timing
 from cotton.engine.states import LineState, Reason, Step
 
 # Workflows that only have results to collect, at one time.
 MAX_FINISHING = 100
+# Started in one cycle. All at once they would keep step, and Temporal and the worker would take turns idling.
+WAVE = 35
 # With this many waiting to finish, more calls would only lengthen the queue.
 MAX_READY = 400
 # That is for up to so many calls in flight.
@@ -20,6 +22,8 @@ READY_SLOTS = 32
 URGENT_LINES = 100
 # After a cycle that started so many workflows, a full rest would leave the worker idle.
 BUSY_STARTS = 10
+# A cycle reads the whole window, so a wide one gets fewer.
+ROWS_A_SECOND = 6_000
 # A rough worst case for a pack's calls, used only to pace a batch near the end of its budget.
 PACK_INPUT_TOKENS, PACK_OUTPUT_TOKENS = 16_000, 8_000
 
@@ -74,7 +78,7 @@ def finishers(window: Sequence[OpenRun], *, everyone: bool = False) -> list[int]
     """Runs that need no call."""
     ready = [run for run in window if (run.ready or everyone) and not run.parked]
     room = MAX_FINISHING - sum(run.advancing for run in ready)
-    return [run.id for run in ready if not run.started][: max(0, room)]
+    return [run.id for run in ready if not run.started][: max(0, min(room, WAVE))]
 
 
 def leaders(window: Sequence[OpenRun]) -> list[int]:
@@ -104,6 +108,13 @@ def to_start(
         return finishers(window, everyone=may_spend)
     calling = may_spend and worker_up and not settings.economy
     return (leaders(window) if calling else []) + finishers(window)
+
+
+def busy_pause(window: Sequence[OpenRun], started: int, timing: Timing) -> float | None:
+    """The seconds to the next cycle of a batch whose lines are on the move, or else None."""
+    if not (started or any(run.ready and not run.parked for run in window)):
+        return None
+    return min(max(len(window) / ROWS_A_SECOND, timing.poll / 20), timing.poll / 2)
 
 
 def seconds_to_rest(

@@ -10,6 +10,10 @@ from cotton.engine.throttle import Throttle
 from db.connection import Connection, as_json, execute, fetch_one
 
 _THROTTLE = TypeAdapter(Throttle)
+IS_WARM = """EXISTS (SELECT FROM prefixes p WHERE p.account = :account AND p.prefix = {}
+                                              AND p.used_at > now() - interval '270 seconds')"""
+_MARK_WARM = """INSERT INTO prefixes (account, prefix) VALUES (:account, :prefix)
+                ON CONFLICT (account, prefix) DO UPDATE SET used_at = now()"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,14 +35,22 @@ async def ensure(conn: Connection, fingerprint: str) -> None:
 
 async def get(conn: Connection, fingerprint: str, *, lock: bool = False) -> Account:
     """The lock comes before any batch's, and puts all of the account's reservations in one order."""
+    return await _find(conn, ":key", fingerprint, lock=lock)
+
+
+async def lock_payer(conn: Connection, call_id: int) -> Account:
+    return await _find(conn, "(SELECT account FROM calls WHERE id = :key)", call_id, lock=True)
+
+
+async def _find(conn: Connection, fingerprint: str, key: object, *, lock: bool) -> Account:
     row = await fetch_one(
         conn,
         f"""SELECT a.*, clock_timestamp() AS now
-            FROM (SELECT * FROM accounts WHERE fingerprint = :account {"FOR NO KEY UPDATE" * lock}) a""",
-        account=fingerprint,
+            FROM (SELECT * FROM accounts WHERE fingerprint = {fingerprint} {"FOR NO KEY UPDATE" * lock}) a""",
+        key=key,
     )
     return Account(
-        fingerprint,
+        row.fingerprint,
         AccountState(row.state),
         row.reason and Reason(row.reason),
         row.error,
@@ -67,35 +79,28 @@ async def set_state(
     )
 
 
-async def set_throttle(conn: Connection, fingerprint: str, throttle: Throttle) -> None:
+async def set_throttle(
+    conn: Connection, fingerprint: str, throttle: Throttle, *, warm: str | None = None
+) -> None:
+    """It also marks the prefix `warm`, since every reply does both under the account's lock."""
     await execute(
         conn,
-        """UPDATE accounts SET concurrency = :concurrency, refusals = :refusals, not_before = :not_before,
-                  requests_at = :requests_at, tokens_at = :tokens_at, urgent_until = :urgent_until,
-                  wary = :wary, allowances = CAST(:allowances AS jsonb)
-           WHERE fingerprint = :account""",
+        f"""{"" if warm is None else f"WITH marked AS ({_MARK_WARM})"}
+            UPDATE accounts SET concurrency = :concurrency, refusals = :refusals, not_before = :not_before,
+                   requests_at = :requests_at, tokens_at = :tokens_at, urgent_until = :urgent_until,
+                   wary = :wary, allowances = CAST(:allowances AS jsonb)
+            WHERE fingerprint = :account""",
         account=fingerprint,
+        prefix=warm,
         **asdict(throttle) | {"allowances": as_json(throttle.allowances)},
     )
 
 
 async def is_warm(conn: Connection, fingerprint: str, prefix: str) -> bool:
     """Whether the provider should still have the prefix in its five-minute cache."""
-    row = await fetch_one(
-        conn,
-        """SELECT EXISTS (SELECT FROM prefixes WHERE account = :account AND prefix = :prefix
-                                                 AND used_at > now() - interval '270 seconds') AS warm""",
-        account=fingerprint,
-        prefix=prefix,
-    )
-    return bool(row.warm)
+    statement = f"SELECT {IS_WARM.format(':prefix')}"
+    return bool((await fetch_one(conn, statement, account=fingerprint, prefix=prefix))[0])
 
 
 async def mark_warm(conn: Connection, fingerprint: str, prefix: str) -> None:
-    await execute(
-        conn,
-        """INSERT INTO prefixes (account, prefix) VALUES (:account, :prefix)
-           ON CONFLICT (account, prefix) DO UPDATE SET used_at = now()""",
-        account=fingerprint,
-        prefix=prefix,
-    )
+    await execute(conn, _MARK_WARM, account=fingerprint, prefix=prefix)

@@ -96,6 +96,11 @@ async def get(conn: Connection, batch_id: int, *, lock: bool = False) -> Batch:
     return _parse([await fetch_one(conn, f"{_SELECT} WHERE b.id = :id {_LOCK * lock}", id=batch_id)])[0]
 
 
+async def lock_payer(conn: Connection, call_id: int) -> Batch:
+    statement = f"{_SELECT} WHERE b.id = (SELECT batch_id FROM calls WHERE id = :call) {_LOCK}"
+    return _parse([await fetch_one(conn, statement, call=call_id)])[0]
+
+
 async def by_id(conn: Connection, batch_ids: Iterable[int]) -> dict[int, Batch]:
     rows = await fetch_all(conn, f"{_SELECT} WHERE b.id = ANY (:ids)", ids=list(batch_ids))
     return {batch.id: batch for batch in _parse(rows)}

@@ -7,6 +7,7 @@ from decimal import Decimal
 
 from cotton.engine.states import Step
 from db.connection import Connection, execute, fetch_all, fetch_one
+from db.engine.accounts import IS_WARM
 from db.engine.workers import SILENCE
 
 # The outcome of a call that may have been billed. Its reservation stays, as uncertain spending.
@@ -31,6 +32,8 @@ class Call:
     prompt_version: str = ""
     # An inquiry's call has these in place of runs.
     question_ids: list[int] = field(default_factory=list)
+    # Of the runs' sources, in bytes.
+    lengths: list[int] = field(default_factory=list)
 
     @property
     def carried_ids(self) -> list[int]:
@@ -41,12 +44,14 @@ class Call:
 class InFlight:
     batch_id: int
     prefix: str
+    # Whether the provider had, or by now has, the prefix in its cache.
+    warm: bool = False
 
 
 async def in_flight(conn: Connection, account: str) -> list[InFlight]:
     """The account's direct calls. Submissions have limits of their own."""
-    statement = """SELECT batch_id, prefix FROM calls
-                   WHERE account = :account AND outcome IS NULL AND lease_until IS NOT NULL"""
+    statement = f"""SELECT batch_id, prefix, {IS_WARM.format("c.prefix")} FROM calls c
+                    WHERE account = :account AND outcome IS NULL AND lease_until IS NOT NULL"""
     return [InFlight(*row) for row in await fetch_all(conn, statement, account=account)]
 
 
@@ -102,7 +107,9 @@ async def get(conn: Connection, call_id: int, *, lock: bool = False) -> Call:
         f"""SELECT id, batch_id, account, submission_id, step, model, prompt_version, prefix, reserved_usd,
                    outcome, created_at, question_ids,
                    array(SELECT run_id FROM shares WHERE call_id = :id ORDER BY position) AS run_ids,
-                   array(SELECT turn FROM shares WHERE call_id = :id ORDER BY position) AS turns
+                   array(SELECT turn FROM shares WHERE call_id = :id ORDER BY position) AS turns,
+                   array(SELECT (SELECT octet_length(source) FROM runs WHERE id = run_id)
+                         FROM shares WHERE call_id = :id ORDER BY position) AS lengths
             FROM calls WHERE id = :id {"FOR NO KEY UPDATE" * lock}""",
         id=call_id,
     )
@@ -143,15 +150,23 @@ async def close(
     tokens: Mapping[str, int] | None = None,
     request_id: str | None = None,
     error: str | None = None,
+    shares: Sequence[Decimal] = (),
 ) -> None:
-    """Turns a reservation into spending, uncertain spending or nothing, and frees the call's runs."""
+    """Turns a reservation into spending, uncertain spending or nothing, and frees the call's runs.
+
+    `shares` has each run's part of the cost.
+    """
     kinds = ("input", "output", "cache_write_5m", "cache_write_1h", "cache_read", "thinking")
     await execute(
         conn,
         """WITH budget AS (UPDATE batches SET reserved_usd = reserved_usd - :released,
                                   uncertain_usd = uncertain_usd + :doubted, spent_usd = spent_usd + :cost
                            WHERE id = :batch),
-           freed AS (UPDATE runs SET call_id = NULL WHERE call_id = :id)
+           s (run_id, usd) AS (SELECT * FROM unnest(CAST(:runs AS bigint[]), CAST(:shares AS numeric[]))),
+           shared AS (UPDATE shares SET cost_usd = s.usd FROM s
+                      WHERE call_id = :id AND shares.run_id = s.run_id AND s.usd IS NOT NULL),
+           freed AS (UPDATE runs SET call_id = nullif(call_id, :id), cost_usd = cost_usd + coalesce(s.usd, 0)
+                     FROM s WHERE id = ANY (:runs) AND id = s.run_id AND (call_id = :id OR s.usd IS NOT NULL))
            UPDATE calls SET outcome = :outcome, cost_usd = :cost, request_id = :request_id, error = :error,
                   input_tokens = :input, output_tokens = :output, cache_write_5m_tokens = :cache_write_5m,
                   cache_write_1h_tokens = :cache_write_1h, cache_read_tokens = :cache_read,
@@ -159,6 +174,8 @@ async def close(
            WHERE id = :id""",
         id=call.id,
         batch=call.batch_id,
+        runs=call.run_ids,
+        shares=list(shares),
         released=call.reserved_usd * (call.outcome is None),
         doubted=call.reserved_usd * ((outcome == UNKNOWN) - (call.outcome == UNKNOWN)),
         cost=cost_usd,
@@ -170,6 +187,7 @@ async def close(
 
 
 async def share_cost(conn: Connection, call: Call, shares: Sequence[Decimal]) -> None:
+    """For programs that import it. `close` takes the shares."""
     await execute(
         conn,
         """WITH s (run_id, usd) AS (
@@ -184,6 +202,5 @@ async def share_cost(conn: Connection, call: Call, shares: Sequence[Decimal]) ->
 
 
 async def source_lengths(conn: Connection, call: Call) -> list[int]:
-    statement = """SELECT octet_length(r.source) AS length FROM shares s JOIN runs r ON r.id = s.run_id
-                   WHERE s.call_id = :id ORDER BY s.position"""
-    return [row.length for row in await fetch_all(conn, statement, id=call.id)]
+    """For programs that import it."""
+    return (await get(conn, call.id)).lengths

@@ -111,17 +111,21 @@ async def forget_locale(conn: Connection, project_id: int, locale: str) -> None:
 
 async def forget(conn: Connection, line_ids: Sequence[int], checked: Sequence[tuple[int, str]]) -> None:
     """Every finding of the lines, and those of the pairs of line and check."""
-    await execute(conn, "DELETE FROM findings_across WHERE line_id = ANY (:ids)", ids=list(line_ids))
     await execute(
         conn,
-        """DELETE FROM findings_across WHERE (line_id, check_id) IN (
-               SELECT * FROM unnest(CAST(:ids AS bigint[]), CAST(:checks AS text[])))""",
+        """DELETE FROM findings_across
+           WHERE line_id = ANY (CAST(:lines AS bigint[]) || CAST(:ids AS bigint[]))
+             AND (line_id = ANY (CAST(:lines AS bigint[])) OR (line_id, check_id) IN (
+                  SELECT * FROM unnest(CAST(:ids AS bigint[]), CAST(:checks AS text[]))))""",
+        lines=list(line_ids),
         ids=[line_id for line_id, _ in checked],
         checks=[check for _, check in checked],
     )
 
 
 async def add(conn: Connection, found: Sequence[tuple[Row, Finding]]) -> None:
+    if not found:
+        return
     rows = [
         {"id": line.id, "digest": line.digest, "waiver": key_of(finding), "finding": finding}
         for line, finding in found

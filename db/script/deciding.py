@@ -7,7 +7,7 @@ from psycopg.errors import DeadlockDetected, LockNotAvailable
 from sqlalchemy.exc import OperationalError
 
 from db.connection import Connection, Row, execute, fetch_all, fetch_one
-from db.locks import lock_decisions
+from db.locks import lock_decisions, outwait_decisions
 
 _OPEN_RUNS = "runs WHERE line_id = ANY (:ids) AND closed_at IS NULL"
 # In the order in which workers lock them.
@@ -43,12 +43,9 @@ async def try_holding(conn: Connection, project_id: int, line_ids: Sequence[int]
 
 
 async def last_decision(conn: Connection, project_id: int) -> int:
-    """An id that every later decision in the project exceeds."""
-    async with conn.begin_nested() as moment:
-        await lock_decisions(conn, project_id)
-        row = await fetch_one(conn, "SELECT coalesce(max(id), 0) FROM decisions")
-        # This frees the lock.
-        await moment.rollback()
+    """An id that is exceeded by every decision in the project that later reads may miss."""
+    row = await fetch_one(conn, "SELECT coalesce(max(id), 0) FROM decisions")
+    await outwait_decisions(conn, project_id)
     return int(row[0])
 
 

@@ -36,8 +36,11 @@ async def names(conn: Connection) -> list[str]:
 
 
 async def ensure(conn: Connection, name: str) -> int:
+    statement = "SELECT id FROM projects WHERE name = :name"
+    if found := await fetch_optional(conn, statement, name=name):
+        return int(found.id)
     await execute(conn, "INSERT INTO projects (name) VALUES (:name) ON CONFLICT DO NOTHING", name=name)
-    return int((await fetch_one(conn, "SELECT id FROM projects WHERE name = :name", name=name)).id)
+    return int((await fetch_one(conn, statement, name=name)).id)
 
 
 async def save_settings(conn: Connection, project_id: int, settings: BatchSettings) -> None:

@@ -81,7 +81,8 @@ async def save(
     changed = [segment for segment in segments if segment.id and segment.changed]
     # Two segments may swap keys, so those that move leave the unique index first.
     leaving = [segment.id for segment in (*removed, *(one for one in changed if one.moved))]
-    await execute(conn, "UPDATE segments SET removed_at = now() WHERE id = ANY(:ids)", ids=leaving)
+    if leaving:
+        await execute(conn, "UPDATE segments SET removed_at = now() WHERE id = ANY(:ids)", ids=leaving)
     if changed:
         async with staged(conn, "segments", _COLUMNS, map(row, changed)):
             update = f"UPDATE segments s SET {assignments(_COLUMNS[1:])}, removed_at = NULL"

@@ -1,0 +1,70 @@
+"""Running statements on psycopg itself, inside SQLAlchemy's connections and transactions.
+
+SQLAlchemy's own execution takes twice the CPU, and statements are most of a worker's work. Rows and errors
+are still SQLAlchemy's.
+"""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from contextlib import asynccontextmanager, suppress
+from functools import lru_cache
+from typing import Any, cast
+from weakref import WeakKeyDictionary
+
+import psycopg
+import sqlalchemy as sa
+from psycopg.rows import RowMaker, no_result
+from sqlalchemy.engine.default import DefaultDialect
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+Row = sa.Row[*tuple[Any, ...]]
+# By engine, those who want to hear of every error, whoever deals with it.
+watchers: WeakKeyDictionary[sa.Engine, list[Callable[[BaseException], None]]] = WeakKeyDictionary()
+
+_DIALECT = DefaultDialect(paramstyle="pyformat")
+_row_maker = lru_cache(maxsize=1024)(sa.result_tuple)
+
+
+@lru_cache(maxsize=1024)
+def _for_driver(statement: str) -> bytes:
+    return str(sa.text(statement).compile(dialect=_DIALECT)).encode()
+
+
+def _rows(cursor: psycopg.AsyncCursor[Any]) -> RowMaker[Row]:
+    if (result := cursor.pgresult) is None:
+        return no_result
+    names = tuple((result.fname(index) or b"").decode() for index in range(result.nfields))
+    return cast(RowMaker[Row], _row_maker(names))
+
+
+@asynccontextmanager
+async def cursor(conn: AsyncConnection) -> AsyncIterator[psycopg.AsyncCursor[Row]]:
+    if not conn.in_transaction():
+        await conn.begin()
+    driver = cast(psycopg.AsyncConnection[Any], (await conn.get_raw_connection()).driver_connection)
+    try:
+        yield driver.cursor(row_factory=_rows)
+    except psycopg.Error as error:
+        for watcher in watchers.get(conn.sync_engine, ()):
+            watcher(error)
+        if driver.closed:
+            # Finding that out itself, SQLAlchemy replaces all of the pool's connections.
+            with suppress(sa.exc.DBAPIError):
+                await conn.exec_driver_sql("SELECT")
+        raise sa.exc.DBAPIError.instance(
+            None, None, error, psycopg.Error, connection_invalidated=driver.closed
+        ) from error
+    except (asyncio.CancelledError, KeyboardInterrupt):
+        # The connection may be left in the middle of a COPY, where it cannot even roll back.
+        await conn.invalidate()
+        raise
+
+
+async def count(conn: AsyncConnection, statement: str, values: Mapping[str, object]) -> int:
+    async with cursor(conn) as one:
+        return (await one.execute(_for_driver(statement), values)).rowcount
+
+
+async def rows(conn: AsyncConnection, statement: str, values: Mapping[str, object]) -> Sequence[Row]:
+    async with cursor(conn) as one:
+        return await (await one.execute(_for_driver(statement), values)).fetchall()
