@@ -10,12 +10,18 @@ from dataclasses import dataclass
 from cotton.delivery.sampling import Outcome, Population, SampleFigures, Tries, figures_of, outcome_of
 from db.connection import Connection, execute, fetch_all, fetch_one, fetch_optional
 
-_OF_LOCALE = """l.project_id = :project AND l.locale = :locale
-                AND NOT EXISTS (SELECT FROM segments WHERE id = l.segment_id AND removed_at IS NOT NULL)"""
+_IN_LOCALE = "l.project_id = :project AND l.locale = :locale"
+_OF_LOCALE = f"""{_IN_LOCALE}
+                 AND NOT EXISTS (SELECT FROM segments WHERE id = l.segment_id AND removed_at IS NOT NULL)"""
+_MACHINE = "l.state = 'translated' AND l.origin = 'machine'"
 # Text that ships on the machine's word alone. Flagged lines ship too, so they belong here.
-_UNREVIEWED = "l.state = 'translated' AND l.origin = 'machine' AND l.reason IS DISTINCT FROM 'skipped'"
+_UNREVIEWED = f"{_MACHINE} AND l.reason IS DISTINCT FROM 'skipped'"
 _FRESH = "(l.made_from <> l.inputs) IS NOT TRUE"
 _DIGEST = "CAST(md5(l.text) AS uuid)"
+# Appending nothing unpacks the array once, instead of for each line. The ids ascend.
+_LINE_IDS, _DIGESTS = (
+    f"(SELECT {name} || '{{}}' FROM samples WHERE id = :sample)" for name in ("line_ids", "digests")
+)
 # Joins each line to its place among those that the sample was drawn from, and to any later run.
 _WITH_MEMBERS = """lines l LEFT JOIN (SELECT m.* FROM samples, unnest(line_ids, digests) m (line_id, digest)
                                       WHERE id = :sample) m ON m.line_id = l.id
@@ -62,23 +68,55 @@ async def latest(conn: Connection, project_id: int, locale: str) -> Sample | Non
     lines = await drawn(conn, sample_id)
     # A line that was sent back as faulty is counted as that already, whatever its next text is.
     faulty = [line.line_id for line in lines if line.outcome in (Outcome.MAJOR, Outcome.UNMARKED)]
-    counts = await fetch_one(
-        conn,
-        f"""SELECT (SELECT cardinality(line_ids) FROM samples WHERE id = :sample),
-                   count(*) FILTER (WHERE {_UNREVIEWED} AND NOT {_COVERED}
-                                    AND l.id <> ALL (CAST(:faulty AS bigint[]))),
-                   count(*) FILTER (WHERE {_UNREVIEWED} OR m.line_id IS NOT NULL),
-                   count(*) FILTER (WHERE {_UNREVIEWED} AND NOT {_FRESH})
-            FROM {_WITH_MEMBERS} WHERE {_OF_LOCALE}""",
-        sample=sample_id,
-        project=project_id,
-        locale=locale,
-        faulty=faulty,
-    )
+    population = await _population(conn, project_id, locale, sample_id, faulty)
     statement = "SELECT grown_from, set_aside FROM samples WHERE id = :sample"
     tries = Tries(*await fetch_one(conn, statement, sample=sample_id))
     outcomes = [line.outcome for line in lines]
-    return Sample(sample_id, figures_of(outcomes, Population(*counts), tries), lines, tries)
+    return Sample(sample_id, figures_of(outcomes, population, tries), lines, tries)
+
+
+async def _population(
+    conn: Connection, project_id: int, locale: str, sample_id: int, faulty: Sequence[int]
+) -> Population:
+    """From the stored counts, and the few lines of which those say too little."""
+    row = await fetch_one(
+        conn,
+        f"""WITH removed AS MATERIALIZED (
+                SELECT l.* FROM files f JOIN segments s ON s.file_id = f.id,
+                     LATERAL (SELECT * FROM lines WHERE segment_id = s.id AND locale = :locale OFFSET 0) l
+                WHERE f.project_id = :project AND s.removed_at IS NOT NULL AND l.project_id = :project),
+            machine (lines, stale) AS (
+                SELECT lines, stale FROM line_counts l WHERE {_IN_LOCALE} AND {_MACHINE}
+                UNION ALL
+                SELECT -1, -CAST(NOT {_FRESH} AS int) FROM (
+                    SELECT id, state, origin, made_from, inputs FROM removed UNION
+                    SELECT id, state, origin, made_from, inputs FROM lines l
+                    WHERE {_IN_LOCALE} AND reason = 'skipped') l WHERE {_MACHINE}),
+            changed AS (
+                SELECT l.id, l.live, ({_UNREVIEWED}) IS TRUE AS unreviewed,
+                       ({_DIGESTS}[place] = {_DIGEST} AND {_FRESH} AND NOT l.redone) IS TRUE AS covered
+                FROM (SELECT line_id FROM sample_changes l WHERE {_IN_LOCALE} UNION SELECT id FROM removed) c
+                     CROSS JOIN width_bucket(c.line_id, {_LINE_IDS}) place
+                     LEFT JOIN LATERAL (
+                         SELECT l.*, {_OF_LOCALE} AS live,
+                                EXISTS (SELECT FROM runs WHERE line_id = l.id AND NOT proposal
+                                        AND id > (SELECT after_run FROM samples WHERE id = :sample)) AS redone
+                         FROM lines l WHERE id = c.line_id OFFSET 0) l ON true
+                WHERE {_LINE_IDS}[place] = c.line_id)
+            SELECT (SELECT cardinality(line_ids) FROM samples WHERE id = :sample) AS members,
+                   (SELECT CAST(coalesce(sum(lines), 0) AS bigint) FROM machine) AS unreviewed,
+                   (SELECT CAST(coalesce(sum(stale), 0) AS bigint) FROM machine) AS stale,
+                   count(*) AS changed, count(*) FILTER (WHERE live AND NOT unreviewed) AS others,
+                   count(*) FILTER (WHERE live AND unreviewed
+                                    AND (covered OR id = ANY (CAST(:faulty AS bigint[])))) AS accounted
+            FROM changed""",
+        sample=sample_id,
+        project=project_id,
+        locale=locale,
+        faulty=list(faulty),
+    )
+    uncovered = row.unreviewed - (row.members - row.changed) - row.accounted
+    return Population(row.members, uncovered, row.unreviewed + row.others, row.stale)
 
 
 async def figures_by_locale(conn: Connection, project_id: int) -> dict[str, SampleFigures]:
@@ -135,6 +173,9 @@ async def create(conn: Connection, project_id: int, locale: str, *, actor: str, 
         actor=actor,
         set_aside=set_aside,
     )
+    if row:
+        statement = f"DELETE FROM sample_changes l WHERE {_IN_LOCALE}"
+        await execute(conn, statement, project=project_id, locale=locale)
     return row.id if row else None
 
 

@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import JSONB
 
 from db.tables.base import Moment, Money, flag, metadata, partial_index, required
-from db.tables.script import segments
+from db.tables.script import lines, segments
 
 
 def _counts(name: str, keys: dict[str, Any], figures: dict[str, Any]) -> sa.Table:
@@ -52,5 +52,6 @@ COUNTS = (
     _counts("spending_counts", {"batch_id": sa.BigInteger, "hour": Moment}, {"cost_usd": Money}),
 )
 
+lines.append_constraint(partial_index("lines_skipped", "project_id", "locale", where="reason = 'skipped'"))
 segments.append_constraint(partial_index("segments_removed", "file_id", where="removed_at IS NOT NULL"))
 segments.append_constraint(partial_index("segments_to_rerecord", "file_id", where="locked_text <> text"))

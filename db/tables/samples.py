@@ -36,3 +36,14 @@ sample_lines = sa.Table(
     required("after_decision", sa.BigInteger),
     sa.PrimaryKeyConstraint("sample_id", "line_id"),
 )
+
+# A trigger adds each of the machine's translated lines that is written after its locale's latest draw. All
+# the other lines that the sample was drawn from are as they were, and need not be read.
+sample_changes = sa.Table(
+    "sample_changes",
+    metadata,
+    required("project_id", sa.BigInteger),
+    required("locale", sa.Text),
+    required("line_id", sa.BigInteger),
+    sa.PrimaryKeyConstraint("project_id", "locale", "line_id"),
+)

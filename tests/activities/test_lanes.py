@@ -64,6 +64,19 @@ async def test_a_request_that_never_comes_holds_up_no_other(burst, monkeypatch):
     await eventually_async(lambda: len(burst.called) == 20)
 
 
+async def test_nobody_is_called_while_the_burst_is_arriving_but_that_wait_has_an_end(burst, monkeypatch):
+    monkeypatch.setattr(lanes, "ARRIVING_SECONDS", 3600)
+    monkeypatch.setattr(lanes, "TAKE_IN_SECONDS", 3600)
+    burst.busy = 0
+    pair = asyncio.gather(burst.ask("pair", "one"), burst.ask("pair", "two"))
+    assert await pair == ["one", None]
+    await eventually_async(lambda: burst.called)
+    assert burst.called == ["two"]
+
+    monkeypatch.setattr(lanes, "TAKE_IN_SECONDS", 0)
+    await eventually_async(lambda: "0" in burst.called)
+
+
 def test_small_batches_share_their_cycles():
     cycles = Cycles()
 

@@ -120,7 +120,7 @@ async def test_fresh_histories_replay(engine, standin):
         "line-follow": client.get_workflow_handle(follower[0]),
         "batch-continue": client.get_workflow_handle(first.id, run_id=first.result_run_id),
         "batch-continued": engine.workflow(batch),
-        "batch-service-pause-resume": service,
+        "batch-service-local-cycles": service,
         "sweep": sweep,
     }
     for name, handle in handles.items():

@@ -2,9 +2,9 @@
 
 import pytest
 
-from cotton.engine.settings import BatchSettings
+from cotton.engine.settings import BatchSettings, Timing
 from cotton.engine.states import LineState, Reason, Step
-from cotton.engine.window import OpenRun, seconds_to_rest, to_start
+from cotton.engine.window import MAX_FINISHING, WAVE, OpenRun, busy_pause, finishers, seconds_to_rest, to_start
 
 # One pack: two runs that need a call, one that has its results, and one that is parked.
 WINDOW = [
@@ -50,3 +50,26 @@ def test_a_leader_starts_only_if_it_can_make_its_call(settings, reason, worker_u
 def test_a_batch_rests_longer_the_less_it_can_do(settings, reason, facts, seconds):
     facts = {"urgent": False, "worker_up": True, "quiet": False, "idle": False} | facts
     assert seconds_to_rest(BatchSettings(**settings), reason, **facts) == seconds
+
+
+def ready(count, *, started):
+    return [OpenRun(n, 1, Step.FINALIZE, LineState.PENDING, started, started) for n in range(count)]
+
+
+def test_lines_that_only_finish_start_in_waves():
+    assert len(finishers(ready(200, started=False))) == WAVE
+    assert len(finishers(ready(MAX_FINISHING - 2, started=True) + ready(200, started=False))) == 2
+
+
+@pytest.mark.parametrize(
+    ("window", "started", "seconds"),
+    [
+        (WINDOW[:2], 0, None),
+        (WINDOW[:2], 1, 0.05),
+        (WINDOW, 0, 0.05),
+        (ready(1_200, started=True), 0, 0.2),
+        (ready(9_000, started=True), 0, 0.5),
+    ],
+)
+def test_a_batch_on_the_move_cycles_as_often_as_its_window_allows(window, started, seconds):
+    assert busy_pause(window, started, Timing()) == seconds
