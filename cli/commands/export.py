@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from cli import options
+from cli import collector, options
 from cli.outcome import NEEDS_PERSON
 from cli.render import exports
 from cli.render.output import note
@@ -22,6 +22,7 @@ from cotton_services.checkout.reopen import Scope
 from cotton_services.export import Export, to_checkout
 
 
+@collector.paused()
 def export(
     paths: Annotated[list[str] | None, Argument(metavar="[PATH]...", help="Only these sources.")] = None,
     approved_only: Annotated[bool, Option("--approved-only", help="Leave out what nobody approved.")] = False,

@@ -10,7 +10,7 @@ from typing import Annotated, NoReturn
 
 from typer import Argument, Option
 
-from cli import options, outcome
+from cli import collector, options, outcome
 from cli.asking import confirm
 from cli.render import left_out, preview, report
 from cli.render.output import note, say, shown, usd
@@ -34,6 +34,7 @@ from db.engine.batches import Batch
 ASK_ABOVE_USD = Decimal(10)
 
 
+@collector.paused()
 def translate(
     paths: Annotated[list[str] | None, Argument(metavar="[PATH]...", help="Files, folders or globs.")] = None,
     to: options.To = None,
@@ -194,4 +195,5 @@ async def _start(opened: Session, batch: Batch, detach: bool) -> None:
     else:
         from cli.follow import follow
 
-        await follow(opened.env, opened.servers, opened.database, [batch.id])
+        with collector.resumed():
+            await follow(opened.env, opened.servers, opened.database, [batch.id])

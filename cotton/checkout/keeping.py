@@ -100,6 +100,8 @@ def other_columns(
     if not (document.multilingual and base) or name == document.name:
         return {}
     try:
+        if not document.may_hold_others(read, base, name):
+            return {}
         table = formats.read(base, name, document.options)
     except InputError:
         return {}

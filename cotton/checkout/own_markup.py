@@ -1,9 +1,10 @@
 """Learns a game's own markup from all the sources that one command reads."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
+from weakref import WeakKeyDictionary
 
 from cotton.checkout.existing import Files
 from cotton.checkout.record import label
@@ -11,6 +12,7 @@ from cotton.checkout.sources import Source
 from cotton.engine.states import Origin
 from cotton.entries import Existing
 from cotton.errors import InputError
+from cotton.formats.document import Document
 from cotton.markup import profile
 from cotton.markup.learning import Shape, is_styled, learn, patterns_line, unexplained
 
@@ -20,11 +22,13 @@ Translated = Callable[[Source], Iterable[tuple[str, Mapping[str, Existing]]]]
 _Pair = tuple[str, str, str]
 # With fewer, added styling is a slip and not the translators' habit.
 _RESTYLED_LINES = 5
+# A command compares its files once before its batch and once after.
+_UNEXPLAINED: WeakKeyDictionary[Document, dict[Hashable, Mapping[str, str]]] = WeakKeyDictionary()
 
 
 def with_own_markup(sources: Sequence[Source], translated: Translated) -> list[Source]:
     """The sources, each with what was learned of it. Translations are read only where they may tell."""
-    prose = [unexplained(_texts(one), profile(one.markup, one.options.patterns)) for one in sources]
+    prose = list(map(_unexplained, sources))
     pairs = [cache(partial(_pairs, source, translated)) for source in sources]
 
     @cache
@@ -46,6 +50,14 @@ def with_own_markup(sources: Sequence[Source], translated: Translated) -> list[S
         )
         for source, texts, read in zip(sources, prose, pairs, strict=True)
     ]
+
+
+def _unexplained(source: Source) -> Mapping[str, str]:
+    known = _UNEXPLAINED.setdefault(source.document, {}) if source.document else {}
+    reading = source.markup, source.options.patterns, tuple(_texts(source))
+    if reading not in known:
+        known[reading] = unexplained(reading[-1], profile(source.markup, source.options.patterns))
+    return known[reading]
 
 
 def _pairs(source: Source, translated: Translated) -> list[_Pair]:

@@ -79,11 +79,13 @@ def real_outputs(
             kept = {one: _keeping(plan, source, one, wanted[one]) for one in held}
             first = next(iter(held))
             base = keeping.retire(document, held[first], kept[first], path)
+            # Before the new table is read, since a document remembers only the last.
+            dropped = keeping.other_columns(document, base, path, held)
             data = document.render(wanted, base)
             kept = {
                 one: keeping.beside_record(document, one, held[one], kept[one], data, path) for one in held
             }
-            kept |= keeping.other_columns(document, base, path, held)
+            kept |= dropped
             written = {
                 one: held[one].found["destination"]
                 if data == workspace.content(path)

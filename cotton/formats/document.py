@@ -107,6 +107,10 @@ class Document(ABC):
                 raise InputError(problem, "Remove it.", file=name, place=f"line {old.row}")
         return found
 
+    def may_hold_others(self, locales: Collection[str], data: bytes, name: str) -> bool:
+        """False if it is quickly seen that `data`, a translated file, has no locale but these."""
+        return True
+
     def passing_over(self, keys: Set[str]) -> "Document":
         """A document that may leave these keys out of the translations that it reads, to save time."""
         return self

@@ -36,6 +36,9 @@ async def note_finished(conn: Connection, plan: Plan, workspace: Workspace, repe
 
 
 async def note_unfinished(conn: Connection, plan: Plan, workspace: Workspace, batch: Batch) -> None:
+    # A patch is compared again in little more time than the digest takes.
+    if any(one.quiet for of_file in plan.segments.values() for one in of_file):
+        return
     # Other batches may hold some of the lines, and a new pivot line makes others stale as the batch runs.
     if not plan.settings.pivot and await batches.unfinished(conn, plan.project_id) == [batch]:
         await _note(conn, plan, workspace, Repeat(batch.id))

@@ -23,9 +23,10 @@ async def find(conn: Connection, project_id: int) -> Row | None:
 async def resting(conn: Connection, project_id: int) -> dict[int, str]:
     """The noted segments that nobody has written since, each with the inputs of one of its lines."""
     # Compared here, since the planner expects ten rows of an array and would search it for each segment.
-    noted = {(id_, stamp) for id_, stamp in await fetch_all(conn, _NOTED, id=project_id)}
+    statement = "SELECT segment_ids, stamps FROM baselines WHERE project_id = :id"
+    noted = dict(zip(*(await fetch_optional(conn, statement, id=project_id) or ()), strict=True))
     rows = await fetch_all(conn, _STAMPS.format(""), id=project_id)
-    return {id_: inputs for id_, inputs, stamp in rows if (id_, stamp) in noted}
+    return {id_: inputs for id_, inputs, stamp in rows if noted.get(id_) == stamp}
 
 
 async def save(

@@ -6,7 +6,7 @@ from operator import attrgetter
 from cotton.entries import ATTRIBUTE_NAMES, Entry
 from cotton.script.lines import ScriptSegment
 from db.attributes import ATTRIBUTE_COLUMNS
-from db.connection import Connection, allocate_ids, copy_rows, execute, fetch_all
+from db.connection import Connection, allocate_ids, copy_rows, execute, fetch_all, fetch_one
 from db.staging import assignments, staged
 
 _COLUMNS = (
@@ -57,12 +57,9 @@ async def load(
 
 
 async def short_ids(conn: Connection, project_id: int) -> frozenset[str]:
-    rows = await fetch_all(
-        conn,
-        "SELECT s.short_id FROM files f JOIN segments s ON s.file_id = f.id WHERE f.project_id = :id",
-        id=project_id,
-    )
-    return frozenset(row[0] for row in rows)
+    statement = """SELECT array(SELECT s.short_id FROM files f JOIN segments s ON s.file_id = f.id
+                                WHERE f.project_id = :id)"""
+    return frozenset((await fetch_one(conn, statement, id=project_id))[0])
 
 
 async def save(

@@ -118,6 +118,7 @@ runs = sa.Table(
     sa.CheckConstraint("attempts BETWEEN 0 AND 3", name="attempts_bounded"),
     sa.Index("runs_by_line", "line_id"),
     partial_index("runs_one_open", "line_id", where="closed_at IS NULL", unique=True),
+    partial_index("runs_closed", "batch_id", where="closed_at IS NOT NULL"),
     partial_index("runs_by_pack", "batch_id", "pack", where="closed_at IS NULL"),
     partial_index("runs_window", "batch_id", where="closed_at IS NULL AND in_window"),
     partial_index(

@@ -1,7 +1,6 @@
 """Comma-, semicolon- or tab-separated rows, of which only the changed cells are rewritten."""
 
 import csv
-import io
 import re
 from collections import Counter
 from collections.abc import Mapping
@@ -15,7 +14,8 @@ from cotton.formats.text import TextFile
 # A tie goes to the separator that is rarest in prose.
 _SEPARATORS = "\t;,"
 _SAMPLE_ROWS = 50
-_SPECIAL = re.compile(r'[\t;,"\r\n]')
+_SPECIAL_CHARACTERS = ',"\t;\r\n'
+_SPECIAL = re.compile(f"[{_SPECIAL_CHARACTERS}]")
 
 
 class CsvTable:
@@ -24,7 +24,9 @@ class CsvTable:
     def __init__(self, data: bytes, name: str, encoding: str) -> None:
         self.data = data
         self.file = TextFile(data, name, encoding)
-        lines = io.StringIO(self.file.text, newline="").readlines()
+        # Bytes break only where a row may end. A string would also at a form feed or U+2028.
+        encoded = self.file.text.encode(errors="surrogatepass")
+        lines = [line.decode(errors="surrogatepass") for line in encoded.splitlines(keepends=True)]
         self._separator = max(_SEPARATORS, key=lambda separator: _fit(lines, separator))
         self._space = " " if _is_spaced(lines, self._separator) else ""
         # Hand-edited files have stray spaces after a closing quote, and engines accept them.
@@ -92,11 +94,13 @@ class CsvTable:
     def _changed(self, record: str, changes: Mapping[int, str]) -> str:
         body = record.rstrip("\r\n")
         spelled = self._cell.findall(self._separator + body)
-        always = all(cell.startswith('"') for cell in spelled)
+        always = body.startswith('"') and all(cell.startswith('"') for cell in spelled)
         spelled += [""] * (max(changes, default=0) + 1 - len(spelled))
+        joined = "".join(changes.values())
+        special = any(character in joined for character in _SPECIAL_CHARACTERS)
         for column, text in changes.items():
-            quoted = always or (text and spelled[column].startswith('"'))
-            quoted = quoted or _SPECIAL.search(text) or text != text.strip()
+            quoted = always or (text and spelled[column][:1] == '"')
+            quoted = quoted or (special and _SPECIAL.search(text)) or text != text.strip()
             cell = '"' + text.replace('"', '""') + '"' if quoted else text
             spelled[column] = self._space + cell if column else cell
         return self._separator.join(spelled) + record[len(body) :]

@@ -1,7 +1,7 @@
 """A table's rows by key, and as entries."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence, Set
+from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any
 
@@ -24,6 +24,15 @@ class Sheet:
     # Every row below the header, and by key those that hold a line.
     body: list[Row]
     rows: dict[str, Row]
+    _narrowed: tuple[Set[str], dict[str, Row]] | None = field(default=None, init=False, compare=False)
+
+    def rows_except(self, keys: Set[str]) -> dict[str, Row]:
+        """Each locale asks for the same ones."""
+        if not keys:
+            return self.rows
+        if not self._narrowed or self._narrowed[0] is not keys:
+            self._narrowed = keys, {key: row for key, row in self.rows.items() if key not in keys}
+        return self._narrowed[1]
 
     @property
     def name(self) -> str:

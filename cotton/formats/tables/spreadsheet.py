@@ -1,7 +1,7 @@
 """Tables with a column per locale: the plain script, Godot's and Unity's CSV, and any mapped CSV or XLSX."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections.abc import Collection, Iterator, Mapping, Sequence, Set
 from copy import copy
 from dataclasses import replace
 from pathlib import PurePosixPath
@@ -65,6 +65,10 @@ class Spreadsheet(Document):
     def own_locale(self) -> str | None:
         return super().own_locale() or (None if self.locales else self.source_locale)
 
+    def may_hold_others(self, locales: Collection[str], data: bytes, name: str) -> bool:
+        sheets = self._load(data, name)[1]
+        return not all(closest(one, locales) for sheet in sheets for one in sheet.layout.locales)
+
     def passing_over(self, keys: Set[str]) -> Document:
         if any(entry.plural for entry in self.entries):
             return self
@@ -109,8 +113,7 @@ class Spreadsheet(Document):
             if column is not None:
                 found |= {
                     key: Existing(row.cell(column), row=row.number)
-                    for key, row in sheet.rows.items()
-                    if key not in self._passed_over
+                    for key, row in sheet.rows_except(self._passed_over).items()
                 }
         return found
 

@@ -1,4 +1,4 @@
-"""The machine's lines that have changed since their locale's sample was drawn."""
+"""The machine's lines that have changed since their locale's sample was drawn, and two indexes."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -9,6 +9,7 @@ down_revision = "0023"
 
 def upgrade() -> None:
     op.execute("CREATE INDEX lines_skipped ON lines (project_id, locale) WHERE reason = 'skipped'")
+    op.execute("CREATE INDEX runs_closed ON runs (batch_id) WHERE closed_at IS NOT NULL")
     op.create_table(
         "sample_changes",
         sa.Column("project_id", sa.BigInteger(), nullable=False),

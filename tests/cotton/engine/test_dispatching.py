@@ -4,7 +4,15 @@ import pytest
 
 from cotton.engine.settings import BatchSettings, Timing
 from cotton.engine.states import LineState, Reason, Step
-from cotton.engine.window import MAX_FINISHING, WAVE, OpenRun, busy_pause, finishers, seconds_to_rest, to_start
+from cotton.engine.window import (
+    MAX_FINISHING,
+    WAVE,
+    OpenRun,
+    busy_pause,
+    finishers,
+    seconds_to_rest,
+    to_start,
+)
 
 # One pack: two runs that need a call, one that has its results, and one that is parked.
 WINDOW = [
