@@ -66,7 +66,8 @@ class Dispatcher(Activities):
 
     @activity.defn
     async def dispatch(self, dispatch: Dispatch) -> Dispatched:
-        return await beating(self._cycles_while_busy(dispatch), HEARTBEAT_SECONDS)
+        cycles = self._cycles_while_busy(dispatch)
+        return await (cycles if activity.info().is_local else beating(cycles, HEARTBEAT_SECONDS))
 
     async def _cycles_while_busy(self, dispatch: Dispatch) -> Dispatched:
         """A trip through the workflow takes a busy Temporal so long that the worker would fall idle."""

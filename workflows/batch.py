@@ -13,6 +13,7 @@ from activities.dispatch import Dispatcher
 from activities.economy.exchange import Economy
 from activities.register_and_summarize import SHAPE, RegisterAndSummarize
 from cotton.contracts import BATCH_WORKFLOW, MAX_PAYLOAD_BYTES, BatchResult
+from cotton.engine.window import URGENT_LINES
 from cotton.payloads import INVALID, MARK, UNEXPECTED, BatchInput, Dispatch, Dispatched
 from workflows.arguments import one_object
 from workflows.steered import SteeredBatch
@@ -28,6 +29,7 @@ class TranslateBatch(SteeredBatch[BatchResult]):
     def __init__(self) -> None:
         super().__init__()
         self._exchange_at = 0.0
+        self._small_request = False
 
     @workflow.run
     async def run(self, payload: Any = None, *more: Any) -> BatchResult:
@@ -35,8 +37,9 @@ class TranslateBatch(SteeredBatch[BatchResult]):
 
     async def _cycle(self, input: BatchInput, *, restart: bool) -> BatchResult | None:
         dispatch = Dispatch(input.batch_id, restart)
-        # A service is waiting. Each cycle then shares a workflow task with the registration or the result.
-        if input.reply and workflow.patched("local-cycles"):
+        # Each cycle then shares a workflow task with the registration or the result. A large request's
+        # cycles take long, and queries would wait for them.
+        if self._small_request and workflow.patched("local-cycles"):
             dispatched = await workflow.execute_local_activity_method(Dispatcher.dispatch, dispatch, **LOCAL)
         else:
             dispatched = await workflow.execute_activity_method(Dispatcher.dispatch, dispatch, **DISPATCH)
@@ -64,6 +67,8 @@ class TranslateBatch(SteeredBatch[BatchResult]):
             if batch_id := await workflow.execute_local_activity_method(
                 RegisterAndSummarize.register_request, payload, **LOCAL
             ):
+                lines = len(payload.get("segments", ())) * len(payload.get("target_locales", ()))
+                self._small_request = lines <= URGENT_LINES
                 return BatchInput(batch_id, reply=True)
             await sleep_unless(lambda: self._woken, TURN_SECONDS)
 

@@ -3,6 +3,8 @@
 import asyncio
 from collections import Counter
 
+import pytest
+
 from activities.runtime import cycles
 from cotton_services import summary
 from db.locks import lock_script
@@ -39,6 +41,20 @@ async def test_a_burst_that_is_held_up_lets_another_project_by_and_pays_once(eng
     assert [result["counts"]["translated"] for result in (other, *results)] == [1] * 19
     paid = Counter((one.kind, text) for one in standin.requests for text in one.sources)
     assert len(paid) == paid.total() == 2 * 19
+
+
+@pytest.mark.parametrize(("segments", "local"), [(1, True), (51, False)])
+async def test_only_a_small_requests_cycles_are_local_activities(engine, segments, local):
+    texts = [{"key": str(n), "text": f"The gate {n} is open."} for n in range(segments)]
+    asked = request(engine, segments=texts, target_locales=["de", "fr"])
+    handle = await engine.client.start_workflow(
+        "TranslateBatch", asked, id=engine.project, task_queue=engine.task_queue
+    )
+
+    assert (await handle.result())["counts"]["translated"] == 2 * segments
+    first_run = engine.client.get_workflow_handle(handle.id, run_id=handle.result_run_id)
+    events = (await first_run.fetch_history()).events
+    assert any(one.HasField("activity_task_scheduled_event_attributes") for one in events) is not local
 
 
 async def test_calls_keep_to_the_limit_in_the_headers_and_the_status_has_their_pace(
