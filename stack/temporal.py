@@ -25,7 +25,7 @@ from stack.processes import (
     wait_until,
 )
 from stack.programs import TEMPORAL
-from stack.temporal_file import thin_indexes
+from stack.temporal_file import tune
 
 # A line's history takes tens of kilobytes, and Postgres holds everything worth keeping.
 RETENTION = timedelta(minutes=30)
@@ -43,6 +43,8 @@ _DYNAMIC_CONFIG = (
     # a second that takes three reads has its other timers put behind all the rest.
     "history.timerProcessorMaxPollRPS=1000",
     "history.queueReaderStuckCriticalAttempts=1000",
+    # With the file's statistics, a look for the next timer reads all that are due within this time.
+    'history.timerProcessorMaxPollInterval="3s"',
     # By default retention is an hour at least, and deletion comes up to 30 minutes after that.
     'system.namespaceMinRetentionLocal="1s"',
     'history.retentionTimerJitterDuration="1s"',
@@ -77,7 +79,7 @@ class Temporal:
         complete = self._folder / f"complete-{TEMPORAL.version}"
         file = self._folder / "temporal.db"
         if complete.exists() and file.exists():
-            thin_indexes(file)
+            tune(file)
         else:
             shutil.rmtree(self._folder, ignore_errors=True)
             self._folder.mkdir()
@@ -89,7 +91,7 @@ class Temporal:
         if not settled or server.returncode is not None:
             raise failure("The embedded Temporal did not start", self._log)
         if not complete.exists():
-            thin_indexes(file)
+            tune(file)
         complete.touch()
         Record.of(server.pid, ports).write(self._record)
 
