@@ -83,9 +83,16 @@ async def test_data_outlives_the_servers(env):
 
 
 async def test_temporal_keeps_few_indexes_and_still_finds_a_workflow_by_its_label(env):
-    def in_file(statement):
+    def in_file(statement, *values):
         with closing(sqlite3.connect(env.home / "stack/temporal/temporal.db")) as database:
-            return database.execute(statement).fetchall()
+            return database.execute(statement, values).fetchall()
+
+    def looks_at_due_timers_alone():
+        look = """SELECT data FROM timer_tasks WHERE shard_id = ? AND visibility_timestamp < ?
+                  AND (visibility_timestamp >= ? AND task_id >= ? OR visibility_timestamp > ?)
+                  ORDER BY visibility_timestamp, task_id LIMIT ?"""
+        plan = in_file(f"EXPLAIN QUERY PLAN {look}", 1, "b", "a", 0, "a", 100)
+        return "visibility_timestamp>?" in str(plan)
 
     indexes = "SELECT name FROM sqlite_master WHERE tbl_name = 'executions_visibility' AND sql LIKE '%INDEX%'"
     async with servers(env) as found:
@@ -93,8 +100,11 @@ async def test_temporal_keeps_few_indexes_and_still_finds_a_workflow_by_its_labe
         client = await connect(found.temporal_address)
         await client.start_workflow("Any", id="sought", task_queue="unserved", search_attributes=labels)
     assert {name for (name,) in in_file(indexes)} == set(KEPT_INDEXES)
+    assert looks_at_due_timers_alone()
 
     # As in a file that an earlier version made.
+    in_file("DROP TABLE sqlite_stat1")
+    assert not looks_at_due_timers_alone()
     in_file("CREATE INDEX by_task_queue ON executions_visibility (task_queue)")
     async with servers(env) as found:
         client = await connect(found.temporal_address)
@@ -104,6 +114,7 @@ async def test_temporal_keeps_few_indexes_and_still_finds_a_workflow_by_its_labe
 
         assert await eventually_async(sought) == ["sought"]
     assert {name for (name,) in in_file(indexes)} == set(KEPT_INDEXES)
+    assert looks_at_due_timers_alone()
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
