@@ -112,13 +112,18 @@ def _rate(parts):
 
 def _memory(parts):
     if len(parts) < 10:
-        return "memory levels off", None, "the run has not ended"
+        return "memory levels off while lines run", None, "the run has not ended"
+    # After its last line a batch reads each locale whole, once, for the checks across lines.
+    *running, closing = parts[-1].samples
+    fifths = parts[6:8], [parts[8], Tenth(running)]
     peaks = {
-        name: [max(part.peak("memory", name) for part in pair) for pair in (parts[6:8], parts[8:])]
-        for name in parts[0].samples[0]["memory"]
+        name: [max(part.peak("memory", name) for part in fifth) for fifth in fifths]
+        for name in closing["memory"]
     }
     holds = all(late <= MOST_MEMORY_GROWTH * early for early, late in peaks.values())
-    return "memory levels off", holds, ", ".join(f"{name} {a} to {b} MB" for name, (a, b) in peaks.items())
+    figures = ", ".join(f"{name} {a} to {b} MB" for name, (a, b) in peaks.items())
+    at_end = ", ".join(f"{name} {size} MB" for name, size in closing["memory"].items())
+    return "memory levels off while lines run", holds, f"{figures}; after the last line, {at_end}"
 
 
 def _disk(parts, retention):

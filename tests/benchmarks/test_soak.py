@@ -62,7 +62,7 @@ REPEAT = {"calls": 1, "answers": 1}
         (AUDIT, {"repeats": {"no blow": REPEAT}}, "only calls"),
         (AUDIT, {"repeats": {"stall of Postgres": REPEAT}}, "only calls"),
         (LAST_SAMPLE, {"seconds": 102}, "the last tenth"),
-        (LAST_SAMPLE, {"memory": {"worker": 240}}, "memory"),
+        (LAST_SAMPLE - 1, {"memory": {"worker": 240}}, "memory"),
         (LAST_SAMPLE, {"disk": {"Temporal": 55, "Postgres": 10, "Postgres's log": 16}}, "disk"),
         (LAST_SAMPLE, {"disk": {"Temporal": 50, "Postgres": 12, "Postgres's log": 16}}, "disk"),
     ],
@@ -74,6 +74,13 @@ def test_a_breach_fails_its_own_claim(index, change, claim):
 
     [failed] = [name for name, holds, _ in soak_report.claims(record) if not holds]
     assert failed.startswith(claim) and f"FAILS: {claim}" in soak_report.text(record)
+
+
+def test_memory_after_the_last_line_is_reported_apart():
+    record = sound_record()
+    record[LAST_SAMPLE] |= {"memory": {"worker": 340}}
+
+    assert "worker 200 to 200 MB; after the last line, worker 340 MB" in soak_report.text(record)
 
 
 def test_a_run_that_was_cut_off_gives_figures_and_no_pass():
