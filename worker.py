@@ -113,7 +113,7 @@ async def running(
         if batch_ids is None and not language.detector():
             log.warning("The check wrong_language does not run in this worker. %s", language.NO_DETECTOR)
         searchable = await _ensure_search_attributes(client)
-        lease_database = pool(database.url, 1, overflow=2)
+        lease_database = pool(database.url, 3, overflow=0)
         stack.push_async_callback(lease_database.dispose)
         context = Context(database, lease_database, client, env.task_queue, env.account, claude, searchable)
         async with database.begin() as conn:

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Hashable
 from contextlib import ExitStack
 from functools import partial
 
@@ -37,13 +37,21 @@ async def call_for_pack(context: Context, run: Run, batch: Batch) -> Answer | No
         context,
         batch.settings.timing,
         lambda conn, account: claim(conn, run.id, run.progress, account, batch.id),
+        # A burst of small batches would make as many queues.
+        queue=None if batch.urgent else (batch.id, run.progress.step),
     )
 
 
 async def make_call(
-    context: Context, timing: Timing, claiming: Callable[[Connection, str], Awaitable[Claim | Answer]]
+    context: Context,
+    timing: Timing,
+    claiming: Callable[[Connection, str], Awaitable[Claim | Answer]],
+    queue: Hashable | None = None,
 ) -> Answer | None:
-    """Sends and settles the call that `claiming` reserves on this worker's account, or says why not."""
+    """Sends and settles the call that `claiming` reserves on this worker's account, or says why not.
+
+    With a `queue`, it waits a while for the account's limits.
+    """
     database, account, flights = context.database, context.account, context.flights
     assert account, "only a worker with a key polls a model queue"
 
@@ -51,12 +59,17 @@ async def make_call(
         async with context.lease_database.begin() as conn:
             await calls.renew(conn, call_id, timing.lease)
 
-    with ExitStack() as flight:
+    async def attempt() -> Claim | Answer:
         async with context.ledger, database.begin() as conn:
             claimed = await claiming(conn, account)
-            if isinstance(claimed, Answer):
-                return claimed
-            flight.enter_context(flights.holding(claimed.call_id))
+            if isinstance(claimed, Claim):
+                flight.enter_context(flights.holding(claimed.call_id))
+            return claimed
+
+    with ExitStack() as flight:
+        claimed = await (context.waiting_room.in_turn(queue, timing, attempt) if queue else attempt())
+        if isinstance(claimed, Answer):
+            return claimed
         await beating(
             _send_and_settle(context, claimed, timing), timing.lease / 4, partial(renew, claimed.call_id)
         )

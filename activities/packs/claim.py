@@ -7,6 +7,7 @@ from typing import Self
 
 from activities.packs.request import pack_size, request_for
 from activities.packs.results import Results
+from activities.runtime.waiting_room import NoRoom
 from cotton.engine.policy import Progress, fill_call
 from cotton.engine.states import ACTOR, AccountState, LineState, Reason, Step
 from cotton.engine.turn import Ended, next_step
@@ -14,6 +15,7 @@ from cotton.payloads import Answer
 from cotton_model.budgets import narrowed
 from cotton_model.exchange import Request
 from cotton_model.pricing import worst_case
+from cotton_model.tasks import task_for
 from cotton_services.pauses import hold_window, out_of_budget
 from db.connection import Connection
 from db.engine import accounts, batches, calls, packs, pivots, remainders, runs
@@ -75,7 +77,8 @@ async def claim(
         members.sort(key=lambda member: member.progress.failures)
     else:
         members.sort(key=lambda member: member.run_id != run_id)
-    admitted = await admit(conn, account, batch, lambda: plan_call(conn, batch, members))
+    model = task_for(progress.step).model(batch.settings)
+    admitted = await admit(conn, account, batch, model, lambda: plan_call(conn, batch, members))
     # A reservation counts as a sign of life for the runs that it claims.
     if isinstance(admitted, Answer) or members[0].run_id != run_id:
         await runs.touch(conn, run_id)
@@ -95,13 +98,18 @@ async def lock_spending(conn: Connection, batch_id: int, fingerprint: str) -> tu
 
 
 async def admit(
-    conn: Connection, account: Account, batch: Batch, plan: Callable[[], Awaitable[Planned | None]]
+    conn: Connection,
+    account: Account,
+    batch: Batch,
+    model: str,
+    plan: Callable[[], Awaitable[Planned | None]],
 ) -> Claim | Answer:
     """Reserves the call that `plan` makes, once the account's limits and the budget have room for it."""
-    fingerprint = account.fingerprint
+    fingerprint, settings = account.fingerprint, batch.settings
     in_flight = await calls.in_flight(conn, fingerprint)
-    if seconds := await _delay(conn, account, batch, in_flight):
-        return Answer("wait", seconds=seconds)
+    paced = account.throttle.pace(model, account.now, settings.timing.poll, urgent=batch.urgent)
+    if seconds := await _delay(conn, account, batch, in_flight) or paced:
+        return NoRoom("wait", seconds=seconds)
 
     planned = await plan()
     if planned is None:
@@ -112,10 +120,6 @@ async def admit(
     prefix = planned.request.prefix
     if any(call.prefix == prefix and not call.warm for call in in_flight):
         return Answer("wait", seconds=batch.settings.timing.poll)
-
-    model, settings = planned.request.params["model"], batch.settings
-    if seconds := account.throttle.pace(model, account.now, settings.timing.poll, urgent=batch.urgent):
-        return Answer("wait", seconds=seconds)
 
     throttle = account.throttle.after_sending(
         settings.limits, account.now, planned.request.expected_tokens, urgent=batch.urgent, model=model

@@ -12,6 +12,7 @@ from temporalio.client import Client
 from temporalio.service import RPCError
 
 from activities.runtime.flights import Flights
+from activities.runtime.waiting_room import WaitingRoom
 from cotton.payloads import WAKE
 from db.connection import UNREACHABLE, Database
 
@@ -36,6 +37,7 @@ class Context:
     # Whether the namespace has Cotton's search attributes.
     searchable: bool = False
     flights: Flights = field(default_factory=Flights)
+    waiting_room: WaitingRoom = field(default_factory=WaitingRoom)
     # Claiming and settling both lock the account. Those that wait for it here hold no connection.
     ledger: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(3))
 

@@ -16,6 +16,8 @@ _TO_CALL = f"{_BACKLOG} AND r.twin_of IS NULL"
 _AWAITED = """r.batch_id = :batch AND r.closed_at IS NULL AND r.step IN ('pivot', 'generate') AND r.turn = 1
               AND r.state <> 'needs_credential' AND r.failures = 0 AND r.bad_replies = 0
               AND r.pack_limit IS NULL AND r.ending IS NULL AND r.twin_of IS NULL"""
+# Calling the enums takes most of the time of reading a wide window.
+_STEPS, _STATES = {one.value: one for one in Step}, {one.value: one for one in LineState}
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,8 +50,8 @@ async def open_runs(conn: Connection, batch_id: int, patience_seconds: float) ->
         patience=patience_seconds,
     )
     return [
-        OpenRun(r.id, r.pack, Step(r.step), LineState(r.state), r.started, r.advancing, r.gathering)
-        for r in rows
+        OpenRun(id_, pack, _STEPS[step], _STATES[state], started, advancing, gathering)
+        for id_, pack, step, state, started, gathering, advancing in rows
     ]
 
 
