@@ -88,7 +88,7 @@ async def main(options):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("file", type=Path, help="a PO file, translated into Polish")
-    parser.add_argument("--lines", type=int, default=30_000)
+    parser.add_argument("--lines", type=int, default=50_000)
     parser.add_argument("--rounds", type=int, default=1)
     parser.add_argument("--latency", type=float, default=20, help="seconds for each call")
     parser.add_argument("--thinking", type=int, default=500, help="thinking tokens in each call")
