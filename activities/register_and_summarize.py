@@ -9,7 +9,7 @@ from temporalio import activity
 from temporalio.exceptions import ApplicationError
 
 from activities.runtime.context import Activities
-from activities.runtime.lanes import AT_ONCE, Lanes
+from activities.runtime.lanes import ALONE, Lanes
 from activities.runtime.logs import describe
 from cotton.contracts import MAX_PAYLOAD_BYTES, BatchRequest, BatchResult, LineResult
 from cotton.errors import InputError
@@ -47,7 +47,7 @@ class RegisterAndSummarize(Activities):
             async with reading(self.context.database) as conn:
                 return await urgent.busy(conn, project)
         except UNREACHABLE:
-            return AT_ONCE
+            return ALONE
 
     @activity.defn
     async def register_request(self, payload: Any) -> int:

@@ -1,7 +1,8 @@
 """A burst of a service's requests: python -m benchmarks.services [--against CHECKOUT]
 
-Each request is one line. One project sends a burst, and another sends a request as soon as Temporal has
-taken the burst. With `--against`, another checkout's worker takes turns with this one on the same servers.
+Each request is one line. One project sends a burst. Another sends a request as soon as Temporal has taken the
+burst, and a second when half of it has ended. With `--against`, another checkout's worker takes turns with
+this one on the same servers.
 """
 
 import argparse
@@ -33,6 +34,7 @@ class Figures:
     lone: float
     burst: float
     other: float
+    midway: float
     worker_cpu: float
     paid_twice: float
 
@@ -40,7 +42,8 @@ class Figures:
         return (
             f"lone {self.lone:.2f} s; burst {self.burst:.1f} s, {self.worker_cpu:.1f} s of the worker's CPU, "
             f"{self.paid_twice:g} paid twice; "
-            f"other project {self.other:.1f} s, {self.other / self.lone:.1f} times a lone one"
+            f"other project {self.other:.1f} s, {self.other / self.lone:.1f} times a lone one, "
+            f"and midway {self.midway:.1f} s, {self.midway / self.lone:.1f} times"
         )
 
 
@@ -81,13 +84,16 @@ async def measure(stack, checkout, requests, latency):
             started, used = time.monotonic(), sum(process.cpu_times()[:2])
             handles = await asyncio.gather(*(start("busy", f"burst{n}") for n in range(requests)))
             other = asyncio.create_task(timed("quiet", "other"))
-            await asyncio.gather(*map(finish, handles))
+            for ended, result in enumerate(asyncio.as_completed(list(map(finish, handles)))):
+                if ended == requests // 2:
+                    midway = asyncio.create_task(timed("quiet", "midway"))
+                await result
             burst, used = time.monotonic() - started, sum(process.cpu_times()[:2]) - used
-            await other
+            others = await other, await midway
         finally:
             worker.close()
         paid = Counter((one.kind, text) for one in standin.requests if one.usage for text in one.sources)
-    return Figures(lone, burst, other.result(), used, paid.total() - len(paid))
+    return Figures(lone, burst, *others, used, paid.total() - len(paid))
 
 
 async def main(options):

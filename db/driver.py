@@ -41,7 +41,13 @@ def _rows(cursor: psycopg.AsyncCursor[Any]) -> RowMaker[Row]:
 async def cursor(conn: AsyncConnection) -> AsyncIterator[psycopg.AsyncCursor[Row]]:
     if not conn.in_transaction():
         await conn.begin()
-    driver = cast(psycopg.AsyncConnection[Any], (await conn.get_raw_connection()).driver_connection)
+    # Only connecting again needs the await, which would take a quarter of a short statement's time.
+    raw = (
+        await conn.get_raw_connection()
+        if conn.invalidated
+        else cast(sa.Connection, conn.sync_connection).connection
+    )
+    driver = cast(psycopg.AsyncConnection[Any], raw.driver_connection)
     try:
         yield driver.cursor(row_factory=_rows)
     except psycopg.Error as error:

@@ -8,12 +8,15 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
+from math import inf
 from typing import TypeVar
 
 T = TypeVar("T")
 
 # Requests that compete for the worker. One that waits for the model's reply does not.
 AT_ONCE = 8
+# So few would leave the worker idle between their steps, so a project gets more while no other is asking.
+ALONE, OTHERS_SECONDS = 24, 2
 LOOK_SECONDS = 0.1
 # A request that was called and has not come by then was terminated, or has gone to another worker.
 CALL_SECONDS = 15
@@ -32,6 +35,10 @@ class _Lane:
     caller: asyncio.Task[None] | None = None
     opened_at: float = field(default_factory=time.monotonic)
     joined_at: float = 0
+    others_at: float = -inf
+
+    def width(self) -> int:
+        return AT_ONCE if time.monotonic() - self.others_at < OTHERS_SECONDS else ALONE
 
     def is_taking_in(self) -> bool:
         """Another project's request may stand behind the rest of the burst, in Temporal's own queue."""
@@ -54,6 +61,9 @@ class Lanes:
     async def enter(self, project: str, request: str, register: Callable[[], Awaitable[T]]) -> T | None:
         """Registers the request if it is its turn. Otherwise it gets a place in the queue, or keeps one."""
         lane = self._lanes.setdefault(project, _Lane())
+        for other in self._lanes.values():
+            if other is not lane:
+                other.others_at = time.monotonic()
         if lane.called.pop(request, None) is None and (lane.entered or lane.caller):
             lane.waiting[request], lane.joined_at = None, time.monotonic()
             lane.caller = lane.caller or asyncio.create_task(self._call_all(project, lane))
@@ -69,7 +79,7 @@ class Lanes:
     async def _call_all(self, project: str, lane: _Lane) -> None:
         try:
             while lane.waiting or lane.in_hand():
-                room = AT_ONCE - lane.in_hand()
+                room = lane.width() - lane.in_hand()
                 if lane.waiting and room > 0 and not lane.is_taking_in():
                     room -= await self._busy(project)
                     due = list(lane.waiting)[: max(room, 0)]

@@ -6,7 +6,7 @@ import pytest
 
 from activities.runtime import lanes
 from activities.runtime.cycles import MOST_SLOWED, Cycles
-from activities.runtime.lanes import AT_ONCE, Lanes
+from activities.runtime.lanes import ALONE, AT_ONCE, Lanes
 from tests.support.processes import eventually_async
 
 
@@ -14,7 +14,7 @@ class Burst:
     """While its first request is being registered, twenty more have come."""
 
     def __init__(self):
-        self.busy, self.looks, self.called = AT_ONCE, 0, []
+        self.busy, self.looks, self.called = ALONE, 0, []
         self.lanes, self.go_on = Lanes(self._busy, self._call), asyncio.Event()
 
     async def _busy(self, project):
@@ -43,8 +43,19 @@ async def test_another_project_passes_a_burst(burst):
     assert await burst.ask("other", "lone") == "lone"
 
 
+async def test_a_burst_narrows_for_a_while_after_another_project_asks(burst, monkeypatch):
+    monkeypatch.setattr(lanes, "OTHERS_SECONDS", 3600)
+    await burst.ask("other", "lone")
+    burst.busy, burst.looks = AT_ONCE - 3, 0
+    await eventually_async(lambda: burst.looks >= 3)
+    assert burst.called == ["0", "1"]
+
+    monkeypatch.setattr(lanes, "OTHERS_SECONDS", 0)
+    await eventually_async(lambda: len(burst.called) == 2 + ALONE - AT_ONCE)
+
+
 async def test_requests_are_called_in_order_and_only_while_there_is_room(burst):
-    burst.busy = AT_ONCE - 3
+    burst.busy = ALONE - 3
     burst.looks = 0
     await eventually_async(lambda: burst.looks >= 3)
     assert burst.called == ["0", "1"]
