@@ -9,6 +9,7 @@ import warnings
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from datetime import timedelta
+from importlib.metadata import version
 from typing import Any
 from uuid import uuid4
 
@@ -71,7 +72,7 @@ TUNING: dict[str, Any] = {
 }
 
 
-def workflow_worker(context: Context, drain: timedelta) -> Worker:
+def workflow_worker(context: Context, drain: timedelta, build_id: str | None = None) -> Worker:
     return Worker(
         context.client,
         task_queue=context.task_queue,
@@ -79,11 +80,12 @@ def workflow_worker(context: Context, drain: timedelta) -> Worker:
         activities=on_workflow_queue(context),
         graceful_shutdown_timeout=drain,
         interceptors=[RedactErrors()],
+        build_id=build_id,
         **TUNING,
     )
 
 
-def model_worker(context: Context, task_queue: str, drain: timedelta) -> Worker:
+def model_worker(context: Context, task_queue: str, drain: timedelta, build_id: str | None = None) -> Worker:
     return Worker(
         context.client,
         task_queue=task_queue,
@@ -92,6 +94,7 @@ def model_worker(context: Context, task_queue: str, drain: timedelta) -> Worker:
         graceful_shutdown_timeout=drain,
         # A second try might pay for a second call.
         interceptors=[RedactErrors(tries=1)],
+        build_id=build_id,
     )
 
 
@@ -101,6 +104,8 @@ async def running(
 ) -> AsyncIterator[Context]:
     """Runs a worker for the duration. With `batch_ids`, it spends on those batches alone."""
     drain = DRAIN if batch_ids is None else FOREGROUND_DRAIN
+    # Without one the SDK hashes every module, which would keep each command waiting for half a second.
+    build_id = None if batch_ids is None else f"cotton-{version('cotton-l10n')}"
     queues = model_queues(env.task_queue, env.account, batch_ids) if env.account else []
     async with AsyncExitStack() as stack:
         claude = None
@@ -130,12 +135,12 @@ async def running(
         presence = await stack.enter_async_context(AsyncExitStack())
         await presence.enter_async_context(_present(lease_database, env.account, batch_ids))
         # Entered first and so stopped last, since it takes the results of the calls that drain.
-        await stack.enter_async_context(workflow_worker(context, drain))
+        await stack.enter_async_context(workflow_worker(context, drain, build_id))
         # Calls whose activity is gone share the others' time to drain.
         stop_by = 0.0
         stack.push_async_callback(lambda: context.flights.drain(stop_by - time.monotonic()))
         for queue in queues:
-            await stack.enter_async_context(model_worker(context, queue, drain))
+            await stack.enter_async_context(model_worker(context, queue, drain, build_id))
         # No new work is routed to a worker that is draining.
         stack.push_async_callback(presence.aclose)
         try:

@@ -1,5 +1,6 @@
 """What the last export left at rest, so that the next patch reads and writes only what it touches."""
 
+import asyncio
 import hashlib
 from collections.abc import Sequence
 from importlib.metadata import version
@@ -48,10 +49,16 @@ async def mark_quiet(
     if not (request.may_pass_over and isinstance(workspace, Workspace)) or request.redo or settings.pseudo:
         return set()
     noted = await baselines.find(conn, project.id)
-    if not noted or noted.digest != _digest(request.sources, guidance, settings, workspace, noted.paths):
+    if not noted:
+        return set()
+    # Each takes a while on a large script, and Postgres does the second.
+    digest = asyncio.create_task(
+        asyncio.to_thread(_digest, request.sources, guidance, settings, workspace, noted.paths)
+    )
+    resting = await baselines.resting(conn, project.id)
+    if noted.digest != await digest:
         return set()
     unchanged = {one.path for one in request.sources if noted.sources.get(one.path) == _of_bytes(one.content)}
-    resting = await baselines.resting(conn, project.id)
     return quiet.mark(request.sources, segments, resting, unchanged, Cast(guidance.cast))
 
 

@@ -44,7 +44,8 @@ class TextFile:
 
     def can_hold(self, text: str) -> bool:
         try:
-            return text.encode(self.encoding).decode(self.encoding) == text
+            data = text.encode(self.encoding)
+            return self.encoding == "utf-8" or data.decode(self.encoding) == text
         except UnicodeError:
             return False
 
