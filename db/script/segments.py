@@ -76,6 +76,8 @@ async def save(
 
     new = [segment for segment in segments if not segment.id]
     changed = [segment for segment in segments if segment.id and segment.changed]
+    await _shift(conn, [one for one in changed if one.quiet])
+    changed = [one for one in changed if not one.quiet]
     # Two segments may swap keys, so those that move leave the unique index first.
     leaving = [segment.id for segment in (*removed, *(one for one in changed if one.moved))]
     if leaving:
@@ -87,6 +89,19 @@ async def save(
     for segment, id_ in zip(new, await allocate_ids(conn, "segments", len(new)), strict=True):
         segment.id = id_
     await copy_rows(conn, "segments", _COLUMNS, map(row, new))
+
+
+async def _shift(conn: Connection, quiet: Sequence[ScriptSegment]) -> None:
+    """One new line moves all those below it, and changes nothing else in them."""
+    if quiet:
+        await execute(
+            conn,
+            """UPDATE segments s SET position = n.position
+               FROM unnest(CAST(:ids AS bigint[]), CAST(:positions AS integer[])) n (id, position)
+               WHERE s.id = n.id""",
+            ids=[one.id for one in quiet],
+            positions=[one.position for one in quiet],
+        )
 
 
 async def label(conn: Connection, segment_ids: Sequence[int], source_locale: str, markup: str) -> None:
