@@ -1,8 +1,13 @@
 """A sample's population, from the stored counts, against a count of the lines one by one."""
 
 import hashlib
+import importlib
 import random
 from dataclasses import astuple
+
+import pytest
+from alembic.migration import MigrationContext
+from alembic.operations import Operations
 
 from cotton_services import sampling
 from db.connection import fetch_all, fetch_one
@@ -40,7 +45,8 @@ async def recount(conn):
     return len(drawn_as), uncovered, present, stale
 
 
-async def test_the_population_follows_every_kind_of_write(engine, monkeypatch):
+@pytest.fixture
+def counted(monkeypatch):
     counted, figures_of = [], samples.figures_of
 
     def noting(outcomes, population, tries):
@@ -48,6 +54,10 @@ async def test_the_population_follows_every_kind_of_write(engine, monkeypatch):
         return figures_of(outcomes, population, tries)
 
     monkeypatch.setattr(samples, "figures_of", noting)
+    return counted
+
+
+async def test_the_population_follows_every_kind_of_write(engine, counted):
     batch, dice = await engine.run(script(12), to=("de", "fr")), random.Random(14)
     for step in range(120):
         await engine.execute(dice.choice(WRITES).format(dice.randint(1, 24)))
@@ -71,3 +81,23 @@ async def test_only_lines_that_change_after_a_draw_are_noted(engine):
         await engine.execute("UPDATE lines SET text = 'Tor' WHERE segment_id = 1")
 
         assert await engine.rows("SELECT locale FROM sample_changes") == [("de",)]
+
+
+async def test_a_sample_from_before_changes_were_noted_is_counted_rightly(engine, counted):
+    def upgrade(conn):
+        with Operations.context(MigrationContext.configure(conn)):
+            importlib.import_module("db.migrations.versions.0024_sample_changes").upgrade()
+
+    batch = await engine.run(script(12), to=("de",))
+    async with engine.database.begin() as conn:
+        await sampling.draw(conn, batch.project_id, "de", actor="ana", size=2, new=True)
+    for gone in ("FUNCTION note_sample_change", "TABLE sample_changes", "INDEX lines_skipped, runs_closed"):
+        await engine.execute(f"DROP {gone} CASCADE")
+    for line, write in enumerate(WRITES, 1):
+        await engine.execute(write.format(line))
+
+    async with engine.database.begin() as conn:
+        await conn.run_sync(upgrade)
+        await samples.latest(conn, batch.project_id, "de")
+        assert counted[-1] == await recount(conn)
+    assert counted[-1][1] > 0
