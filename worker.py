@@ -152,9 +152,7 @@ async def running(
 async def _ensure_search_attributes(client: Client) -> bool:
     """Adds them where the server allows it. Without them workflows run unlabelled."""
     keyword = IndexedValueType.INDEXED_VALUE_TYPE_KEYWORD
-    query = " AND ".join(f"{name} = 'x'" for name in SEARCH_ATTRIBUTES)
-    with suppress(RPCError):
-        await client.count_workflows(query)
+    if await _is_searchable(client):
         return True
     attributes = dict.fromkeys(SEARCH_ATTRIBUTES, keyword)
     try:
@@ -163,6 +161,18 @@ async def _ensure_search_attributes(client: Client) -> bool:
         )
     except RPCError:
         log.warning("search attributes are missing and cannot be added", extra={"names": list(attributes)})
+        return False
+    # The server refuses them until it has read its namespaces again.
+    deadline = time.monotonic() + SET_UP_SECONDS
+    while not await _is_searchable(client) and time.monotonic() < deadline:
+        await asyncio.sleep(0.2)
+    return True
+
+
+async def _is_searchable(client: Client) -> bool:
+    try:
+        await client.count_workflows(" AND ".join(f"{name} = 'x'" for name in SEARCH_ATTRIBUTES))
+    except RPCError:
         return False
     return True
 

@@ -5,6 +5,7 @@ import time
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
 from decimal import Decimal
+from functools import partial
 
 from sqlalchemy.exc import NoResultFound
 from temporalio import activity
@@ -14,6 +15,7 @@ from temporalio.common import (
     WorkflowIDConflictPolicy,
 )
 from temporalio.exceptions import ApplicationError
+from temporalio.service import RPCError, RPCStatusCode
 
 from activities.packs.settle import abandon_lapsed
 from activities.runtime.context import Activities, Context, beating
@@ -221,7 +223,8 @@ async def start_segment(context: Context, batch: Batch, start: Start, mark: str 
     labels = [SearchAttributePair(PROJECT, batch.project), SearchAttributePair(LOCALE, start.locale)]
     # With the default, a loaded machine runs out of time on many lines' tasks and does them twice.
     task_seconds = min(max(2 * batch.settings.timing.lease, LEAST_TASK_SECONDS), MOST_TASK_SECONDS)
-    await context.client.start_workflow(
+    begin = partial(
+        context.client.start_workflow,
         SEGMENT_WORKFLOW,
         SegmentInput(start.run_id, context.searchable),
         id=start.workflow_id,
@@ -231,6 +234,12 @@ async def start_segment(context: Context, batch: Batch, start: Start, mark: str 
         task_timeout=timedelta(seconds=task_seconds),
         request_eager_start=not start.again,
         memo={MARK: mark},
-        search_attributes=TypedSearchAttributes(labels if context.searchable else []),
         priority=priority(batch),
     )
+    try:
+        await begin(search_attributes=TypedSearchAttributes(labels if context.searchable else []))
+    except RPCError as error:
+        # Each host of a cluster learns of new attributes in its own time, and a line needs no labels.
+        if not (context.searchable and error.status is RPCStatusCode.INVALID_ARGUMENT):
+            raise
+        await begin()

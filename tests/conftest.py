@@ -150,6 +150,17 @@ def project():
 
 
 @pytest.fixture
+async def new_namespace(temporal, project):
+    """Its name. It lacks Cotton's search attributes."""
+    from temporalio.api.workflowservice.v1 import RegisterNamespaceRequest
+
+    request = RegisterNamespaceRequest(namespace=project)
+    request.workflow_execution_retention_period.FromSeconds(3600)
+    await temporal.workflow_service.register_namespace(request)
+    return project
+
+
+@pytest.fixture
 def standin():
     from tests.support.standin import StandIn
 

@@ -6,7 +6,6 @@ import sys
 from pathlib import Path
 
 import pytest
-from temporalio.api.workflowservice.v1 import RegisterNamespaceRequest
 
 from cotton.environment import Environment
 from stack.processes import run_aside
@@ -52,14 +51,6 @@ def test_own_servers_are_restored_on_a_new_database_and_temporal(cotton, game, p
     with new_database(postgres_url, "template0") as url:
         cotton.env |= {"COTTON_DATABASE_URL": url, "TEMPORAL_NAMESPACE": new_namespace}
         game.assert_finished(follow(cotton, RESTORE_OWN, tools))
-
-
-@pytest.fixture
-async def new_namespace(temporal, project):
-    request = RegisterNamespaceRequest(namespace=project)
-    request.workflow_execution_retention_period.FromSeconds(3600)
-    await temporal.workflow_service.register_namespace(request)
-    return project
 
 
 @pytest.mark.parametrize(
