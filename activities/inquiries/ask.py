@@ -91,7 +91,7 @@ async def _claim(batch_id: int, conn: Connection, fingerprint: str) -> Claim | A
         return Planned.of(batch, step, request, question_ids=[question.id for question in chosen])
 
     progress = [question.progress for question in waiting]
-    model = _request(frame, waiting[:1]).params["model"]
+    model = prompt_from(frame, []).model
     return await admit(conn, account, batch, model, partial(fit_budget, batch, progress, len(waiting), plan))
 
 

@@ -105,10 +105,9 @@ async def admit(
     plan: Callable[[], Awaitable[Planned | None]],
 ) -> Claim | Answer:
     """Reserves the call that `plan` makes, once the account's limits and the budget have room for it."""
-    fingerprint, settings = account.fingerprint, batch.settings
+    fingerprint = account.fingerprint
     in_flight = await calls.in_flight(conn, fingerprint)
-    paced = account.throttle.pace(model, account.now, settings.timing.poll, urgent=batch.urgent)
-    if seconds := await _delay(conn, account, batch, in_flight) or paced:
+    if seconds := await _delay(conn, account, batch, model, in_flight):
         return NoRoom("wait", seconds=seconds)
 
     planned = await plan()
@@ -122,14 +121,14 @@ async def admit(
         return Answer("wait", seconds=batch.settings.timing.poll)
 
     throttle = account.throttle.after_sending(
-        settings.limits, account.now, planned.request.expected_tokens, urgent=batch.urgent, model=model
+        batch.settings.limits, account.now, planned.request.expected_tokens, urgent=batch.urgent, model=model
     )
     await accounts.set_throttle(conn, fingerprint, throttle)
     return Claim(await reserve(conn, batch, fingerprint, planned), planned.request)
 
 
 async def _delay(
-    conn: Connection, account: Account, batch: Batch, in_flight: Sequence[calls.InFlight]
+    conn: Connection, account: Account, batch: Batch, model: str, in_flight: Sequence[calls.InFlight]
 ) -> float:
     poll = batch.settings.timing.poll
     if batch.not_before and batch.not_before > account.now:
@@ -144,7 +143,7 @@ async def _delay(
     if seconds and batch.urgent:
         throttle = account.throttle.reserved_for_urgent(account.now, seconds + 2 * poll)
         await accounts.set_throttle(conn, account.fingerprint, throttle)
-    return seconds
+    return seconds or account.throttle.pace(model, account.now, poll, urgent=batch.urgent)
 
 
 async def ready_members(conn: Connection, batch: Batch, pack: int, step: Step) -> list[Member]:
