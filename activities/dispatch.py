@@ -4,8 +4,7 @@ import asyncio
 import time
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
-from decimal import Decimal
-from functools import partial
+from functools import cached_property, partial
 
 from sqlalchemy.exc import NoResultFound
 from temporalio import activity
@@ -17,21 +16,16 @@ from temporalio.common import (
 from temporalio.exceptions import ApplicationError
 from temporalio.service import RPCError, RPCStatusCode
 
+from activities.comparisons import Comparisons, Uncompared
 from activities.packs.settle import abandon_lapsed
 from activities.runtime.context import Activities, Context, beating
 from activities.runtime.cycles import ONLY_WAITING, Cycles
 from cotton.contracts import SEGMENT_WORKFLOW, BatchStatus
 from cotton.engine.advice import advise_on
 from cotton.engine.states import ACTOR, AccountState, BatchState
-from cotton.engine.window import (
-    OpenRun,
-    busy_pause,
-    seconds_to_rest,
-    to_start,
-)
+from cotton.engine.window import Window, busy_pause, seconds_to_rest, to_start
 from cotton.payloads import INVALID, MARK, WAKE, Dispatch, Dispatched, SegmentInput
 from cotton.temporal import LOCALE, PROJECT
-from cotton_services.across import compare_batch
 from cotton_services.admission import conclude, fill_window
 from cotton_services.ownership import Holder, holder, own_id
 from cotton_services.pauses import hold_window, replaced_key
@@ -53,18 +47,13 @@ BUSY_POLLS = 2
 LEAST_TASK_SECONDS, MOST_TASK_SECONDS = 10, 120
 
 
-class _Uncompared(Exception):
-    """A batch has come to rest with lines that the checks across lines have not seen."""
-
-    def __init__(self, batch: Batch) -> None:
-        self.batch = batch
-
-
 @dataclass(frozen=True)
 class Dispatcher(Activities):
-    # What each resting batch had spent when its lines were compared, so that a poll does not do it again.
-    _compared: dict[int, Decimal] = field(default_factory=dict, init=False, compare=False)
     _cycles: Cycles = field(default_factory=Cycles, init=False, compare=False)
+
+    @cached_property
+    def _comparisons(self) -> Comparisons:
+        return Comparisons(self.context.database)
 
     @activity.defn
     async def dispatch(self, dispatch: Dispatch) -> Dispatched:
@@ -82,26 +71,12 @@ class Dispatcher(Activities):
             dispatch = replace(dispatch, restart=False)
 
     async def _compared_cycle(self, dispatch: Dispatch) -> tuple[Dispatched, float | None]:
-        """Comparing takes the project's lock, which comes before the batch's, so the cycle starts again."""
+        await self._comparisons.compare_if_ended(dispatch.batch_id)
         while True:
             try:
                 return await self._cycle(dispatch)
-            except _Uncompared as resting:
-                await compare_batch(self.context.database, resting.batch)
-                self._compared[resting.batch.id] = resting.batch.spent_usd
-
-    async def _require_compared(self, conn: Connection, batch: Batch, open_runs: list[OpenRun]) -> None:
-        """Before the batch is finished, since a command that follows it ends then."""
-        if batch.settings.pseudo or self._compared.get(batch.id) == batch.spent_usd:
-            return
-        if batch.state is BatchState.RUNNING:
-            rests = all(run.parked for run in open_runs) and not await window.has_backlog(conn, batch.id)
-        else:
-            rests = await window.is_quiet(conn, batch.id)
-        if rests:
-            # A rollback would cost the connection its prepared statements.
-            await conn.commit()
-            raise _Uncompared(batch)
+            except Uncompared as resting:
+                await self._comparisons.compare(resting.batch)
 
     async def _cycle(self, dispatch: Dispatch) -> tuple[Dispatched, float | None]:
         """With the seconds to the next cycle, if the batch is busy."""
@@ -112,22 +87,24 @@ class Dispatcher(Activities):
             batch, account = await lock_batch(conn, dispatch)
             queue = await model_queue(conn, context.task_queue, batch)
             worker_up = queue is not None
-            open_runs = await fill_window(conn, batch, account, worker_up=worker_up)
-            await self._require_compared(conn, batch, open_runs)
+            seen = await fill_window(conn, batch, account, worker_up=worker_up)
+            await self._comparisons.require(conn, batch, seen)
+            open_runs = seen.runs
             due = to_start(
                 open_runs, batch.settings, batch.reason, may_spend=batch.may_spend, worker_up=worker_up
             )
             starts = await window.mark_started(conn, due, batch.project)
-            batch = await conclude(conn, batch, open_runs)
+            batch = await conclude(conn, batch, seen)
             quiet = batch.state is not BatchState.RUNNING and await window.is_quiet(conn, batch.id)
             # A line that was resumed by itself may be the last that a paused batch is waiting for.
             resting = quiet and not (batch.may_spend and any(not run.parked for run in open_runs))
             submitted = bool(await submissions.awaited(conn, batch.id))
-            mark = await database_mark(conn)
-            slowed = await self._note_cycle(conn, batch, open_runs, due, first=dispatch.restart)
+            done = batch.ended and quiet and not submitted
+            mark = "" if done and not open_runs else await database_mark(conn)
+            slowed = await self._note_cycle(conn, batch, seen, due, first=dispatch.restart)
         await asyncio.gather(*(start_segment(context, batch, start, mark) for start in starts))
         if batch.ended:
-            self._compared.pop(batch.id, None)
+            self._comparisons.forget(batch.id)
         if len(open_runs) > len(starts):
             await self._free_orphans(batch, mark)
         dispatched = Dispatched(
@@ -135,7 +112,7 @@ class Dispatcher(Activities):
             project=batch.project,
             locales=batch.locales,
             searchable=context.searchable,
-            done=batch.ended and quiet and not submitted,
+            done=done,
             seconds=slowed
             * seconds_to_rest(
                 batch.settings,
@@ -154,7 +131,7 @@ class Dispatcher(Activities):
         return dispatched, busy_pause(open_runs, len(starts), batch.settings.timing) if busy else None
 
     async def _note_cycle(
-        self, conn: Connection, batch: Batch, open_runs: list[OpenRun], started: list[int], *, first: bool
+        self, conn: Connection, batch: Batch, seen: Window, started: list[int], *, first: bool
     ) -> int:
         """Keeps the batch's pace, and returns how many times as long as usual it is to rest."""
         running = batch.state is BatchState.RUNNING and not batch.settings.economy
@@ -163,9 +140,10 @@ class Dispatcher(Activities):
             await paces.note(conn, batch.id, await window.open_count(conn, batch.id))
         if not batch.urgent:
             return 1
-        crowd = self._cycles.crowd(batch.id, running=running and bool(open_runs))
-        all_going = all(run.id in started or (run.advancing and not run.gathering) for run in open_runs)
-        if running and open_runs and all_going and not await window.has_backlog(conn, batch.id):
+        crowd = self._cycles.crowd(batch.id, running=running and bool(seen.runs))
+        all_going = all(run.id in started or (run.advancing and not run.gathering) for run in seen.runs)
+        if running and seen.runs and all_going and not seen.backlog:
+            self._comparisons.expect_end(batch)
             return max(crowd, ONLY_WAITING)
         return crowd
 

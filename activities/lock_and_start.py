@@ -1,10 +1,12 @@
 """Step 1: count the attempt and create the draft."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from dataclasses import replace
+from functools import cached_property, partial
 
 from temporalio import activity
 
+from activities.packs.step import due_call
 from activities.runtime.context import Activities
 from activities.runtime.grouping import Grouped
 from cotton.engine.advice import advise
@@ -13,6 +15,7 @@ from cotton.engine.states import ACTOR, LineState, Reason, Step
 from cotton.payloads import Attempt, Start
 from cotton_services.endings import exhaust
 from cotton_services.pauses import set_aside
+from cotton_services.task_queues import queues_for
 from db.connection import Connection
 from db.engine import batches, runs
 from db.engine.batches import Batch
@@ -22,7 +25,7 @@ from db.engine.runs import Run
 class LockAndStart(Activities):
     @cached_property
     def _together(self) -> Grouped[Attempt, Start]:
-        return Grouped(self.context.database, _lock_and_start)
+        return Grouped(self.context.database, partial(_lock_and_start, self.context.task_queue))
 
     @activity.defn
     async def lock_and_start(self, attempt: Attempt) -> Start:
@@ -30,11 +33,13 @@ class LockAndStart(Activities):
 
 
 async def _lock_and_start(
-    conn: Connection, attempts: Sequence[Attempt], *, wait: bool
+    task_queue: str, conn: Connection, attempts: Sequence[Attempt], *, wait: bool
 ) -> dict[Attempt, Start]:
     asked = {attempt.run_id: attempt for attempt in attempts}
     locked = await runs.lock_all(conn, list(asked), wait=wait)
     owners = await batches.by_id(conn, {run.batch_id for run in locked})
+    calling = {run.batch_id for run in locked if run.needs_call and not owners[run.batch_id].settings.pseudo}
+    queues = await queues_for(conn, task_queue, [owners[batch_id] for batch_id in calling])
     starts, drafts, counts = {}, [], []
     for run in locked:
         attempt, batch, number = asked[run.id], owners[run.batch_id], run.attempts
@@ -46,7 +51,8 @@ async def _lock_and_start(
             number = min(number + 1, MAX_ATTEMPTS)
             counts.append((run.id, number, attempt.token, attempt.workflow_id))
         drafts.append(run.id)
-        starts[attempt] = _start(run, batch, LineState.DRAFT, None, number)
+        start = _start(run, batch, LineState.DRAFT, None, number)
+        starts[attempt] = replace(start, due=due_call(run, queues.get(batch.id)))
     await runs.count_attempts(conn, counts)
     await runs.move(conn, drafts, LineState.DRAFT, None, actor=ACTOR)
     return starts

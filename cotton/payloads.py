@@ -38,6 +38,15 @@ class Attempt:
 
 
 @dataclass(frozen=True)
+class Due:
+    """A step that has no result yet, and the queue for its call. It spares the workflow a look."""
+
+    step: str
+    turn: int
+    task_queue: str
+
+
+@dataclass(frozen=True)
 class Start:
     """Only a draft goes on. A line that needs a credential waits; any other is not this workflow's."""
 
@@ -49,6 +58,7 @@ class Start:
     max_turns: int
     line_budget_usd: Decimal
     timing: Timing
+    due: Due | None = None
 
 
 @dataclass(frozen=True)
@@ -73,6 +83,7 @@ class Answer:
     task_queue: str | None = None
     # The tries of this activity that failed before the one that answered.
     failed_tries: int = 0
+    due: Due | None = None
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Mapping, Sequence
+from decimal import Decimal
 from functools import cache, partial
 
 from cotton.checks.across import check_across, translated
@@ -53,6 +54,17 @@ async def compare_batch(database: Database, batch: Batch) -> None:
     async with reading(database) as conn:
         changed = await across.of_batch(conn, batch.id)
     await compare_lines(database, batch.project_id, changed)
+
+
+async def compare_ended(database: Database, project_id: int, batch_ids: Sequence[int]) -> dict[int, Decimal]:
+    """Compares those of the small batches that have no open run, and returns what each of them has spent."""
+    async with reading(database) as conn:
+        rows = await across.of_ended(conn, batch_ids)
+    for locale in sorted({row.locale for row in rows}):
+        ids = sorted({line_id for row in rows if row.locale == locale for line_id in row.ids})
+        for at in range(0, len(ids), _FEW):
+            await compare_lines(database, project_id, {locale: ids[at : at + _FEW]})
+    return {row.id: row.spent_usd for row in rows}
 
 
 async def compare_lines(database: Database, project_id: int, changed: Mapping[str, Sequence[int]]) -> None:

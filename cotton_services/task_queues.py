@@ -18,11 +18,18 @@ def model_queues(task_queue: str, account: str, batch_ids: Sequence[int] | None)
 
 async def model_queue(conn: Connection, task_queue: str, batch: Batch) -> str | None:
     """The queue of a live worker that holds the batch's account."""
-    holders = [holder for holder in await workers.holders(conn, batch.id) if holder.account == batch.account]
-    if not holders:
-        return None
-    own = [batch.id] if holders[0].foreground else None
-    return model_queues(task_queue, holders[0].account, own)[0]
+    return (await queues_for(conn, task_queue, [batch])).get(batch.id)
+
+
+async def queues_for(conn: Connection, task_queue: str, batches: Sequence[Batch]) -> dict[int, str]:
+    """The same by id, for those of the batches that have such a worker."""
+    holders = await workers.with_keys(conn) if batches else []
+    queues = {}
+    for batch in batches:
+        if able := [one for one in holders if one.account == batch.account and one.serves(batch.id)]:
+            own = [batch.id] if able[0].foreground else None
+            queues[batch.id] = model_queues(task_queue, able[0].account, own)[0]
+    return queues
 
 
 async def has_worker(conn: Connection, batch: Batch) -> bool:

@@ -22,7 +22,7 @@ from cotton.engine.policy import Progress
 from cotton.engine.settings import Timing
 from cotton.engine.states import LineState, Reason, Step
 from cotton.engine.turn import Ceilings, Decided, Ended, NewCandidate, Outcome, next_step
-from cotton.payloads import INVALID, WAKE, Answer, Attempt, Finish, SegmentInput, Start, Turn
+from cotton.payloads import INVALID, WAKE, Answer, Attempt, Due, Finish, SegmentInput, Start, Turn
 from cotton.temporal import REASON, STATE
 from workflows.arguments import given, heard, one_object
 from workflows.waiting import LOCAL, for_call, sleep_unless, unexpected
@@ -114,19 +114,24 @@ class TranslateSegment:
         """Returns why the line needs review, or None if it passed."""
         ceilings = Ceilings(start.max_turns, start.line_budget_usd)
         progress = Progress(Step.GENERATE)
+        due = start.due
         while progress.step is not Step.FINALIZE:
-            answer = await self._ask(_ACTIVITIES[progress.step], progress.turn, start.timing)
+            answer = await self._ask(_ACTIVITIES[progress.step], progress.turn, start.timing, due)
+            due = answer.due or due
             progress = next_step(progress, _outcome(progress.step, answer, ceilings))
         return progress.ending
 
-    async def _ask(self, step: TurnActivity, turn: int, timing: Timing) -> Answer:
+    async def _ask(self, step: TurnActivity, turn: int, timing: Timing, due: Due | None) -> Answer:
         """Waits until the step is done or can never be."""
         self._show(step=step.__name__, turn=turn)
         question = Turn(self._input.run_id, turn)
         tries = ACTIVITY_TRIES
         while True:
             self._woken = False
-            answer = await workflow.execute_local_activity_method(step, question, **LOCAL)
+            if due and (due.step, due.turn) == (step.__name__, turn):
+                answer, due = Answer("call", task_queue=due.task_queue), None
+            else:
+                answer = await workflow.execute_local_activity_method(step, question, **LOCAL)
             if answer.status == "call":
                 if tries <= 0:
                     raise _AttemptFailed

@@ -1,7 +1,8 @@
 """What `generate` and `judge` share.
 
 Each first runs as a local activity, which only looks for the stored result. If there is none, the workflow
-runs it again on a worker that holds the account, where it makes the call for its whole pack.
+runs it again on a worker that holds the account, where it makes the call for its whole pack. A step that is
+known to be due goes there at once.
 """
 
 import logging
@@ -17,7 +18,7 @@ from activities.packs.results import Results
 from activities.runtime.context import Activities, beating
 from activities.runtime.grouping import Grouped
 from cotton.engine.states import LineState, Step
-from cotton.payloads import Answer, Turn
+from cotton.payloads import Answer, Due, Turn
 from cotton_services.task_queues import model_queue
 from db.connection import UNREACHABLE, Connection, reading
 from db.engine import batches, packs, runs
@@ -86,6 +87,13 @@ class PackStep(Activities):
         return Answer("call", task_queue=queue) if queue else Answer("wait", seconds=timing.lease / 3)
 
 
+def due_call(run: Run, queue: str | None) -> Due | None:
+    if queue is None or not run.needs_call:
+        return None
+    step = Step.GENERATE if run.progress.step is Step.PIVOT else run.progress.step
+    return Due(step.value, run.progress.turn, queue)
+
+
 async def _stored_turns(conn: Connection, asked: Sequence[Turn], *, wait: bool) -> dict[Turn, StoredTurn]:
     found: dict[Turn, StoredTurn] = {}
     for number in {turn.turn for turn in asked}:
@@ -97,7 +105,9 @@ async def _stored_turns(conn: Connection, asked: Sequence[Turn], *, wait: bool) 
 def _stored(stored: StoredTurn, is_stored: IsStored) -> Answer | None:
     run = stored.run
     if is_stored(stored):
-        return Answer("done", passed=bool(stored.passed), spent_usd=stored.spent_usd)
+        info = activity.info()
+        queue = None if info.is_local or activity.is_worker_shutdown() else info.task_queue
+        return Answer("done", bool(stored.passed), stored.spent_usd, due=due_call(run, queue))
     if run.state != LineState.DRAFT:
         return Answer("interrupted")
     if run.progress.step is Step.FINALIZE:

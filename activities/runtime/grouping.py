@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Hashable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Generic, Protocol, TypeVar
@@ -17,6 +17,8 @@ LINGER_SECONDS = 0.02
 # And for a while after lines have come together, when more are sure to follow.
 BUSY_LINGER_SECONDS, BUSY_SECONDS = 0.1, 2
 BUSY_LINES = 3
+# A burst of requests keeps its project locked half of the time, so its lines try again together.
+HELD_SECONDS, HELD_TRIES = 0.15, 4
 # Lines that wait for a long registration would otherwise take all of the pool's connections.
 MOST_ALONE = 4
 
@@ -26,42 +28,61 @@ class Work(Protocol[Q, A_co]):
         """Unless it may `wait` for locks, it leaves out the questions whose rows are locked."""
 
 
-class Grouped(Generic[Q, A]):
-    """A question that its group leaves out or fails on is asked alone, so no line holds up another."""
+class Company(Generic[Q, A]):
+    """Questions that wait for one another, and are then asked together."""
 
-    def __init__(self, database: Database, work: Work[Q, A], *, writes: bool = True) -> None:
-        self._connect = database.begin if writes else partial(reading, database)
-        self._work = work
-        self._waiting: list[tuple[Q, asyncio.Future[Mapping[Q, A]]]] = []
+    def __init__(
+        self, ask: Callable[[Sequence[Q]], Awaitable[Mapping[Q, A]]], seconds: float, busy_seconds: float
+    ) -> None:
+        self._ask, self._seconds, self._busy_seconds = ask, seconds, busy_seconds
+        self._waiting: list[tuple[Q, asyncio.Future[Mapping[Q, A] | None]]] = []
         self._task: asyncio.Task[None] | None = None
         self._busy_until = 0.0
-        self._alone = asyncio.Semaphore(MOST_ALONE)
 
-    async def __call__(self, question: Q) -> A:
-        answered: asyncio.Future[Mapping[Q, A]] = asyncio.get_running_loop().create_future()
+    def join(self, question: Q) -> Awaitable[Mapping[Q, A] | None]:
+        """The answers to its group, or None if asking failed."""
+        answered: asyncio.Future[Mapping[Q, A] | None] = asyncio.get_running_loop().create_future()
         self._waiting.append((question, answered))
         if self._task is None or self._task.done():
             self._task = asyncio.create_task(self._drain())
-        answers = await answered
-        if question not in answers:
-            async with self._alone:
-                answers = await self._ask([question], wait=True)
-        return answers[question]
+        return answered
 
     async def _drain(self) -> None:
         while self._waiting:
             busy = time.monotonic() < self._busy_until
-            await asyncio.sleep(BUSY_LINGER_SECONDS if busy else LINGER_SECONDS)
+            await asyncio.sleep(self._busy_seconds if busy else self._seconds)
             group, self._waiting = self._waiting, []
             if len(group) >= BUSY_LINES:
                 self._busy_until = time.monotonic() + BUSY_SECONDS
-            answers: Mapping[Q, A] = {}
+            answers = None
             # Asked alone, the line at fault raises the error again.
             with suppress(Exception):
-                answers = await self._ask([question for question, _ in group], wait=False)
+                answers = await self._ask([question for question, _ in group])
             for _, answered in group:
                 if not answered.cancelled():
                     answered.set_result(answers)
+
+
+class Grouped(Generic[Q, A]):
+    """A question that groups keep leaving out, or fail on, is asked alone, so no line holds up another."""
+
+    def __init__(self, database: Database, work: Work[Q, A], *, writes: bool = True) -> None:
+        self._connect = database.begin if writes else partial(reading, database)
+        self._work = work
+        ask = partial(self._ask, wait=False)
+        held = Company(ask, HELD_SECONDS, HELD_SECONDS)
+        self._companies = [Company(ask, LINGER_SECONDS, BUSY_LINGER_SECONDS), *[held] * HELD_TRIES]
+        self._alone = asyncio.Semaphore(MOST_ALONE)
+
+    async def __call__(self, question: Q) -> A:
+        for company in self._companies:
+            answers = await company.join(question)
+            if answers is None:
+                break
+            if question in answers:
+                return answers[question]
+        async with self._alone:
+            return (await self._ask([question], wait=True))[question]
 
     async def _ask(self, questions: Sequence[Q], *, wait: bool) -> Mapping[Q, A]:
         async with self._connect() as conn:

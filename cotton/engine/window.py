@@ -55,6 +55,17 @@ class OpenRun:
         return not (self.ready or self.parked or self.gathering)
 
 
+@dataclass(frozen=True, slots=True)
+class Window:
+    runs: list[OpenRun]
+    # Whether more runs wait to enter. Twins that wait for another run do not count.
+    backlog: bool
+
+    @property
+    def at_rest(self) -> bool:
+        return not self.backlog and all(run.parked for run in self.runs)
+
+
 def room_for_packs(
     window: Sequence[OpenRun], slots: int, settings: BatchSettings, left: Decimal | None
 ) -> int:

@@ -41,6 +41,10 @@ class Run:
     closed: bool
     gathering: bool = False
 
+    @property
+    def needs_call(self) -> bool:
+        return not (self.progress.step is Step.FINALIZE or self.closed or self.call_id or self.gathering)
+
 
 def progress_of(row: Row) -> Progress:
     ending = row.ending and Reason(row.ending)

@@ -5,13 +5,15 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from cotton.engine.states import LineState, Step
-from cotton.engine.window import OpenRun
+from cotton.engine.window import OpenRun, Window
 from db.connection import Connection, execute, fetch_all, fetch_one
 
 _WINDOW = "r.batch_id = :batch AND r.closed_at IS NULL AND r.in_window"
 _BACKLOG = "r.batch_id = :batch AND r.closed_at IS NULL AND NOT r.in_window"
 # Apart from twins, which enter the window only once they have their result.
 _TO_CALL = f"{_BACKLOG} AND r.twin_of IS NULL"
+_NEXT_PACK = f"""SELECT pack FROM runs r WHERE {_BACKLOG} AND (twin_of IS NULL OR step = 'finalize')
+                 ORDER BY pack LIMIT 1"""
 # A run that the next pack of its chain waits for. Any failure, and any pause, lets that pack go ahead.
 _AWAITED = """r.batch_id = :batch AND r.closed_at IS NULL AND r.step IN ('pivot', 'generate') AND r.turn = 1
               AND r.state <> 'needs_credential' AND r.failures = 0 AND r.bad_replies = 0
@@ -36,23 +38,32 @@ class Silent:
     dispatched_at: datetime
 
 
-async def open_runs(conn: Connection, batch_id: int, patience_seconds: float) -> list[OpenRun]:
+async def look(conn: Connection, batch_id: int, patience_seconds: float) -> Window:
     """A run that stays pending after its start was never started."""
     rows = await fetch_all(
         conn,
         f"""SELECT id, pack, step, state, started, gathering,
-                   started AND (call_id IS NOT NULL OR progress_at > since) AS advancing
-            FROM runs r, LATERAL (SELECT now() - make_interval(secs => :patience) AS since) t,
+                   started AND (call_id IS NOT NULL OR progress_at > since) AS advancing, backlog
+            FROM (SELECT now() - make_interval(secs => :patience) AS since,
+                         ({_NEXT_PACK}) IS NOT NULL AS backlog OFFSET 0) t
+                 LEFT JOIN runs r ON {_WINDOW},
                  LATERAL (SELECT coalesce(dispatched_at > since OR dispatched_at <= since AND state = 'draft',
                                           false) AS started) s
-            WHERE {_WINDOW} ORDER BY id""",
+            ORDER BY id""",
         batch=batch_id,
         patience=patience_seconds,
     )
-    return [
+    runs = [
         OpenRun(id_, pack, _STEPS[step], _STATES[state], started, advancing, gathering)
-        for id_, pack, step, state, started, gathering, advancing in rows
+        for id_, pack, step, state, started, gathering, advancing, _ in rows
+        if id_ is not None
     ]
+    return Window(runs, rows[0].backlog)
+
+
+async def open_runs(conn: Connection, batch_id: int, patience_seconds: float) -> list[OpenRun]:
+    """For programs that import it."""
+    return (await look(conn, batch_id, patience_seconds)).runs
 
 
 async def admit(conn: Connection, batch_id: int, packs: int, pivot: str | None = None) -> int:
@@ -97,10 +108,8 @@ async def admit_runs(conn: Connection, run_ids: Sequence[int]) -> None:
 
 
 async def has_backlog(conn: Connection, batch_id: int) -> bool:
-    """Twins that wait for another run do not count."""
-    statement = f"""SELECT pack FROM runs r WHERE {_BACKLOG} AND (twin_of IS NULL OR step = 'finalize')
-                    ORDER BY pack LIMIT 1"""
-    return bool(await fetch_all(conn, statement, batch=batch_id))
+    """For programs that import it."""
+    return bool(await fetch_all(conn, _NEXT_PACK, batch=batch_id))
 
 
 async def mark_started(conn: Connection, run_ids: Sequence[int], project: str) -> list[Start]:

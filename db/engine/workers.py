@@ -15,6 +15,11 @@ SILENCE = f"(SELECT max(seen_at) < now() - interval '{3 * BEAT_SECONDS} seconds'
 class Holder:
     account: str
     foreground: bool
+    # A foreground worker's own.
+    batch_ids: tuple[int, ...] = ()
+
+    def serves(self, batch_id: int | None) -> bool:
+        return not self.foreground or batch_id in self.batch_ids
 
 
 async def beat(
@@ -41,16 +46,17 @@ async def leave(conn: Connection, worker_id: str) -> None:
     await execute(conn, statement, id=worker_id)
 
 
+async def with_keys(conn: Connection) -> list[Holder]:
+    """The live workers with a key, newest first."""
+    statement = f"""SELECT account, batch_ids FROM workers WHERE {_LIVE} AND account IS NOT NULL
+                    ORDER BY started_at DESC"""
+    rows = await fetch_all(conn, statement)
+    return [Holder(account, ids is not None, tuple(ids or ())) for account, ids in rows]
+
+
 async def holders(conn: Connection, batch_id: int | None) -> list[Holder]:
-    """The live workers with a key that may work for the batch, newest first."""
-    rows = await fetch_all(
-        conn,
-        f"""SELECT account, batch_ids IS NOT NULL AS foreground FROM workers
-            WHERE {_LIVE} AND account IS NOT NULL AND (batch_ids IS NULL OR :batch = ANY (batch_ids))
-            ORDER BY started_at DESC""",
-        batch=batch_id,
-    )
-    return [Holder(row.account, row.foreground) for row in rows]
+    """Those of them that may work for the batch."""
+    return [holder for holder in await with_keys(conn) if holder.serves(batch_id)]
 
 
 async def background_account(conn: Connection) -> str | None:

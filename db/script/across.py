@@ -104,6 +104,19 @@ async def of_batch(conn: Connection, batch_id: int) -> dict[str, list[int]]:
     return {row.locale: row.ids for row in await fetch_all(conn, statement, id=batch_id)}
 
 
+async def of_ended(conn: Connection, batch_ids: Sequence[int]) -> Sequence[Row]:
+    """`id`, `spent_usd`, `locale` and the lines' `ids`, for those of the batches that have no open run."""
+    return await fetch_all(
+        conn,
+        """SELECT b.id, b.spent_usd, r.locale, r.ids
+           FROM batches b, LATERAL (SELECT locale, array_agg(line_id) AS ids FROM runs
+                                    WHERE batch_id = b.id AND closed_at IS NOT NULL GROUP BY 1) r
+           WHERE b.id = ANY (:ids)
+             AND NOT EXISTS (SELECT FROM runs WHERE batch_id = b.id AND closed_at IS NULL OFFSET 0)""",
+        ids=list(batch_ids),
+    )
+
+
 async def forget_locale(conn: Connection, project_id: int, locale: str) -> None:
     statement = f"DELETE FROM findings_across x USING lines l WHERE l.id = x.line_id AND {_IN_LOCALE}"
     await execute(conn, statement, project=project_id, locale=locale)

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from activities.runtime.grouping import Grouped
+from activities.runtime.grouping import HELD_TRIES, Grouped
 from db.engine import runs
 from db.locks import lock_project
 from tests.support.engine import script
@@ -18,7 +18,18 @@ async def test_questions_that_arrive_together_share_a_call_and_one_left_out_goes
         return {n: 2 * n for n in numbers if wait or n != 2}
 
     assert await asyncio.gather(*map(Grouped(database, double), (1, 2, 3))) == [2, 4, 6]
-    assert calls == [([1, 2, 3], False), ([2], True)]
+    assert calls == [([1, 2, 3], False), *[([2], False)] * HELD_TRIES, ([2], True)]
+
+
+async def test_questions_that_are_left_out_try_again_together(database):
+    calls = []
+
+    async def locked_at_first(conn, numbers, *, wait):
+        calls.append((numbers, wait))
+        return {n: 2 * n for n in numbers if n == 1 or len(calls) > 1}
+
+    assert await asyncio.gather(*map(Grouped(database, locked_at_first), (1, 2, 3))) == [2, 4, 6]
+    assert calls == [([1, 2, 3], False), ([2, 3], False)]
 
 
 async def test_a_fault_stays_with_its_own_question(database):

@@ -2,11 +2,12 @@
 
 import asyncio
 from collections import Counter
+from functools import partial
 
 import pytest
 
 from activities.runtime import cycles
-from cotton_services import summary
+from cotton_services import across, summary
 from db.locks import lock_script
 from db.script import projects
 from tests.support.engine import script
@@ -41,6 +42,33 @@ async def test_a_burst_that_is_held_up_lets_another_project_by_and_pays_once(eng
     assert [result["counts"]["translated"] for result in (other, *results)] == [1] * 19
     paid = Counter((one.kind, text) for one in standin.requests for text in one.sources)
     assert len(paid) == paid.total() == 2 * 19
+
+
+async def test_a_bursts_lines_are_compared_with_one_another_before_their_requests_end(engine, standin):
+    words = iter(["Tor", "Gatter", "Portal", "Gitter", "Törchen", "Burgtor"])
+    standin.translate = lambda line, task: f"Öffne das {next(words)}."
+    asked = [request(engine, segments=[{"key": f"k{n}", "text": "Open the gate."}]) for n in range(6)]
+    start = partial(engine.client.execute_workflow, "TranslateBatch", task_queue=engine.task_queue)
+
+    await asyncio.gather(*(start(one, id=f"{engine.project}/{n}") for n, one in enumerate(asked)))
+
+    assert await engine.value("SELECT count(*) FROM findings_across WHERE check_id = 'inconsistent'") == 5
+
+
+async def test_only_a_batch_without_open_runs_counts_as_compared(engine, monkeypatch):
+    monkeypatch.setattr(across, "_FEW", 2)
+    ended = await engine.run(script(5), file="first")
+    await engine.execute("UPDATE segments SET text = 'Open.'")
+    await engine.execute("UPDATE lines SET made_from_source = 'Open.', text = 'Auf ' || id")
+    await engine.stop_workers()
+    going = await engine.register(script(2), file="second")
+    last = "id = (SELECT max(id) FROM runs)"
+    await engine.execute(f"UPDATE runs SET state = 'superseded', closed_at = now() WHERE {last}")
+
+    spent = await across.compare_ended(engine.database, ended.project_id, [ended.id, going.id])
+
+    assert spent == {ended.id: ended.spent_usd}
+    assert await engine.value("SELECT count(*) FROM findings_across WHERE check_id = 'inconsistent'") == 4
 
 
 @pytest.mark.parametrize(("segments", "local"), [(1, True), (51, False)])

@@ -115,8 +115,8 @@ async def test_fresh_histories_replay(engine, standin):
 
     leader, follower = await engine.rows("SELECT workflow_id FROM runs WHERE locale = 'fr' ORDER BY id")
     handles = {
-        "line-retry-pause-resume": line,
-        "line-pass": client.get_workflow_handle(leader[0]),
+        "line-retry-pause-resume-due": line,
+        "line-pass-due": client.get_workflow_handle(leader[0]),
         "line-follow": client.get_workflow_handle(follower[0]),
         "batch-continue": client.get_workflow_handle(first.id, run_id=first.result_run_id),
         "batch-continued": engine.workflow(batch),

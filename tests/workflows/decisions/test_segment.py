@@ -8,7 +8,7 @@ from temporalio.client import WorkflowFailureError
 from temporalio.exceptions import ApplicationError
 
 from cotton.engine.settings import Timing
-from cotton.payloads import INVALID, TRANSPORT, Answer, Finished, SegmentInput, Start
+from cotton.payloads import INVALID, TRANSPORT, Answer, Due, Finished, SegmentInput, Start
 from tests.support.fake_activities import BUG, QUEUE
 
 HOUR = 3600
@@ -66,6 +66,22 @@ async def test_only_a_missing_result_goes_to_a_model_queue(fakes):
 
     assert [info.is_local for info in fakes.infos("generate")] == [True, False]
     assert [info.is_local for info in fakes.infos("judge")] == [True]
+
+
+async def test_a_step_that_is_known_to_be_due_goes_to_its_queue_without_a_look(fakes):
+    started = replace(DRAFT, due=Due("generate", 1, QUEUE))
+    await run(fakes, lock_and_start=[started], generate=[replace(DONE, due=Due("judge", 1, QUEUE))])
+
+    assert fakes.names() == ONE_TURN
+    assert [info.is_local for info in fakes.infos("generate") + fakes.infos("judge")] == [False, False]
+
+
+async def test_only_the_due_step_of_the_due_turn_goes_there_and_only_once(fakes):
+    started = replace(DRAFT, due=Due("judge", 2, QUEUE))
+    await run(fakes, lock_and_start=[started], judge=[fail(), Answer("wait"), PASS])
+
+    assert [info.is_local for info in fakes.infos("generate")] == [True, True]
+    assert [info.is_local for info in fakes.infos("judge")] == [True, False, True]
 
 
 async def test_waiting_uses_no_try_attempt_or_turn(fakes):
