@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterable
 from dataclasses import replace
 from decimal import Decimal
+from importlib import import_module
 from pathlib import Path
 from typing import Annotated, NoReturn
 
@@ -140,7 +141,8 @@ async def _translate(job: CheckoutJob, *, pseudo: bool, detach: bool, ask: bool,
         )
         await _warn_of_removed(opened, job)
         confirmation = start.Confirmation(ASK_ABOVE_USD, _confirm) if ask else None
-        started = await start.start_batch(opened.database, job.paid_by(account), confirmation)
+        on_work = None if pseudo or detach else _load_model_client
+        started = await start.start_batch(opened.database, job.paid_by(account), confirmation, on_work)
         if started.plan:
             more = report.announce(started.plan, as_json)
         else:
@@ -160,6 +162,11 @@ async def _translate(job: CheckoutJob, *, pseudo: bool, detach: bool, ask: bool,
         if repeated and files is not None:
             result = result.unpaid(job.asked.budget_usd)
         outcome.finish(result, _shown(job, files or ()), as_json, more)
+
+
+def _load_model_client() -> None:
+    """That takes most of a second, which it can share with Postgres storing the batch."""
+    asyncio.get_running_loop().run_in_executor(None, import_module, "anthropic")
 
 
 async def _warn_of_removed(opened: Session, job: CheckoutJob) -> None:

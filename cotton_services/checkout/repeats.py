@@ -4,6 +4,7 @@ A job that leaves nothing to do, or nothing but its batch, notes a digest of all
 request, every file that it read or wrote, and the project's rows. While the digest holds, so does the result.
 """
 
+import asyncio
 import hashlib
 import json
 from collections.abc import Sequence
@@ -95,17 +96,23 @@ async def _digest(
     read: Sequence[str],
     repeat: Repeat,
 ) -> str:
+    # Each takes a while on a large script, and Postgres does the second.
+    files = asyncio.create_task(asyncio.to_thread(_of_files, request, workspace, read))
+    stamp = await projects.stamp(conn, project_id, repeat.batch_id if repeat.files is None else None)
+    return f"{stamp} {await files}"
+
+
+def _of_files(request: Request, workspace: Workspace, read: Sequence[str]) -> str:
     sources = sorted(
         as_json((one.path, one.options, sorted((to, workspace.beside(one, to)) for to in one.locales)))
         for one in request.sources
     )
-    stamp = await projects.stamp(conn, project_id, repeat.batch_id if repeat.files is None else None)
-    digest = hashlib.blake2b(as_json((version("cotton-l10n"), sources, stamp)).encode())
+    digest = hashlib.sha256(as_json((version("cotton-l10n"), sources)).encode())
     for source in sorted(request.sources, key=lambda one: one.path):
         if source.document and source.document.reads_scripts:
             digest.update(json.dumps(list(map(strings_of, source.entries))).encode())
     for _, font in sorted(request.fonts.items()):
         digest.update(font.digest.encode())
     for path in read:
-        digest.update(hashlib.blake2b(workspace.content(path) or b"").digest())
+        digest.update(hashlib.sha256(workspace.content(path) or b"").digest())
     return digest.hexdigest()

@@ -71,11 +71,17 @@ class Job(ABC):
         return None
 
 
-async def start_batch(database: Database, job: Job, confirmation: Confirmation | None = None) -> Started:
+async def start_batch(
+    database: Database,
+    job: Job,
+    confirmation: Confirmation | None = None,
+    on_work: Callable[[], object] | None = None,
+) -> Started:
     """Registers the job and commits its batch.
 
     The caller then runs the batch: with `Control.start`, on a worker of its own, or as its workflow.
     People go on deciding meanwhile. If they decide on a line that the plan writes, it is made again.
+    `on_work` is called as soon as it is known that there are lines to translate.
     """
     if repeated := await job.recognize(database):
         return repeated
@@ -93,6 +99,8 @@ async def start_batch(database: Database, job: Job, confirmation: Confirmation |
                 return Started(request, first)
             plan = await job.plan(conn, request)
             job.admit(plan)
+            if on_work and plan.due_lines:
+                on_work()
             if confirmation and (estimate := await _estimate_above(conn, plan, confirmation.above_usd)):
                 # Nobody waits on the project's lock while a person thinks, so the plan is made again.
                 await conn.rollback()

@@ -108,11 +108,11 @@ async def of_ended(conn: Connection, batch_ids: Sequence[int]) -> Sequence[Row]:
     """`id`, `spent_usd`, `locale` and the lines' `ids`, for those of the batches that have no open run."""
     return await fetch_all(
         conn,
-        """SELECT b.id, b.spent_usd, r.locale, r.ids
-           FROM batches b, LATERAL (SELECT locale, array_agg(line_id) AS ids FROM runs
-                                    WHERE batch_id = b.id AND closed_at IS NOT NULL GROUP BY 1) r
-           WHERE b.id = ANY (:ids)
-             AND NOT EXISTS (SELECT FROM runs WHERE batch_id = b.id AND closed_at IS NULL OFFSET 0)""",
+        """SELECT b.id, b.spent_usd, r.locale, array_agg(r.line_id) AS ids
+           FROM batches b JOIN runs r ON r.batch_id = b.id
+           WHERE r.batch_id = ANY (:ids) AND r.closed_at IS NOT NULL AND b.id <> ALL (array(
+               SELECT batch_id FROM runs WHERE batch_id = ANY (:ids) AND closed_at IS NULL))
+           GROUP BY b.id, r.locale""",
         ids=list(batch_ids),
     )
 

@@ -59,7 +59,7 @@ class CsvTable:
                 self.records.append(record)
                 self._widths.append(len(cells))
                 done = reader.line_num
-                if "".join(cells).strip():
+                if any(map(str.strip, cells)):
                     self.rows.append(Row(number, cells))
         except csv.Error:
             remedy = f"Close the quote, or split the text into lines of at most {MAX_TEXT:,} characters."

@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence, Set
 from copy import copy
 from dataclasses import replace
+from itertools import starmap, zip_longest
+from operator import eq
 from pathlib import PurePosixPath
 
 from cotton.entries import Existing, ReadOptions
@@ -133,7 +135,9 @@ class Spreadsheet(Document):
         self._refuse_shared_column(texts)
         old_table, old_sheets = self._load(base, self.destination("")) if base else (self._table, [])
         # While the script itself is as the base has it, the base is edited, and so keeps its own looks.
-        same_script = base and _script(self._sheets, self._sheets) == _script(old_sheets, self._sheets)
+        same_script = base and all(
+            starmap(eq, zip_longest(_script(self._sheets, self._sheets), _script(old_sheets, self._sheets)))
+        )
         others = other_sheets(self._table, self._sheets).items()
         if same_script and others <= other_sheets(old_table, old_sheets).items():
             table, sheets, old_sheets = old_table, old_sheets, self._sheets
@@ -166,16 +170,14 @@ class Spreadsheet(Document):
                 raise InputError(problem, remedy, file=self.name)
 
 
-def _script(sheets: list[Sheet], source: list[Sheet]) -> list[tuple[str, list[str]]]:
+def _script(sheets: list[Sheet], source: list[Sheet]) -> Iterator[tuple[str, list[str]]]:
     """The cells under the source's headers, less the translations."""
     labels = {fold(sheet.layout.header.cells[column]) for sheet in source for column in _own_columns(sheet)}
-    script = []
     for sheet in sheets:
         columns = [
             column for column in _own_columns(sheet) if fold(sheet.layout.header.cells[column]) in labels
         ]
-        script += [(key, [row.cell(column) for column in columns]) for key, row in sheet.rows.items()]
-    return script
+        yield from ((key, [row.cell(column) for column in columns]) for key, row in sheet.rows.items())
 
 
 def _own_columns(sheet: Sheet) -> list[int]:
