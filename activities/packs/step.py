@@ -42,10 +42,14 @@ class PackStep(Activities):
 
     async def _answer(self, turn: Turn, is_stored: IsStored) -> Answer:
         try:
-            stored = await self._look(turn)
-            if answer := _stored(stored, is_stored):
+            # A whole pack waits for a line that is to call, so that one does not wait for company.
+            stored = await self._stored_turn(turn) if activity.info().is_local else None
+            if stored and (answer := _stored(stored, is_stored)):
                 return answer
             async with reading(self.context.database) as conn:
+                stored = stored or await _look(conn, turn)
+                if answer := _stored(stored, is_stored):
+                    return answer
                 batch = await batches.get(conn, stored.run.batch_id)
                 if not batch.settings.pseudo and (answer := await self._without_call(conn, stored, batch)):
                     return answer
@@ -54,18 +58,12 @@ class PackStep(Activities):
             call = self.context.flights.run(call_for_pack(self.context, stored.run, batch))
             if answer := await beating(call, batch.settings.timing.lease / 4):
                 return answer
-            return _stored(await self._look(turn), is_stored) or LOOK_AGAIN
+            async with reading(self.context.database) as conn:
+                return _stored(await _look(conn, turn), is_stored) or LOOK_AGAIN
         except UNREACHABLE:
             # Postgres being away is no fault of the line's, so it uses no retry.
             log.warning("Postgres is unreachable", extra={"run": turn.run_id})
             return Answer("wait", seconds=DATABASE_RETRY_SECONDS)
-
-    async def _look(self, turn: Turn) -> StoredTurn:
-        if activity.info().is_local:
-            return await self._stored_turn(turn)
-        # A whole pack waits for this line, so it does not wait for company.
-        async with reading(self.context.database) as conn:
-            return (await _stored_turns(conn, [turn], wait=True))[turn]
 
     async def _pseudo(self, run: Run, batch: Batch) -> Answer:
         async with self.context.database.begin() as conn:
@@ -92,6 +90,10 @@ def due_call(run: Run, queue: str | None) -> Due | None:
         return None
     step = Step.GENERATE if run.progress.step is Step.PIVOT else run.progress.step
     return Due(step.value, run.progress.turn, queue)
+
+
+async def _look(conn: Connection, turn: Turn) -> StoredTurn:
+    return (await _stored_turns(conn, [turn], wait=True))[turn]
 
 
 async def _stored_turns(conn: Connection, asked: Sequence[Turn], *, wait: bool) -> dict[Turn, StoredTurn]:

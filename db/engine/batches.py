@@ -1,10 +1,11 @@
 """Batches."""
 
+import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
-from typing import Any
+from functools import lru_cache
 
 from pydantic import TypeAdapter
 
@@ -76,8 +77,9 @@ class Batch:
 
 _BATCH = TypeAdapter(Batch)
 _GUIDE = TypeAdapter(Guide)
-_COLUMNS = ", ".join(f"b.{name}" for name in Batch.__annotations__ if name != "project")
-_SELECT = f"SELECT {_COLUMNS}, p.name AS project FROM batches b JOIN projects p ON p.id = b.project_id"
+_COLUMNS = ", ".join(f"b.{name}" for name in Batch.__annotations__ if name not in ("project", "settings"))
+_SELECT = f"""SELECT {_COLUMNS}, CAST(b.settings AS text) AS settings, p.name AS project
+              FROM batches b JOIN projects p ON p.id = b.project_id"""
 _UNFINISHED = "b.state IN ('running', 'paused')"
 _TRANSLATING = "b.kind = 'translate'"
 _LOCK = "FOR NO KEY UPDATE OF b"
@@ -87,9 +89,12 @@ def _parse(rows: Sequence[Row]) -> list[Batch]:
     return [_BATCH.validate_python(row._asdict() | {"settings": _as_begun(row.settings)}) for row in rows]
 
 
-def _as_begun(settings: dict[str, Any]) -> dict[str, Any]:
+@lru_cache(maxsize=64)
+def _as_begun(stored: str) -> BatchSettings:
     """A batch that was stored before there was `on_major` let major findings pass, and goes on doing so."""
-    return settings | {"rubric": {"on_major": "pass"} | settings.get("rubric", {})}
+    settings = json.loads(stored)
+    rubric = {"on_major": "pass"} | settings.get("rubric", {})
+    return BatchSettings.model_validate(settings | {"rubric": rubric})
 
 
 async def get(conn: Connection, batch_id: int, *, lock: bool = False) -> Batch:
