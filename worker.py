@@ -30,6 +30,8 @@ from temporalio.worker import PollerBehaviorSimpleMaximum, UnsandboxedWorkflowRu
 
 from activities.queues import on_model_queue, on_workflow_queue
 from activities.runtime.context import Context
+from activities.runtime.lanes import MOST_HELD
+from activities.runtime.ledger import LEDGER_CONNECTIONS
 from activities.runtime.logs import RedactErrors, log_json_lines
 from cotton.checks import language
 from cotton.engine.window import MAX_FINISHING
@@ -55,7 +57,7 @@ DRAIN = timedelta(minutes=2)
 FOREGROUND_DRAIN = timedelta(seconds=5)
 SET_UP_SECONDS = 15
 # With a slot free for each, lines start eagerly, which spares the server a trip through its queue.
-WORKFLOW_SLOTS = MAX_FINISHING + 40
+WORKFLOW_SLOTS = MAX_FINISHING + MOST_HELD + 40
 TUNING: dict[str, Any] = {
     # The sandbox costs about a third of a line's time. Replay tests guard determinism instead.
     "workflow_runner": UnsandboxedWorkflowRunner(),
@@ -120,7 +122,10 @@ async def running(
         searchable = await _ensure_search_attributes(client)
         lease_database = pool(database.url, 3, overflow=0)
         stack.push_async_callback(lease_database.dispose)
-        context = Context(database, lease_database, client, env.task_queue, env.account, claude, searchable)
+        ledger_database = pool(database.url, LEDGER_CONNECTIONS, overflow=0)
+        stack.push_async_callback(ledger_database.dispose)
+        parts = database, lease_database, client, env.task_queue, env.account, claude, searchable
+        context = Context(*parts, ledger_database=ledger_database)
         async with database.begin() as conn:
             mark = await database_mark(conn)
         try:

@@ -58,9 +58,9 @@ class Asking(Activities):
         """Makes the call for the next pack, or says why not."""
         context = self.context
         async with context.database.begin() as conn:
-            timing = (await batches.get(conn, batch_id)).settings.timing
-        call = context.flights.run(make_call(context, timing, partial(_claim, batch_id)))
-        return await beating(call, timing.lease / 4) or Answer("done")
+            batch = await batches.get(conn, batch_id)
+        call = context.flights.run(make_call(context, batch, partial(_claim, batch_id)))
+        return await beating(call, batch.settings.timing.lease / 4) or Answer("done")
 
 
 def _slots(batch: Batch, account: Account | None) -> int:

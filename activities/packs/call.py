@@ -13,7 +13,6 @@ from temporalio.exceptions import ApplicationError
 from activities.packs.claim import Claim, claim
 from activities.packs.settle import abandon, abandon_lapsed, settle
 from activities.runtime.context import Context, beating
-from cotton.engine.settings import Timing
 from cotton.engine.states import Reason
 from cotton.payloads import TRANSPORT, Answer
 from cotton_model.exchange import Failure, Fault, Reply, timeout_for
@@ -35,7 +34,7 @@ async def call_for_pack(context: Context, run: Run, batch: Batch) -> Answer | No
         await abandon_lapsed(context.database, context.flights.call_ids)
     return await make_call(
         context,
-        batch.settings.timing,
+        batch,
         lambda conn, account: claim(conn, run.id, run.progress, account, batch.id),
         # A burst of small batches would make as many queues.
         queue=None if batch.urgent else (batch.id, run.progress.step),
@@ -44,7 +43,7 @@ async def call_for_pack(context: Context, run: Run, batch: Batch) -> Answer | No
 
 async def make_call(
     context: Context,
-    timing: Timing,
+    batch: Batch,
     claiming: Callable[[Connection, str], Awaitable[Claim | Answer]],
     queue: Hashable | None = None,
 ) -> Answer | None:
@@ -52,7 +51,7 @@ async def make_call(
 
     With a `queue`, it waits a while for the account's limits.
     """
-    database, account, flights = context.database, context.account, context.flights
+    account, flights, timing = context.account, context.flights, batch.settings.timing
     assert account, "only a worker with a key polls a model queue"
 
     async def renew(call_id: int) -> None:
@@ -60,7 +59,7 @@ async def make_call(
             await calls.renew(conn, call_id, timing.lease)
 
     async def attempt() -> Claim | Answer:
-        async with context.ledger, database.begin() as conn:
+        async with context.ledger_transaction(batch.project_id) as conn:
             claimed = await claiming(conn, account)
             if isinstance(claimed, Claim):
                 flight.enter_context(flights.holding(claimed.call_id))
@@ -71,23 +70,23 @@ async def make_call(
         if isinstance(claimed, Answer):
             return claimed
         await beating(
-            _send_and_settle(context, claimed, timing), timing.lease / 4, partial(renew, claimed.call_id)
+            _send_and_settle(context, claimed, batch), timing.lease / 4, partial(renew, claimed.call_id)
         )
     return None
 
 
-async def _send_and_settle(context: Context, claimed: Claim, timing: Timing) -> None:
+async def _send_and_settle(context: Context, claimed: Claim, batch: Batch) -> None:
     assert context.claude
-    request, answer = claimed.request, None
+    request, answer, timing = claimed.request, None, batch.settings.timing
     try:
         answer = await context.claude.send(request, timeout_for(request.max_output_tokens, timing))
-        batch = await _settle(context, claimed.call_id, answer, SETTLE_SECONDS)
+        batch = await _settle(context, batch, claimed.call_id, answer, SETTLE_SECONDS)
     except asyncio.CancelledError:
         # The worker is stopping.
         if answer is None:
             await abandon(context.database, claimed.call_id)
         else:
-            await _settle(context, claimed.call_id, answer, 0)
+            await _settle(context, batch, claimed.call_id, answer, 0)
         raise
     outcome = answer.stop if isinstance(answer, Reply) else answer.fault.value
     facts = {"task": claimed.request.task, "outcome": outcome}
@@ -100,11 +99,13 @@ async def _send_and_settle(context: Context, claimed: Claim, timing: Timing) -> 
         raise ApplicationError(answer.message, type=TRANSPORT)
 
 
-async def _settle(context: Context, call_id: int, answer: Reply | Failure, patience: float) -> Batch:
+async def _settle(
+    context: Context, batch: Batch, call_id: int, answer: Reply | Failure, patience: float
+) -> Batch:
     deadline = time.monotonic() + patience
     while True:
         try:
-            async with context.ledger, context.database.begin() as conn:
+            async with context.ledger_transaction(batch.project_id) as conn:
                 return await settle(conn, call_id, answer)
         except UNREACHABLE:
             if time.monotonic() >= deadline:

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from contextlib import AbstractAsyncContextManager, suppress
 from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import TYPE_CHECKING, TypeVar
@@ -12,9 +12,10 @@ from temporalio.client import Client
 from temporalio.service import RPCError
 
 from activities.runtime.flights import Flights
+from activities.runtime.ledger import Ledger
 from activities.runtime.waiting_room import WaitingRoom
 from cotton.payloads import WAKE
-from db.connection import UNREACHABLE, Database
+from db.connection import UNREACHABLE, Connection, Database
 
 if TYPE_CHECKING:
     from cotton_model.claude import Claude
@@ -38,8 +39,12 @@ class Context:
     searchable: bool = False
     flights: Flights = field(default_factory=Flights)
     waiting_room: WaitingRoom = field(default_factory=WaitingRoom)
-    # Claiming and settling both lock the account. Those that wait for it here hold no connection.
-    ledger: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(3))
+    # For claiming and settling calls. Every connection plans a statement anew, so these keep to a few.
+    ledger_database: Database | None = None
+    ledger: Ledger = field(default_factory=Ledger)
+
+    def ledger_transaction(self, project_id: int) -> AbstractAsyncContextManager[Connection]:
+        return self.ledger.transaction(self.ledger_database or self.database, project_id)
 
     async def wake(self, workflow_id: str) -> None:
         """Ends a workflow's rest. If the signal is lost, its timer does."""

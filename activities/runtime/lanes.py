@@ -1,12 +1,13 @@
 """A worker takes a project's requests a few at a time, so that a burst leaves room for other projects.
 
-A request that has to wait holds nothing of the worker's: its workflow sleeps until it is signalled. The order
-is only in memory. If it is lost, each workflow asks again by itself.
+A request that has to wait is held in its activity for a few seconds. After that its workflow sleeps until it
+is signalled. The order is only in memory. If it is lost, each workflow asks again by itself.
 """
 
 import asyncio
 import time
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from math import inf
 from typing import TypeVar
@@ -21,13 +22,16 @@ LOOK_SECONDS = 0.1
 # A request that was called and has not come by then was terminated, or has gone to another worker.
 CALL_SECONDS = 15
 # A burst is still arriving if a request has joined it so lately. Its work waits for that, but only so long.
-ARRIVING_SECONDS, TAKE_IN_SECONDS = 0.3, 5
+ARRIVING_SECONDS, TAKE_IN_SECONDS = 0.2, 5
+# Putting a burst to sleep takes Temporal so long that another project's request would wait behind it.
+# A held request takes one of the worker's slots, and answers no query.
+HOLD_SECONDS, MOST_HELD = 5, 200
 
 
 @dataclass
 class _Lane:
-    # An ordered set.
-    waiting: dict[str, None] = field(default_factory=dict)
+    # In order. A request that is held has an event, which calls it.
+    waiting: dict[str, asyncio.Event | None] = field(default_factory=dict)
     called: dict[str, float] = field(default_factory=dict)
     entered: int = 0
     # Registrations exclude each other anyway, and here they wait without a connection.
@@ -46,6 +50,17 @@ class _Lane:
         arriving = len(self.waiting) > AT_ONCE and now - self.joined_at < ARRIVING_SECONDS
         return arriving and now - self.opened_at < TAKE_IN_SECONDS
 
+    def call_next(self, room: int) -> list[str]:
+        """Returns those of them whose workflows are asleep."""
+        asleep = []
+        for request in list(self.waiting)[: max(room, 0)]:
+            self.called[request] = time.monotonic()
+            if turn := self.waiting.pop(request):
+                turn.set()
+            else:
+                asleep.append(request)
+        return asleep
+
     def in_hand(self) -> int:
         since = time.monotonic() - CALL_SECONDS
         return self.entered + sum(at > since for at in self.called.values())
@@ -57,6 +72,7 @@ class Lanes:
     def __init__(self, busy: Callable[[str], Awaitable[int]], call: Callable[[str], Awaitable[None]]) -> None:
         self._busy, self._call = busy, call
         self._lanes: dict[str, _Lane] = {}
+        self._held = 0
 
     async def enter(self, project: str, request: str, register: Callable[[], Awaitable[T]]) -> T | None:
         """Registers the request if it is its turn. Otherwise it gets a place in the queue, or keeps one."""
@@ -67,7 +83,8 @@ class Lanes:
         if lane.called.pop(request, None) is None and (lane.entered or lane.caller):
             lane.waiting[request], lane.joined_at = None, time.monotonic()
             lane.caller = lane.caller or asyncio.create_task(self._call_all(project, lane))
-            return None
+            if not await self._hold(lane, request):
+                return None
         lane.entered += 1
         try:
             async with lane.lock:
@@ -76,17 +93,30 @@ class Lanes:
             lane.entered -= 1
             self._drop_if_idle(project, lane)
 
+    async def _hold(self, lane: _Lane, request: str) -> bool:
+        """Whether its turn has come meanwhile."""
+        if self._held >= MOST_HELD:
+            return False
+        turn = lane.waiting[request] = asyncio.Event()
+        self._held += 1
+        try:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(HOLD_SECONDS):
+                    await turn.wait()
+        finally:
+            self._held -= 1
+            if lane.waiting.get(request) is turn:
+                lane.waiting[request] = None
+        return turn.is_set() and lane.called.pop(request, None) is not None
+
     async def _call_all(self, project: str, lane: _Lane) -> None:
         try:
             while lane.waiting or lane.in_hand():
                 room = lane.width() - lane.in_hand()
                 if lane.waiting and room > 0 and not lane.is_taking_in():
                     room -= await self._busy(project)
-                    due = list(lane.waiting)[: max(room, 0)]
-                    for request in due:
-                        del lane.waiting[request]
-                        lane.called[request] = time.monotonic()
-                    await asyncio.gather(*map(self._call, due))
+                    asleep = lane.call_next(room)
+                    await asyncio.gather(*map(self._call, asleep))
                 await asyncio.sleep(LOOK_SECONDS)
         finally:
             lane.caller = None

@@ -29,7 +29,8 @@ class Burst:
 
 
 @pytest.fixture
-async def burst():
+async def burst(monkeypatch):
+    monkeypatch.setattr(lanes, "MOST_HELD", 0)
     burst = Burst()
     first = asyncio.create_task(burst.lanes.enter("game", "first", burst.go_on.wait))
     await asyncio.sleep(0)
@@ -86,6 +87,33 @@ async def test_nobody_is_called_while_the_burst_is_arriving_but_that_wait_has_an
 
     monkeypatch.setattr(lanes, "TAKE_IN_SECONDS", 0)
     await eventually_async(lambda: "0" in burst.called)
+
+
+async def test_a_held_request_goes_on_in_its_turn_without_a_signal(burst, monkeypatch):
+    monkeypatch.setattr(lanes, "MOST_HELD", 1)
+    monkeypatch.setattr(lanes, "HOLD_SECONDS", 3600)
+    held = asyncio.create_task(burst.ask("game", "held"))
+    burst.go_on.set()
+    burst.busy, burst.looks = ALONE - 20, 0
+    await eventually_async(lambda: len(burst.called) == 20)
+    assert not held.done()
+
+    burst.busy = 0
+    assert await held == "held" and "held" not in burst.called
+
+
+async def test_only_so_many_are_held_and_one_that_is_let_go_keeps_its_place(burst, monkeypatch):
+    monkeypatch.setattr(lanes, "HOLD_SECONDS", 3600)
+    monkeypatch.setattr(lanes, "MOST_HELD", 1)
+    held = asyncio.create_task(burst.ask("game", "held"))
+    await asyncio.sleep(0)
+    assert await burst.ask("game", "last") is None
+
+    held.cancel()
+    await asyncio.wait([held])
+    burst.busy = 0
+    await eventually_async(lambda: len(burst.called) == 22)
+    assert burst.called[-2:] == ["held", "last"]
 
 
 def test_small_batches_share_their_cycles():
