@@ -35,12 +35,29 @@ LIMIT = {"start_to_close_timeout": timedelta(seconds=60)}
 
 @workflow.defn
 class Bare:
+    """Two local and two regular activities that each write one row."""
+
     @workflow.run
     async def run(self, line: int) -> None:
         await workflow.execute_local_activity("touch", line, **LIMIT)
         await workflow.execute_activity("touch", line, **LIMIT)
         await workflow.execute_activity("touch", line, **LIMIT)
         await workflow.execute_local_activity("touch", line, **LIMIT)
+
+
+@workflow.defn
+class Empty:
+    """The least that a line's four steps can cost."""
+
+    @workflow.run
+    async def run(self, line: int) -> None:
+        for _ in range(4):
+            await workflow.execute_local_activity("nothing", line, **LIMIT)
+
+
+@activity.defn
+async def nothing(line: int) -> None:
+    pass
 
 
 @dataclass(frozen=True)
@@ -72,8 +89,8 @@ def stopwatch(stack, worker, lines):
     )
 
 
-async def bare_run(stack, lines):
-    """Two local and two regular one-row activities, with the tuning of Cotton's own worker."""
+async def bare_run(stack, lines, definition=Bare):
+    """With the tuning of Cotton's own worker."""
     client = await connect(stack.temporal.address)
     with new_database(stack.postgres.url, "template0") as url:
         async with open_database(url) as database:
@@ -91,7 +108,7 @@ async def bare_run(stack, lines):
             async def feed(numbers):
                 for n in numbers:
                     await client.execute_workflow(
-                        Bare.run,
+                        definition.run,
                         n,
                         id=f"bare-{secrets.token_hex(8)}",
                         task_queue="bare",
@@ -99,7 +116,10 @@ async def bare_run(stack, lines):
                     )
 
             numbers = iter(range(lines))
-            async with Worker(client, task_queue="bare", workflows=[Bare], activities=[touch], **TUNING):
+            activities = [touch, nothing]
+            async with Worker(
+                client, task_queue="bare", workflows=[definition], activities=activities, **TUNING
+            ):
                 stop = stopwatch(stack, psutil.Process(), lines)
                 await asyncio.gather(*(feed(numbers) for _ in range(MAX_FINISHING)))
                 return stop()
@@ -145,6 +165,7 @@ async def main(options):
         bare, small, bare_ms, small_ms = map(statistics.median, zip(*rounds, strict=True))
         print(f"medians: bare {bare:.1f}/s, Cotton {small:.1f}/s, {small / bare:.2f} times bare")
         print(f"CPU: bare {bare_ms:.1f} ms, Cotton {small_ms:.1f} ms, {bare_ms / small_ms:.2f}", flush=True)
+        print(f"Four local activities that do nothing: {await bare_run(stack, options.small, Empty)}")
         if not options.large:
             return
         large, memory = await cotton_run(stack, dialogue, options.large)
@@ -152,7 +173,7 @@ async def main(options):
         slow, _ = await cotton_run(stack, dialogue, options.large, latency=5)
         print(f"{options.large} lines, 5 s a call: {slow}, {slow.rate / large.rate:.2f} times that")
         stored = sum(path.stat().st_size for path in Path(home, "stack", "temporal").iterdir())
-        lines = 2 * options.rounds * options.small + 2 * options.large
+        lines = (2 * options.rounds + 1) * options.small + 2 * options.large
         print(f"Temporal's file: {stored / 1000 / lines:.1f} kB a line")
 
 

@@ -23,6 +23,8 @@ LOOK_SECONDS = 0.1
 CALL_SECONDS = 15
 # A burst is still arriving if a request has joined it so lately. Its work waits for that, but only so long.
 ARRIVING_SECONDS, TAKE_IN_SECONDS = 0.2, 5
+# So many requests that find the lane in use make a burst.
+BURST = 3
 # Putting a burst to sleep takes Temporal so long that another project's request would wait behind it.
 # A held request takes one of the worker's slots, and answers no query.
 HOLD_SECONDS, MOST_HELD = 5, 200
@@ -38,6 +40,7 @@ class _Lane:
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
     caller: asyncio.Task[None] | None = None
     opened_at: float = field(default_factory=time.monotonic)
+    joined: int = 0
     joined_at: float = 0
     others_at: float = -inf
 
@@ -47,7 +50,7 @@ class _Lane:
     def is_taking_in(self) -> bool:
         """Another project's request may stand behind the rest of the burst, in Temporal's own queue."""
         now = time.monotonic()
-        arriving = len(self.waiting) > AT_ONCE and now - self.joined_at < ARRIVING_SECONDS
+        arriving = self.joined >= BURST and now - self.joined_at < ARRIVING_SECONDS
         return arriving and now - self.opened_at < TAKE_IN_SECONDS
 
     def call_next(self, room: int) -> list[str]:
@@ -82,6 +85,7 @@ class Lanes:
                 other.others_at = time.monotonic()
         if lane.called.pop(request, None) is None and (lane.entered or lane.caller):
             lane.waiting[request], lane.joined_at = None, time.monotonic()
+            lane.joined += 1
             lane.caller = lane.caller or asyncio.create_task(self._call_all(project, lane))
             if not await self._hold(lane, request):
                 return None
