@@ -117,7 +117,8 @@ class TranslateSegment:
         due = start.due
         while progress.step is not Step.FINALIZE:
             answer = await self._ask(_ACTIVITIES[progress.step], progress.turn, start.timing, due)
-            due = answer.due or due
+            # Only in a history that has such a step, since an earlier Cotton may write the others.
+            due = due and (answer.due or due)
             progress = next_step(progress, _outcome(progress.step, answer, ceilings))
         return progress.ending
 

@@ -69,10 +69,11 @@ class Grouped(Generic[Q, A]):
     def __init__(self, database: Database, work: Work[Q, A], *, writes: bool = True) -> None:
         self._connect = database.begin if writes else partial(reading, database)
         self._work = work
-        ask = partial(self._ask, wait=False)
+        ask = self._ask_group
         held = Company(ask, HELD_SECONDS, HELD_SECONDS)
         self._companies = [Company(ask, LINGER_SECONDS, BUSY_LINGER_SECONDS), *[held] * HELD_TRIES]
         self._alone = asyncio.Semaphore(MOST_ALONE)
+        self._one_group = asyncio.Lock()
 
     async def __call__(self, question: Q) -> A:
         for company in self._companies:
@@ -83,6 +84,11 @@ class Grouped(Generic[Q, A]):
                 return answers[question]
         async with self._alone:
             return (await self._ask([question], wait=True))[question]
+
+    async def _ask_group(self, questions: Sequence[Q]) -> Mapping[Q, A]:
+        """Two at once would not see each other's work, and so both miss that a batch has ended."""
+        async with self._one_group:
+            return await self._ask(questions, wait=False)
 
     async def _ask(self, questions: Sequence[Q], *, wait: bool) -> Mapping[Q, A]:
         async with self._connect() as conn:

@@ -6,6 +6,7 @@ is signalled. The order is only in memory. If it is lost, each workflow asks aga
 
 import asyncio
 import time
+from collections import deque
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -21,10 +22,9 @@ ALONE, OTHERS_SECONDS = 24, 2
 LOOK_SECONDS = 0.1
 # A request that was called and has not come by then was terminated, or has gone to another worker.
 CALL_SECONDS = 15
-# A burst is still arriving if a request has joined it so lately. Its work waits for that, but only so long.
-ARRIVING_SECONDS, TAKE_IN_SECONDS = 0.2, 5
-# So many requests that find the lane in use make a burst.
-BURST = 3
+# A burst is still arriving if so many have joined it so lately, which is more than a worker can keep up with.
+# Its work waits for that, but only so long.
+BURST, ARRIVING_SECONDS, TAKE_IN_SECONDS = 3, 0.22, 5
 # Putting a burst to sleep takes Temporal so long that another project's request would wait behind it.
 # A held request takes one of the worker's slots, and answers no query.
 HOLD_SECONDS, MOST_HELD = 5, 200
@@ -40,8 +40,7 @@ class _Lane:
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
     caller: asyncio.Task[None] | None = None
     opened_at: float = field(default_factory=time.monotonic)
-    joined: int = 0
-    joined_at: float = 0
+    joined_at: deque[float] = field(default_factory=lambda: deque(maxlen=BURST))
     others_at: float = -inf
 
     def width(self) -> int:
@@ -50,7 +49,7 @@ class _Lane:
     def is_taking_in(self) -> bool:
         """Another project's request may stand behind the rest of the burst, in Temporal's own queue."""
         now = time.monotonic()
-        arriving = self.joined >= BURST and now - self.joined_at < ARRIVING_SECONDS
+        arriving = len(self.joined_at) == BURST and now - self.joined_at[0] < ARRIVING_SECONDS
         return arriving and now - self.opened_at < TAKE_IN_SECONDS
 
     def call_next(self, room: int) -> list[str]:
@@ -84,8 +83,8 @@ class Lanes:
             if other is not lane:
                 other.others_at = time.monotonic()
         if lane.called.pop(request, None) is None and (lane.entered or lane.caller):
-            lane.waiting[request], lane.joined_at = None, time.monotonic()
-            lane.joined += 1
+            lane.waiting[request] = None
+            lane.joined_at.append(time.monotonic())
             lane.caller = lane.caller or asyncio.create_task(self._call_all(project, lane))
             if not await self._hold(lane, request):
                 return None

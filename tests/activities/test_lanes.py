@@ -1,6 +1,7 @@
 """The order in which a worker takes services' requests."""
 
 import asyncio
+from types import SimpleNamespace
 
 import pytest
 
@@ -87,6 +88,16 @@ async def test_nobody_is_called_while_the_burst_is_arriving_but_that_wait_has_an
 
     monkeypatch.setattr(lanes, "TAKE_IN_SECONDS", 0)
     await eventually_async(lambda: "0" in burst.called)
+
+
+def test_a_steady_stream_is_no_burst(monkeypatch):
+    lane, clock = lanes._Lane(opened_at=0), SimpleNamespace(monotonic=lambda: 1)
+    monkeypatch.setattr(lanes, "time", clock)
+
+    lane.joined_at.extend([0.6, 0.73, 0.86, 0.99])
+    assert not lane.is_taking_in()
+    lane.joined_at.append(1)
+    assert lane.is_taking_in()
 
 
 async def test_a_held_request_goes_on_in_its_turn_without_a_signal(burst, monkeypatch):

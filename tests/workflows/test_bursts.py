@@ -55,20 +55,21 @@ async def test_a_bursts_lines_are_compared_with_one_another_before_their_request
     assert await engine.value("SELECT count(*) FROM findings_across WHERE check_id = 'inconsistent'") == 5
 
 
-async def test_only_a_batch_without_open_runs_counts_as_compared(engine, monkeypatch):
+async def test_only_small_batches_without_open_runs_are_compared_together(engine, monkeypatch):
     monkeypatch.setattr(across, "_FEW", 2)
-    ended = await engine.run(script(5), file="first")
+    first, second, grown = [await engine.run(script(n), file=f"{at}") for at, n in enumerate((2, 2, 3))]
     await engine.execute("UPDATE segments SET text = 'Open.'")
     await engine.execute("UPDATE lines SET made_from_source = 'Open.', text = 'Auf ' || id")
     await engine.stop_workers()
-    going = await engine.register(script(2), file="second")
+    going = await engine.register(script(2), file="going")
     last = "id = (SELECT max(id) FROM runs)"
     await engine.execute(f"UPDATE runs SET state = 'superseded', closed_at = now() WHERE {last}")
 
-    spent = await across.compare_ended(engine.database, ended.project_id, [ended.id, going.id])
+    ids = [batch.id for batch in (first, second, grown, going)]
+    spent = await across.compare_ended(engine.database, first.project_id, ids)
 
-    assert spent == {ended.id: ended.spent_usd}
-    assert await engine.value("SELECT count(*) FROM findings_across WHERE check_id = 'inconsistent'") == 4
+    assert spent == {first.id: first.spent_usd, second.id: second.spent_usd}
+    assert await engine.value("SELECT count(*) FROM findings_across WHERE check_id = 'inconsistent'") == 6
 
 
 @pytest.mark.parametrize(("segments", "local"), [(1, True), (51, False)])

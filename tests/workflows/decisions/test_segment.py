@@ -84,6 +84,13 @@ async def test_only_the_due_step_of_the_due_turn_goes_there_and_only_once(fakes)
     assert [info.is_local for info in fakes.infos("judge")] == [True, False, True]
 
 
+async def test_a_line_that_began_with_a_look_goes_on_looking(fakes):
+    """So does an earlier Cotton's worker, whose history must replay."""
+    await run(fakes, generate=[CALL, replace(DONE, due=Due("judge", 1, QUEUE))])
+
+    assert [info.is_local for info in fakes.infos("judge")] == [True]
+
+
 async def test_waiting_uses_no_try_attempt_or_turn(fakes):
     await run(fakes, generate=[*[CALL, Answer("wait", seconds=10)] * 4, DONE])
 
