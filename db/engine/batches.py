@@ -107,7 +107,8 @@ async def lock_payer(conn: Connection, call_id: int) -> Batch:
 
 
 async def by_id(conn: Connection, batch_ids: Iterable[int]) -> dict[int, Batch]:
-    rows = await fetch_all(conn, f"{_SELECT} WHERE b.id = ANY (:ids)", ids=list(batch_ids))
+    ids = list(batch_ids)
+    rows = await fetch_all(conn, f"{_SELECT} WHERE b.id = ANY (:ids)", ids=ids) if ids else []
     return {batch.id: batch for batch in _parse(rows)}
 
 
