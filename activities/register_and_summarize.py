@@ -57,6 +57,9 @@ class RegisterAndSummarize(Activities):
             register = partial(self._register, request)
             return await self._lanes.enter(request.project, workflow_id, register) or 0
         except NoWorkerYet as waiting:
+            # Trying again here would keep this worker from ever stopping.
+            if activity.is_worker_shutdown():
+                return 0
             raise ApplicationError(str(waiting)) from None
         except InputError as error:
             raise ApplicationError(str(error), type=INVALID, non_retryable=True) from None

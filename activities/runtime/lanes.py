@@ -26,8 +26,8 @@ CALL_SECONDS = 15
 # Its work waits for that, but only so long.
 BURST, ARRIVING_SECONDS, TAKE_IN_SECONDS = 3, 0.22, 5
 # Putting a burst to sleep takes Temporal so long that another project's request would wait behind it.
-# A held request takes one of the worker's slots, and answers no query.
-HOLD_SECONDS, MOST_HELD = 5, 200
+# A held request takes one of the worker's slots, and answers no query. The SDK warns after five seconds.
+HOLD_SECONDS, MOST_HELD = 4, 200
 
 
 @dataclass

@@ -7,7 +7,7 @@ from functools import partial
 import pytest
 
 from activities.runtime import cycles
-from cotton_services import across, summary
+from cotton_services import across, api_keys, summary
 from db.locks import lock_script
 from db.script import projects
 from tests.support.engine import script
@@ -42,6 +42,28 @@ async def test_a_burst_that_is_held_up_lets_another_project_by_and_pays_once(eng
     assert [result["counts"]["translated"] for result in (other, *results)] == [1] * 19
     paid = Counter((one.kind, text) for one in standin.requests for text in one.sources)
     assert len(paid) == paid.total() == 2 * 19
+
+
+async def test_a_worker_stops_although_a_request_is_waiting_for_another(idle_engine, monkeypatch):
+    engine, asked, ask = idle_engine, asyncio.Event(), api_keys.account_for_service
+
+    async def noting(database):
+        asked.set()
+        return await ask(database)
+
+    monkeypatch.setattr(api_keys, "account_for_service", noting)
+    await engine.start_worker(batch_ids=[0])
+    handle = await engine.client.start_workflow(
+        "TranslateBatch", one_line(engine, "late"), id=engine.project, task_queue=engine.task_queue
+    )
+    await asked.wait()
+
+    stopping = asyncio.create_task(engine.stop_workers())
+    stopped, _ = await asyncio.wait([stopping], timeout=45)
+    await engine.start_worker()
+    await handle.signal("wake")
+
+    assert stopped and (await handle.result())["counts"]["translated"] == 1
 
 
 async def test_a_bursts_lines_are_compared_with_one_another_before_their_requests_end(engine, standin):
