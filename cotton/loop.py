@@ -6,6 +6,8 @@ import sys
 from collections.abc import Coroutine
 from typing import Any, TypeVar
 
+from cotton.scheduling import batch_scheduling
+
 T = TypeVar("T")
 
 
@@ -16,4 +18,5 @@ def run(main: Coroutine[Any, Any, T]) -> T:
         return asyncio.run(main)
     import uvloop
 
-    return uvloop.run(main)
+    with batch_scheduling():
+        return uvloop.run(main)

@@ -12,6 +12,7 @@ from pathlib import Path
 import psutil
 
 from cotton.errors import CottonError
+from cotton.scheduling import batch_scheduling
 from stack import account
 from stack.processes import (
     LOOPBACK,
@@ -101,7 +102,8 @@ class Postgres:
         ports = free_ports(previous.ports if previous else [0])
         options = " ".join(f"-c {name}={value}" for name, value in self._settings.items())
         command = [str(programs / "pg_ctl"), "start", "--timeout=600", "-o", f"-p {ports[0]} {options}"]
-        self._run(self._folder, command)
+        with batch_scheduling():
+            self._run(self._folder, command)
         if self._unfinished.exists():
             self._create_database(ports[0])
         Record.of(int(pid_file.read_bytes().split()[0]), ports).write(self._record)

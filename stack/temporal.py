@@ -11,6 +11,7 @@ from pathlib import Path
 
 import psutil
 
+from cotton.scheduling import batch_scheduling
 from stack.processes import (
     DETACHED,
     LOOPBACK,
@@ -107,7 +108,7 @@ class Temporal:
         return record.ports if record else [0, 0]
 
     def _spawn(self, programs: Path, ports: list[int]) -> subprocess.Popen[bytes]:
-        with self._log.open("ab") as log:
+        with self._log.open("ab") as log, batch_scheduling():
             return subprocess.Popen(
                 [programs / "temporal", *_arguments(*ports)],
                 cwd=self._home,

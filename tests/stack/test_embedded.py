@@ -27,6 +27,7 @@ from stack.temporal import Temporal
 from stack.temporal_file import KEPT_INDEXES
 from tests.stack.support import query, running_under
 from tests.support.processes import Cotton, eventually, eventually_async
+from tests.support.scheduling import needs_policies
 from tests.support.servers import running_stack
 
 pytestmark = pytest.mark.server
@@ -126,6 +127,14 @@ def test_postgres_is_unprivileged_and_folders_stay_closed(env):
         assert Path(process.cwd()).is_relative_to(env.home)
     for folder in (env.home.parents[1], env.home / "stack"):
         assert (stat.S_IMODE(folder.stat().st_mode), folder.stat().st_uid) == (0o700, os.geteuid())
+
+
+@needs_policies
+def test_the_servers_run_as_batch_work_and_the_command_does_not(env):
+    with running_stack(env.home) as stack:
+        servers = [stack.postgres.process(), stack.temporal.process()]
+        assert [os.sched_getscheduler(server.pid) for server in servers] == [os.SCHED_BATCH] * 2
+        assert os.sched_getscheduler(0) == os.SCHED_OTHER
 
 
 def test_script_text_stays_out_of_the_log(env):
