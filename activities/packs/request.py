@@ -63,8 +63,7 @@ async def request_for(conn: Connection, batch: Batch, members: Sequence[Member])
         verdict=settings.verdict,
     )
     if first.progress.step is Step.JUDGE:
-        subjects = [subject(member, member.candidate or "", settings) for member in members]
-        prompt = await warnings.added(conn, prompt, members, subjects)
+        prompt = await warnings.added(conn, prompt, members)
     return control_request(prompt) if first.progress.doubted else build_request(prompt)
 
 

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache, partial
 
-from cotton.checks import check_line, waivers
+from cotton.checks import waivers
 from cotton.checks.across import check_across, translated
 from cotton.checks.address import address_of
-from cotton.checks.findings import Subject
+from cotton.checks.findings import Finding
 from cotton.guidance.cast import Cast, CastEntry
 from cotton_model.exchange import Prompt
 from db.connection import Connection
@@ -20,9 +20,7 @@ _REACH = 50
 _MOST = 4
 
 
-async def added(
-    conn: Connection, prompt: Prompt, members: Sequence[Member], subjects: Sequence[Subject]
-) -> Prompt:
+async def added(conn: Connection, prompt: Prompt, members: Sequence[Member]) -> Prompt:
     """The prompt with each line's warnings."""
     locale, own = members[0].locale, {(member.file_id, member.position) for member in members}
     near = [row for file, *span in _reaches(own) for row in await across.nearby(conn, file, locale, *span)]
@@ -38,15 +36,19 @@ async def added(
         translated(one.entry, one.entry.text, one.candidate or "", locale, address, str(one.file_id))
         for one in members
     ]
-    found = [check_line(subject) for subject in subjects]
+    found = [list(member.findings) for member in members]
     for index, finding in check_across(lines):
-        if index >= settled and not waivers.covers(members[index - settled].waived, finding):
+        if index >= settled:
             found[index - settled].append(finding)
     told = (
-        replace(line, warnings=tuple(dict.fromkeys(finding.message for finding in findings))[:_MOST])
-        for line, findings in zip(prompt.lines, found, strict=True)
+        replace(line, warnings=_messages(findings, member.waived))
+        for line, member, findings in zip(prompt.lines, members, found, strict=True)
     )
     return replace(prompt, lines=tuple(told))
+
+
+def _messages(findings: Iterable[Finding], waived: Sequence[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(one.message for one in findings if not waivers.covers(waived, one)))[:_MOST]
 
 
 def _reaches(spots: Iterable[tuple[int, int]]) -> list[tuple[int, int, int]]:

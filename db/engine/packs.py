@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from pydantic import TypeAdapter
 
+from cotton.checks.findings import Finding
 from cotton.engine.policy import Progress
 from cotton.engine.states import Step
 from cotton.entries import Entry
@@ -17,6 +18,7 @@ from db.engine.runs import progress_of
 from db.script import fonts
 
 _BRIEF = TypeAdapter(Brief)
+_FINDINGS = TypeAdapter(tuple[Finding, ...])
 LINES_BEFORE, LINES_AFTER = 2, 1
 
 
@@ -42,6 +44,8 @@ class Member:
     critique: tuple[str, ...]
     box: Box | None = None
     file: str = ""
+    # What the checks in code found in the candidate.
+    findings: tuple[Finding, ...] = ()
 
 
 _SELECT = f"""
@@ -50,7 +54,7 @@ _SELECT = f"""
            f.path, s.file_id, s.position, s.key, {ATTRIBUTE_COLUMNS},
            coalesce(s.source_locale, b.source_locale, f.source_locale) AS source_locale,
            coalesce(s.markup, b.markup, f.markup) AS markup,
-           f.patterns, f.options, f.project_id, l.waivers, c.text AS candidate, j.critique
+           f.patterns, f.options, f.project_id, l.waivers, c.text AS candidate, c.findings, j.critique
     FROM runs r JOIN segments s ON s.id = r.segment_id JOIN files f ON f.id = s.file_id
          JOIN lines l ON l.id = r.line_id JOIN batches b ON b.id = r.batch_id
          LEFT JOIN candidates c ON c.run_id = r.id AND c.turn = r.turn - CAST(r.step <> 'judge' AS int)
@@ -84,6 +88,7 @@ def _member(row: Row, box: Box | None) -> Member:
         critique=tuple(row.critique or ()),
         file=row.path,
         box=box,
+        findings=_FINDINGS.validate_python(row.findings or ()),
     )
 
 
