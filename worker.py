@@ -31,7 +31,6 @@ from temporalio.worker import PollerBehaviorSimpleMaximum, UnsandboxedWorkflowRu
 from activities.queues import on_model_queue, on_workflow_queue
 from activities.runtime.context import Context
 from activities.runtime.lanes import MOST_HELD
-from activities.runtime.ledger import LEDGER_CONNECTIONS
 from activities.runtime.logs import RedactErrors, log_json_lines
 from cotton.checks import language
 from cotton.engine.window import MAX_FINISHING
@@ -41,7 +40,7 @@ from cotton.loop import run
 from cotton.temporal import SEARCH_ATTRIBUTES, connect
 from cotton_services.ownership import claim_queue, record_claim
 from cotton_services.task_queues import model_queues
-from db.connection import UNREACHABLE, Database, open_database, pool
+from db.connection import UNREACHABLE, Database, open_database, spare_pool
 from db.engine import workers
 from db.engine.identity import database_mark
 from workflows.batch import TranslateBatch
@@ -120,12 +119,10 @@ async def running(
         if batch_ids is None and not language.detector():
             log.warning("The check wrong_language does not run in this worker. %s", language.NO_DETECTOR)
         searchable = await _ensure_search_attributes(client)
-        lease_database = pool(database.url, 3, overflow=0)
+        lease_database = spare_pool(database, 3)
         stack.push_async_callback(lease_database.dispose)
-        ledger_database = pool(database.url, LEDGER_CONNECTIONS, overflow=0)
-        stack.push_async_callback(ledger_database.dispose)
-        parts = database, lease_database, client, env.task_queue, env.account, claude, searchable
-        context = Context(*parts, ledger_database=ledger_database)
+        context = Context(database, lease_database, client, env.task_queue, env.account, claude, searchable)
+        stack.push_async_callback(context.ledger.close)
         async with database.begin() as conn:
             mark = await database_mark(conn)
         try:

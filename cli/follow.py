@@ -45,8 +45,7 @@ async def follow(env: Environment, servers: Servers, database: Database, batch_i
     control = Control(database, client, env.task_queue, claimed=True)
     disk = DiskWatch(servers.folder)
     on_disk_full(database, disk.refused)
-    async with worker.running(env, database, client, batch_ids) as context:
-        on_disk_full(context.ledger_database or database, disk.refused)
+    async with worker.running(env, database, client, batch_ids):
         # A paused batch's workflow looks only once a minute, and this command may have raised its budget.
         for batch_id in batch_ids:
             await control.start(batch_id)

@@ -53,7 +53,19 @@ def pool(url: sa.URL, size: int, *, overflow: int) -> Database:
         connection.driver_connection.prepare_threshold = _PREPARE_AFTER
         connection.driver_connection.prepared_max = _MOST_PREPARED
 
+    # For commits, which do not go through the driver module.
+    @sa.event.listens_for(engine.sync_engine, "handle_error")
+    def _(context: sa.engine.ExceptionContext) -> None:
+        driver.tell_watchers(engine.sync_engine, context.original_exception)
+
     return engine
+
+
+def spare_pool(database: Database, size: int) -> Database:
+    """Connections that the database's other work cannot use up. Its watchers hear of their errors too."""
+    spare = pool(database.url, size, overflow=0)
+    driver.watchers[spare.sync_engine] = driver.watchers.setdefault(database.sync_engine, [])
+    return spare
 
 
 def is_disk_full(error: BaseException) -> bool:
@@ -68,8 +80,6 @@ def on_disk_full(database: Database, notify: Callable[[], None]) -> None:
             notify()
 
     driver.watchers.setdefault(database.sync_engine, []).append(watch)
-    # For commits.
-    sa.event.listen(database.sync_engine, "handle_error", lambda context: watch(context.original_exception))
 
 
 @asynccontextmanager

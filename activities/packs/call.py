@@ -59,7 +59,7 @@ async def make_call(
             await calls.renew(conn, call_id, timing.lease)
 
     async def attempt() -> Claim | Answer:
-        async with context.ledger_transaction(batch.project_id) as conn:
+        async with context.ledger.transaction(batch.project_id) as conn:
             claimed = await claiming(conn, account)
             if isinstance(claimed, Claim):
                 flight.enter_context(flights.holding(claimed.call_id))
@@ -105,7 +105,7 @@ async def _settle(
     deadline = time.monotonic() + patience
     while True:
         try:
-            async with context.ledger_transaction(batch.project_id) as conn:
+            async with context.ledger.transaction(batch.project_id) as conn:
                 return await settle(conn, call_id, answer)
         except UNREACHABLE:
             if time.monotonic() >= deadline:

@@ -2,9 +2,10 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from contextlib import AbstractAsyncContextManager, suppress
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import timedelta
+from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
 from temporalio import activity
@@ -15,7 +16,7 @@ from activities.runtime.flights import Flights
 from activities.runtime.ledger import Ledger
 from activities.runtime.waiting_room import WaitingRoom
 from cotton.payloads import WAKE
-from db.connection import UNREACHABLE, Connection, Database
+from db.connection import UNREACHABLE, Database
 
 if TYPE_CHECKING:
     from cotton_model.claude import Claude
@@ -39,12 +40,10 @@ class Context:
     searchable: bool = False
     flights: Flights = field(default_factory=Flights)
     waiting_room: WaitingRoom = field(default_factory=WaitingRoom)
-    # For claiming and settling calls. Every connection plans a statement anew, so these keep to a few.
-    ledger_database: Database | None = None
-    ledger: Ledger = field(default_factory=Ledger)
 
-    def ledger_transaction(self, project_id: int) -> AbstractAsyncContextManager[Connection]:
-        return self.ledger.transaction(self.ledger_database or self.database, project_id)
+    @cached_property
+    def ledger(self) -> Ledger:
+        return Ledger(self.database)
 
     async def wake(self, workflow_id: str) -> None:
         """Ends a workflow's rest. If the signal is lost, its timer does."""

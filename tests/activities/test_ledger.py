@@ -7,10 +7,10 @@ from tests.support.processes import eventually_async
 
 
 async def test_a_project_whose_calls_are_held_up_leaves_room_for_another(database):
-    ledger, go_on, entered = Ledger(), asyncio.Event(), []
+    ledger, go_on, entered = Ledger(database), asyncio.Event(), []
 
     async def settle(project_id):
-        async with ledger.transaction(database, project_id):
+        async with ledger.transaction(project_id):
             entered.append(project_id)
             await go_on.wait()
 
@@ -20,4 +20,5 @@ async def test_a_project_whose_calls_are_held_up_leaves_room_for_another(databas
 
     go_on.set()
     await asyncio.gather(*tasks)
+    await ledger.close()
     assert len(entered) == 12

@@ -6,7 +6,7 @@ import pytest
 from sqlalchemy import Row
 from sqlalchemy.exc import DataError, MultipleResultsFound, NoResultFound
 
-from db.connection import UNREACHABLE, execute, fetch_all, fetch_one, on_disk_full, ping, reading
+from db.connection import UNREACHABLE, execute, fetch_all, fetch_one, on_disk_full, ping, reading, spare_pool
 from db.script.deciding import last_decision
 from tests.support.processes import eventually_async
 
@@ -25,6 +25,22 @@ async def test_a_row_has_names_and_a_value_stays_text(database):
         with pytest.raises(DataError) as raised:
             await execute(conn, "SELECT 1 / 0, CAST(:said AS text)", said="a secret")
         assert "secret" not in str(raised.value)
+
+
+async def test_a_statement_that_is_run_again_keeps_nothing_of_its_last_run(database):
+    statement = "SELECT 6 / n FROM unnest(CAST(:numbers AS numeric[])) n WHERE CAST(:on AS text) IS NOT NULL"
+    async with reading(database) as conn:
+
+        async def quotients(numbers, on=True):
+            return [row[0] for row in await fetch_all(conn, statement, numbers=numbers, on=on)]
+
+        assert await quotients([1, 2]) == [6, 3]
+        assert await quotients([]) == await quotients([1], on=None) == []
+        assert await quotients([0.5], on="yes") == [12]
+        with pytest.raises(DataError):
+            await quotients([0])
+        assert await quotients([-3 * 2**40, 3]) == [pytest.approx(0, abs=1e-9), 2]
+        assert await asyncio.gather(quotients([1]), quotients([2])) == [[6], [3]]
 
 
 async def test_only_a_commit_keeps_a_write_even_after_a_read_without_a_transaction(database):
@@ -85,4 +101,21 @@ async def test_a_full_disk_is_told_although_the_error_is_caught(database):
     async with database.connect() as conn:
         with pytest.raises(UNREACHABLE):
             await execute(conn, "DO $$ BEGIN RAISE disk_full; END $$")
+    assert told == ["full"]
+
+
+async def test_a_full_disk_at_a_spare_pools_commit_is_told_too(database):
+    told, spare = [], spare_pool(database, 1)
+    on_disk_full(database, lambda: told.append("full"))
+    with pytest.raises(UNREACHABLE):
+        async with spare.begin() as conn:
+            for statement in (
+                "CREATE TABLE notes (n int)",
+                "CREATE FUNCTION fail() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RAISE disk_full; END $$",
+                """CREATE CONSTRAINT TRIGGER at_commit AFTER INSERT ON notes INITIALLY DEFERRED
+                   FOR EACH ROW EXECUTE FUNCTION fail()""",
+                "INSERT INTO notes VALUES (1)",
+            ):
+                await execute(conn, statement)
+    await spare.dispose()
     assert told == ["full"]
