@@ -2,8 +2,10 @@
 
 from decimal import Decimal
 from functools import partial
-from typing import TypeVar
 
+from cachetools import LRUCache
+
+from activities.runtime.cycles import MOST_REMEMBERED
 from activities.runtime.grouping import Company
 from cotton.engine.states import BatchState
 from cotton.engine.window import Window
@@ -14,8 +16,6 @@ from db.engine.batches import Batch
 
 # In a burst of small batches, how long the first to end waits for others of its project.
 BURST_SECONDS = 0.4
-_MOST_BATCHES = 10_000
-T = TypeVar("T")
 
 
 class Uncompared(Exception):
@@ -31,14 +31,14 @@ class Comparisons:
     def __init__(self, database: Database) -> None:
         self._database = database
         # What each resting batch had spent when its lines were compared, so that a poll does not do it again.
-        self._spent: dict[int, Decimal] = {}
+        self._spent: LRUCache[int, Decimal] = LRUCache(MOST_REMEMBERED)
         # The project of each small batch that is only waiting for its lines to end.
-        self._ending: dict[int, int] = {}
+        self._ending: LRUCache[int, int] = LRUCache(MOST_REMEMBERED)
         self._companies: dict[int, Company[int, Decimal]] = {}
 
     def expect_end(self, batch: Batch) -> None:
         if not batch.settings.pseudo:
-            _remember(self._ending, batch.id, batch.project_id)
+            self._ending[batch.id] = batch.project_id
 
     async def compare_if_ended(self, batch_id: int) -> None:
         """Before a cycle. Requests of one project are mostly about the same lines, so they share the work."""
@@ -49,7 +49,7 @@ class Comparisons:
             self._companies[project_id] = Company(ask, 0, BURST_SECONDS)
         spent = await self._companies[project_id].join(batch_id) or {}
         if batch_id in spent:
-            _remember(self._spent, batch_id, spent[batch_id])
+            self._spent[batch_id] = spent[batch_id]
 
     async def require(self, conn: Connection, batch: Batch, seen: Window) -> None:
         """Before the batch is finished, since a command that follows it ends then."""
@@ -62,14 +62,7 @@ class Comparisons:
 
     async def compare(self, batch: Batch) -> None:
         await compare_batch(self._database, batch)
-        _remember(self._spent, batch.id, batch.spent_usd)
+        self._spent[batch.id] = batch.spent_usd
 
     def forget(self, batch_id: int) -> None:
         self._spent.pop(batch_id, None)
-
-
-def _remember(facts: dict[int, T], batch_id: int, fact: T) -> None:
-    """The oldest go, since a batch may end on another worker."""
-    facts[batch_id] = fact
-    if len(facts) > _MOST_BATCHES:
-        del facts[next(iter(facts))]

@@ -52,17 +52,17 @@ async def compare_decided(conn: Connection, line: Row) -> None:
 
 async def compare_batch(database: Database, batch: Batch) -> None:
     async with reading(database) as conn:
-        changed = await across.of_batch(conn, batch.id)
-    await compare_lines(database, batch.project_id, changed)
+        rows = await across.of_batches(conn, [batch.id])
+    await compare_lines(database, batch.project_id, {row.locale: row.ids for row in rows})
 
 
 async def compare_ended(database: Database, project_id: int, batch_ids: Sequence[int]) -> dict[int, Decimal]:
     """Compares those of the small batches that have no open run, and returns what each of them has spent."""
     async with reading(database) as conn:
-        rows = await across.of_ended(conn, batch_ids)
+        rows = await across.of_batches(conn, batch_ids)
     # A batch that a later command has joined may no longer be small.
     grown = {row.id for row in rows if len(row.ids) > _FEW}
-    rows = [row for row in rows if row.id not in grown]
+    rows = [row for row in rows if row.ended and row.id not in grown]
     for locale in sorted({row.locale for row in rows}):
         ids = sorted({line_id for row in rows if row.locale == locale for line_id in row.ids})
         for at in range(0, len(ids), _FEW):

@@ -97,22 +97,17 @@ async def nearby(conn: Connection, file_id: int, locale: str, first: int, last: 
     )
 
 
-async def of_batch(conn: Connection, batch_id: int) -> dict[str, list[int]]:
-    """By locale, the lines on which the batch has done its work."""
-    statement = """SELECT locale, array_agg(line_id) AS ids FROM runs
-                   WHERE batch_id = :id AND closed_at IS NOT NULL GROUP BY 1"""
-    return {row.locale: row.ids for row in await fetch_all(conn, statement, id=batch_id)}
+async def of_batches(conn: Connection, batch_ids: Sequence[int]) -> Sequence[Row]:
+    """By batch and `locale`, the `ids` of the lines on which it has done its work.
 
-
-async def of_ended(conn: Connection, batch_ids: Sequence[int]) -> Sequence[Row]:
-    """`id`, `spent_usd`, `locale` and the lines' `ids`, for those of the batches that have no open run."""
+    Each row also has the batch's `id`, its `spent_usd`, and whether it has `ended` all its runs.
+    """
     return await fetch_all(
         conn,
-        """SELECT b.id, b.spent_usd, r.locale, array_agg(r.line_id) AS ids
+        """SELECT b.id, b.spent_usd, r.locale, array_agg(r.line_id) AS ids, b.id <> ALL (array(
+                      SELECT batch_id FROM runs WHERE batch_id = ANY (:ids) AND closed_at IS NULL)) AS ended
            FROM batches b JOIN runs r ON r.batch_id = b.id
-           WHERE r.batch_id = ANY (:ids) AND r.closed_at IS NOT NULL AND b.id <> ALL (array(
-               SELECT batch_id FROM runs WHERE batch_id = ANY (:ids) AND closed_at IS NULL))
-           GROUP BY b.id, r.locale""",
+           WHERE r.batch_id = ANY (:ids) AND r.closed_at IS NOT NULL GROUP BY b.id, r.locale""",
         ids=list(batch_ids),
     )
 

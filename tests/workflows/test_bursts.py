@@ -109,9 +109,11 @@ async def test_only_a_small_requests_cycles_are_local_activities(engine, segment
 
 
 async def test_calls_keep_to_the_limit_in_the_headers_and_the_status_has_their_pace(
-    engine, standin, monkeypatch
+    idle_engine, standin, monkeypatch
 ):
+    engine = idle_engine
     monkeypatch.setattr(cycles, "SAMPLE_SECONDS", 0.2)
+    await engine.start_worker()
     standin.limiter = Limiter({"requests": 240}, seconds=2)
     batch = await engine.start(script(12, scene_size=1), pack_size=1)
 
