@@ -63,23 +63,22 @@ class Dispatcher(Activities):
     async def _cycles_while_busy(self, dispatch: Dispatch) -> Dispatched:
         """A trip through the workflow takes a busy Temporal so long that the worker would fall idle."""
         began = time.monotonic()
-        while True:
-            dispatched, pause = await self._compared_cycle(dispatch)
-            if pause is None or time.monotonic() - began > BUSY_POLLS * dispatched.timing.poll:
-                return dispatched
+        dispatched, pause = await self._compared_cycle(dispatch, orphans=True)
+        while pause is not None and time.monotonic() - began <= BUSY_POLLS * dispatched.timing.poll:
             await asyncio.sleep(pause)
-            dispatch = replace(dispatch, restart=False)
+            dispatched, pause = await self._compared_cycle(replace(dispatch, restart=False), orphans=False)
+        return dispatched
 
-    async def _compared_cycle(self, dispatch: Dispatch) -> tuple[Dispatched, float | None]:
+    async def _compared_cycle(self, dispatch: Dispatch, *, orphans: bool) -> tuple[Dispatched, float | None]:
         await self._comparisons.compare_if_ended(dispatch.batch_id)
         while True:
             try:
-                return await self._cycle(dispatch)
+                return await self._cycle(dispatch, orphans=orphans)
             except Uncompared as resting:
                 await self._comparisons.compare(resting.batch)
 
-    async def _cycle(self, dispatch: Dispatch) -> tuple[Dispatched, float | None]:
-        """With the seconds to the next cycle, if the batch is busy."""
+    async def _cycle(self, dispatch: Dispatch, *, orphans: bool) -> tuple[Dispatched, float | None]:
+        """With the seconds to the next cycle, if the batch is busy. With `orphans`, it frees those too."""
         context = self.context
         if self._cycles.leases_are_due():
             await abandon_lapsed(context.database, context.flights.call_ids)
@@ -105,7 +104,7 @@ class Dispatcher(Activities):
         await asyncio.gather(*(start_segment(context, batch, start, mark) for start in starts))
         if batch.ended:
             self._comparisons.forget(batch.id)
-        if len(open_runs) > len(starts):
+        if orphans and len(open_runs) > len(starts):
             await self._free_orphans(batch, mark)
         dispatched = Dispatched(
             status=status_of(batch),

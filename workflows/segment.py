@@ -55,7 +55,7 @@ class TranslateSegment:
     @workflow.init
     def __init__(self, input: Any = None, *more: Any) -> None:
         self._arguments = [input, *more]
-        self._status = SegmentStatus()
+        self._facts: dict[str, Any] = {}
         self._failed_attempts = 0
         self._woken = False
         self._advice = self._complaint = ""
@@ -77,7 +77,7 @@ class TranslateSegment:
                 await self._halt(error)
             # A resume that came during the halt would otherwise find no workflow.
             if not self._woken:
-                return self._status
+                return self.status()
 
     async def _halt(self, error: Exception) -> None:
         """Pauses the batch and sets the line aside after an unexpected error, and raises any other."""
@@ -100,7 +100,7 @@ class TranslateSegment:
                 # A resume that came during the look would otherwise find no workflow.
                 if self._woken and start.state == LineState.PENDING:
                     continue
-                return self._status
+                return self.status()
             try:
                 reason = await self._turns(start)
             except _AttemptFailed:
@@ -189,7 +189,7 @@ class TranslateSegment:
         finish = Finish(self._input.run_id, start.project_id, reason)
         finished = await workflow.execute_local_activity_method(Finalize.finalize, finish, **LOCAL)
         self._show(state=finished.state, reason=finished.reason)
-        return self._status
+        return self.status()
 
     def _shed_history(self) -> None:
         if workflow.info().is_continue_as_new_suggested() and workflow.all_handlers_finished():
@@ -198,7 +198,7 @@ class TranslateSegment:
     def _label(self, state: str, reason: str | None, advice: str) -> None:
         """Only a parked line is labelled: an upsert for every state would slow every line."""
         parked = state == LineState.NEEDS_CREDENTIAL
-        was_parked = self._status.state == LineState.NEEDS_CREDENTIAL
+        was_parked = self._facts.get("state") == LineState.NEEDS_CREDENTIAL
         if self._input.searchable and parked != was_parked:
             labels = [STATE.value_set(state), REASON.value_set(reason or "")]
             workflow.upsert_search_attributes(
@@ -212,7 +212,7 @@ class TranslateSegment:
         workflow.set_current_details(f"{self._advice} {self._complaint}".strip())
 
     def _show(self, **facts: Any) -> None:
-        self._status = self._status.model_copy(update=facts)
+        self._facts |= facts
 
     @workflow.signal(unfinished_policy=workflow.HandlerUnfinishedPolicy.ABANDON)
     async def resume(self, *arguments: Any) -> None:
@@ -239,4 +239,4 @@ class TranslateSegment:
 
     @workflow.query
     def status(self, *_ignored: Any) -> SegmentStatus:
-        return self._status
+        return SegmentStatus(**self._facts)

@@ -37,33 +37,33 @@ class PackStep(Activities):
         return Grouped(self.context.database, _stored_turns, writes=False)
 
     async def answer(self, turn: Turn, is_stored: IsStored) -> Answer:
-        answer = await self._answer(turn, is_stored)
-        return replace(answer, failed_tries=activity.info().attempt - 1)
-
-    async def _answer(self, turn: Turn, is_stored: IsStored) -> Answer:
+        info, answer = activity.info(), None
         try:
             # A whole pack waits for a line that is to call, so that one does not wait for company.
-            stored = await self._stored_turn(turn) if activity.info().is_local else None
-            if stored and (answer := _stored(stored, is_stored)):
-                return answer
-            async with reading(self.context.database) as conn:
-                stored = stored or await _look(conn, turn)
-                if answer := _stored(stored, is_stored):
-                    return answer
-                batch = await batches.get(conn, stored.run.batch_id)
-                if not batch.settings.pseudo and (answer := await self._without_call(conn, stored, batch)):
-                    return answer
-            if batch.settings.pseudo:
-                return await self._pseudo(stored.run, batch)
-            call = self.context.flights.run(call_for_pack(self.context, stored.run, batch))
-            if answer := await beating(call, batch.settings.timing.lease / 4):
-                return answer
-            async with reading(self.context.database) as conn:
-                return _stored(await _look(conn, turn), is_stored) or LOOK_AGAIN
+            if info.is_local:
+                answer = _stored(await self._stored_turn(turn), is_stored)
+            answer = answer or await self._take_step(turn, is_stored)
         except UNREACHABLE:
             # Postgres being away is no fault of the line's, so it uses no retry.
             log.warning("Postgres is unreachable", extra={"run": turn.run_id})
-            return Answer("wait", seconds=DATABASE_RETRY_SECONDS)
+            answer = Answer("wait", seconds=DATABASE_RETRY_SECONDS)
+        return replace(answer, failed_tries=info.attempt - 1)
+
+    async def _take_step(self, turn: Turn, is_stored: IsStored) -> Answer:
+        async with reading(self.context.database) as conn:
+            stored = await _look(conn, turn)
+            if answer := _stored(stored, is_stored):
+                return answer
+            batch = await batches.get(conn, stored.run.batch_id)
+            if not batch.settings.pseudo and (answer := await self._without_call(conn, stored, batch)):
+                return answer
+        if batch.settings.pseudo:
+            return await self._pseudo(stored.run, batch)
+        call = self.context.flights.run(call_for_pack(self.context, stored.run, batch))
+        if answer := await beating(call, batch.settings.timing.lease / 4):
+            return answer
+        async with reading(self.context.database) as conn:
+            return _stored(await _look(conn, turn), is_stored) or LOOK_AGAIN
 
     async def _pseudo(self, run: Run, batch: Batch) -> Answer:
         async with self.context.database.begin() as conn:

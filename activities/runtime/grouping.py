@@ -69,9 +69,11 @@ class Grouped(Generic[Q, A]):
     def __init__(self, database: Database, work: Work[Q, A], *, writes: bool = True) -> None:
         self._connect = database.begin if writes else partial(reading, database)
         self._work = work
-        ask = self._ask_group
-        held = Company(ask, HELD_SECONDS, HELD_SECONDS)
-        self._companies = [Company(ask, LINGER_SECONDS, BUSY_LINGER_SECONDS), *[held] * HELD_TRIES]
+        held = Company(self._ask_group, HELD_SECONDS, HELD_SECONDS)
+        self._companies = [
+            Company(self._ask_group, LINGER_SECONDS, BUSY_LINGER_SECONDS),
+            *[held] * HELD_TRIES,
+        ]
         self._alone = asyncio.Semaphore(MOST_ALONE)
         self._one_group = asyncio.Lock()
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import lru_cache
 
 from cotton.engine.policy import Progress, chain_links
 from cotton.engine.specs import RunSpec
@@ -47,8 +48,14 @@ class Run:
 
 
 def progress_of(row: Row) -> Progress:
-    ending = row.ending and Reason(row.ending)
-    return Progress(Step(row.step), row.turn, ending, row.bad_replies, row.failures, row.pack_limit)
+    return _progress(row.step, row.turn, row.ending, row.bad_replies, row.failures, row.pack_limit)
+
+
+@lru_cache(maxsize=256)
+def _progress(
+    step: str, turn: int, ending: str | None, bad_replies: int, failures: int, pack_limit: int | None
+) -> Progress:
+    return Progress(Step(step), turn, Reason(ending) if ending else None, bad_replies, failures, pack_limit)
 
 
 def parse(row: Row) -> Run:
@@ -317,17 +324,20 @@ class StoredTurn:
 
 
 async def stored_turns(conn: Connection, run_ids: Sequence[int], turn: int) -> list[StoredTurn]:
+    """The subquery hides the number of runs from Postgres, which would otherwise plan this anew each time."""
     rows = await fetch_all(
         conn,
         f"""SELECT {COLUMNS}, c.turn IS NOT NULL AS generated, j.passed,
                    coalesce(j.spent_usd, r.cost_usd) AS spent_usd,
                    (SELECT coalesce(lease_until > now(), true) FROM calls WHERE id = r.call_id) IS TRUE
                    AS claimed
-            FROM runs r
-            LEFT JOIN candidates c ON c.run_id = r.id AND c.turn = :turn AND c.run_id = ANY (:runs)
-            LEFT JOIN judgments j ON j.run_id = r.id AND j.turn = :turn AND j.run_id = ANY (:runs)
-            WHERE r.id = ANY (:runs)""",
-        runs=list(run_ids),
+            FROM unnest((SELECT CAST(:runs AS bigint[]))) asked (id),
+                 LATERAL (SELECT * FROM runs WHERE id = asked.id OFFSET 0) r
+            LEFT JOIN LATERAL (SELECT * FROM candidates WHERE run_id = r.id AND turn = :turn OFFSET 0) c
+                 ON true
+            LEFT JOIN LATERAL (SELECT * FROM judgments WHERE run_id = r.id AND turn = :turn OFFSET 0) j
+                 ON true""",
+        runs=list(dict.fromkeys(run_ids)),
         turn=turn,
     )
     return [StoredTurn(parse(row), row.generated, row.passed, row.spent_usd, row.claimed) for row in rows]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import lru_cache
 
 from cotton.engine.states import LineState, Step
 from cotton.engine.window import OpenRun, Window
@@ -18,8 +19,6 @@ _NEXT_PACK = f"""SELECT pack FROM runs r WHERE {_BACKLOG} AND (twin_of IS NULL O
 _AWAITED = """r.batch_id = :batch AND r.closed_at IS NULL AND r.step IN ('pivot', 'generate') AND r.turn = 1
               AND r.state <> 'needs_credential' AND r.failures = 0 AND r.bad_replies = 0
               AND r.pack_limit IS NULL AND r.ending IS NULL AND r.twin_of IS NULL"""
-# Calling the enums takes most of the time of reading a wide window.
-_STEPS, _STATES = {one.value: one for one in Step}, {one.value: one for one in LineState}
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,8 +41,8 @@ async def look(conn: Connection, batch_id: int, patience_seconds: float) -> Wind
     """A run that stays pending after its start was never started."""
     rows = await fetch_all(
         conn,
-        f"""SELECT id, pack, step, state, started, gathering,
-                   started AND (call_id IS NOT NULL OR progress_at > since) AS advancing, backlog
+        f"""SELECT id, pack, step, state, started,
+                   started AND (call_id IS NOT NULL OR progress_at > since) AS advancing, gathering, backlog
             FROM (SELECT now() - make_interval(secs => :patience) AS since,
                          ({_NEXT_PACK}) IS NOT NULL AS backlog OFFSET 0) t
                  LEFT JOIN runs r ON {_WINDOW},
@@ -53,12 +52,13 @@ async def look(conn: Connection, batch_id: int, patience_seconds: float) -> Wind
         batch=batch_id,
         patience=patience_seconds,
     )
-    runs = [
-        OpenRun(id_, pack, _STEPS[step], _STATES[state], started, advancing, gathering)
-        for id_, pack, step, state, started, gathering, advancing, _ in rows
-        if id_ is not None
-    ]
-    return Window(runs, rows[0].backlog)
+    return Window([_open_run(*row[:-1]) for row in rows if row[0] is not None], rows[0].backlog)
+
+
+@lru_cache(maxsize=16_384)
+def _open_run(run_id: int, pack: int, step: str, state: str, *facts: bool) -> OpenRun:
+    """Most of a window is the same from one cycle to the next."""
+    return OpenRun(run_id, pack, Step(step), LineState(state), *facts)
 
 
 async def open_runs(conn: Connection, batch_id: int, patience_seconds: float) -> list[OpenRun]:
