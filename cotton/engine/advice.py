@@ -33,7 +33,9 @@ def advise(state: str, reason: str | None, error: str | None) -> str:
     """What happened and how to go on; empty if all is well."""
     detail = f" ({error.rstrip('.')})" if error else ""
     if state == BatchState.CANCELLED:
-        return "The batch was cancelled. Finished work is kept; `cotton translate` takes up the rest."
+        return (
+            "The batch was cancelled. Finished work is kept; the same command or request takes up the rest."
+        )
     if reason == Reason.OUTAGE:
         return f"The provider is not answering{detail}. The batch holds, and carries on when it does."
     if reason == Reason.BUDGET:

@@ -3,6 +3,7 @@
 import asyncio
 import threading
 from decimal import Decimal
+from functools import partial
 from uuid import uuid4
 
 import pytest
@@ -70,6 +71,25 @@ async def test_a_malformed_signal_is_answered_and_resume_takes_a_budget(engine):
     assert (await handle.result())["counts"]["translated"] == 1
     assert (await engine.batch(batch)).budget_usd == Decimal("2.5")
     await replay(await handle.fetch_history())
+
+
+async def test_a_cancelled_request_is_told_to_ask_again_and_that_finishes_it(engine):
+    asked = {"project": engine.project, "source_locale": "en", "target_locales": ["de"]}
+    asked["segments"] = [{"key": "gate", "text": "The gate is open."}]
+    start = partial(engine.client.start_workflow, "TranslateBatch", task_queue=engine.task_queue)
+    handle = await start(asked | {"budget_usd": 0}, id=str(uuid4()))
+
+    async def paused():
+        return (await handle.query("status"))["state"] == "paused"
+
+    await eventually_async(paused)
+    await handle.cancel()
+
+    assert (await handle.result())["state"] == "cancelled"
+    advice = (await handle.query("status"))["advice"]
+    assert "the same command or request takes up the rest" in advice and "cotton translate" not in advice
+    again = await start(asked, id=str(uuid4()))
+    assert (await again.result())["counts"]["translated"] == 1
 
 
 async def test_a_batch_goes_on_when_its_lines_workflows_are_cancelled_or_terminated(idle_engine, standin):
