@@ -38,8 +38,6 @@ _COMMANDS = {
     "worker": "control.worker",
     "token": "token",
 }
-_INTERRUPTED = 130
-_STOPPED = "\nStopped. Finished work is kept, and the same command goes on from there."
 
 
 def _root(version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False) -> None:
@@ -83,13 +81,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
         note(f"Error: {error}")
         sys.exit(2 if isinstance(error, InputError) else 1)
     except KeyboardInterrupt:
-        # Once Typer has loaded the command, it turns this into an exit.
-        note(_STOPPED)
-        sys.exit(_INTERRUPTED)
-    except SystemExit as ending:
-        if ending.code == _INTERRUPTED:
-            note(_STOPPED)
-        raise
+        # Typer does the same once it has loaded the command.
+        sys.exit(130)
     except OSError as error:
         if space.ran_out(error):
             note(f"Error: {space.DiskFull(error.filename or 'the output')}")
