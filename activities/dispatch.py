@@ -63,22 +63,22 @@ class Dispatcher(Activities):
     async def _cycles_while_busy(self, dispatch: Dispatch) -> Dispatched:
         """A trip through the workflow takes a busy Temporal so long that the worker would fall idle."""
         began = time.monotonic()
-        dispatched, pause = await self._compared_cycle(dispatch, orphans=True)
+        dispatched, pause = await self._compared_cycle(dispatch)
         while pause is not None and time.monotonic() - began <= BUSY_POLLS * dispatched.timing.poll:
             await asyncio.sleep(pause)
-            dispatched, pause = await self._compared_cycle(replace(dispatch, restart=False), orphans=False)
+            dispatched, pause = await self._compared_cycle(replace(dispatch, restart=False))
         return dispatched
 
-    async def _compared_cycle(self, dispatch: Dispatch, *, orphans: bool) -> tuple[Dispatched, float | None]:
+    async def _compared_cycle(self, dispatch: Dispatch) -> tuple[Dispatched, float | None]:
         await self._comparisons.compare_if_ended(dispatch.batch_id)
         while True:
             try:
-                return await self._cycle(dispatch, orphans=orphans)
+                return await self._cycle(dispatch)
             except Uncompared as resting:
                 await self._comparisons.compare(resting.batch)
 
-    async def _cycle(self, dispatch: Dispatch, *, orphans: bool) -> tuple[Dispatched, float | None]:
-        """With the seconds to the next cycle, if the batch is busy. With `orphans`, it frees those too."""
+    async def _cycle(self, dispatch: Dispatch) -> tuple[Dispatched, float | None]:
+        """With the seconds to the next cycle, if the batch is busy."""
         context = self.context
         if self._cycles.leases_are_due():
             await abandon_lapsed(context.database, context.flights.call_ids)
@@ -104,7 +104,9 @@ class Dispatcher(Activities):
         await asyncio.gather(*(start_segment(context, batch, start, mark) for start in starts))
         if batch.ended:
             self._comparisons.forget(batch.id)
-        if orphans and len(open_runs) > len(starts):
+        if len(open_runs) > len(starts) and self._cycles.orphans_are_due(
+            batch.id, batch.settings.timing.poll
+        ):
             await self._free_orphans(batch, mark)
         dispatched = Dispatched(
             status=status_of(batch),

@@ -13,6 +13,7 @@ from weakref import WeakKeyDictionary
 
 import psycopg
 import sqlalchemy as sa
+from cachetools import LRUCache
 from psycopg.rows import RowMaker, no_result
 from sqlalchemy.engine.default import DefaultDialect
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -56,7 +57,9 @@ async def cursor(conn: AsyncConnection, statement: str = "") -> AsyncIterator[ps
         else cast(sa.Connection, conn.sync_connection).connection
     )
     driver = cast(psycopg.AsyncConnection[Any], raw.driver_connection)
-    kept = raw.info.setdefault("cursors", {})
+    if "cursors" not in raw.info:
+        raw.info["cursors"] = LRUCache(_MOST_CURSORS)
+    kept = raw.info["cursors"]
     one = kept.pop(statement, None) or driver.cursor(row_factory=_rows)
     try:
         yield one
@@ -75,8 +78,6 @@ async def cursor(conn: AsyncConnection, statement: str = "") -> AsyncIterator[ps
         raise
     if statement and one.rowcount <= _MOST_ROWS_KEPT:
         kept[statement] = one
-        if len(kept) > _MOST_CURSORS:
-            del kept[next(iter(kept))]
 
 
 async def count(conn: AsyncConnection, statement: str, values: Mapping[str, object]) -> int:

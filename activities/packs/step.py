@@ -37,23 +37,23 @@ class PackStep(Activities):
         return Grouped(self.context.database, _stored_turns, writes=False)
 
     async def answer(self, turn: Turn, is_stored: IsStored) -> Answer:
-        info, answer = activity.info(), None
+        info = activity.info()
         try:
             # A whole pack waits for a line that is to call, so that one does not wait for company.
-            if info.is_local:
-                answer = _stored(await self._stored_turn(turn), is_stored)
-            answer = answer or await self._take_step(turn, is_stored)
+            stored = await (self._stored_turn(turn) if info.is_local else self._look(turn))
+            answer = _stored(stored, is_stored) or await self._take_step(turn, stored, is_stored)
         except UNREACHABLE:
             # Postgres being away is no fault of the line's, so it uses no retry.
             log.warning("Postgres is unreachable", extra={"run": turn.run_id})
             answer = Answer("wait", seconds=DATABASE_RETRY_SECONDS)
         return replace(answer, failed_tries=info.attempt - 1)
 
-    async def _take_step(self, turn: Turn, is_stored: IsStored) -> Answer:
+    async def _look(self, turn: Turn) -> StoredTurn:
         async with reading(self.context.database) as conn:
-            stored = await _look(conn, turn)
-            if answer := _stored(stored, is_stored):
-                return answer
+            return (await _stored_turns(conn, [turn], wait=True))[turn]
+
+    async def _take_step(self, turn: Turn, stored: StoredTurn, is_stored: IsStored) -> Answer:
+        async with reading(self.context.database) as conn:
             batch = await batches.get(conn, stored.run.batch_id)
             if not batch.settings.pseudo and (answer := await self._without_call(conn, stored, batch)):
                 return answer
@@ -62,8 +62,7 @@ class PackStep(Activities):
         call = self.context.flights.run(call_for_pack(self.context, stored.run, batch))
         if answer := await beating(call, batch.settings.timing.lease / 4):
             return answer
-        async with reading(self.context.database) as conn:
-            return _stored(await _look(conn, turn), is_stored) or LOOK_AGAIN
+        return _stored(await self._look(turn), is_stored) or LOOK_AGAIN
 
     async def _pseudo(self, run: Run, batch: Batch) -> Answer:
         async with self.context.database.begin() as conn:
@@ -90,10 +89,6 @@ def due_call(run: Run, queue: str | None) -> Due | None:
         return None
     step = Step.GENERATE if run.progress.step is Step.PIVOT else run.progress.step
     return Due(step.value, run.progress.turn, queue)
-
-
-async def _look(conn: Connection, turn: Turn) -> StoredTurn:
-    return (await _stored_turns(conn, [turn], wait=True))[turn]
 
 
 async def _stored_turns(conn: Connection, asked: Sequence[Turn], *, wait: bool) -> dict[Turn, StoredTurn]:

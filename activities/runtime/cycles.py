@@ -2,7 +2,7 @@
 
 import time
 
-from cachetools import TTLCache
+from cachetools import LRUCache, TTLCache
 
 from cotton.engine.pace import SAMPLE_SECONDS
 
@@ -20,6 +20,7 @@ class Cycles:
     def __init__(self) -> None:
         self._small: TTLCache[int, None] = TTLCache(MOST_REMEMBERED, _FORGET_SECONDS)
         self._counted: TTLCache[int, None] = TTLCache(MOST_REMEMBERED, SAMPLE_SECONDS)
+        self._orphans_at: LRUCache[int, float] = LRUCache(MOST_REMEMBERED)
         self._leases_at = 0.0
 
     def crowd(self, batch_id: int, *, running: bool) -> int:
@@ -36,6 +37,14 @@ class Cycles:
         if now < self._leases_at:
             return False
         self._leases_at = now + _LEASES_SECONDS
+        return True
+
+    def orphans_are_due(self, batch_id: int, seconds: float) -> bool:
+        """Whether to look for the batch's lines that have lost their workflow."""
+        now = time.monotonic()
+        if now < self._orphans_at.get(batch_id, 0):
+            return False
+        self._orphans_at[batch_id] = now + seconds
         return True
 
     def count_is_due(self, batch_id: int) -> bool:

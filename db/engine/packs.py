@@ -15,10 +15,10 @@ from cotton.guidance.brief import Brief
 from db.attributes import ATTRIBUTE_COLUMNS, entry_of
 from db.connection import Connection, Row, fetch_all
 from db.engine.runs import progress_of
+from db.engine.turns import findings_of
 from db.script import fonts
 
 _BRIEF = TypeAdapter(Brief)
-_FINDINGS = TypeAdapter(tuple[Finding, ...])
 LINES_BEFORE, LINES_AFTER = 2, 1
 
 
@@ -88,7 +88,7 @@ def _member(row: Row, box: Box | None) -> Member:
         critique=tuple(row.critique or ()),
         file=row.path,
         box=box,
-        findings=_FINDINGS.validate_python(row.findings or ()),
+        findings=findings_of(row),
     )
 
 

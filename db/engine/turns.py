@@ -9,7 +9,7 @@ from pydantic import TypeAdapter
 from cotton.checks.findings import Finding
 from cotton.engine.states import LineState, Origin
 from cotton.engine.verdict import Candidate, Citation, Report, Verdict
-from db.connection import Connection, as_json, execute, fetch_all
+from db.connection import Connection, Row, as_json, execute, fetch_all
 
 _FINDINGS = TypeAdapter(tuple[Finding, ...])
 
@@ -95,6 +95,11 @@ async def add_judgments(conn: Connection, call_id: int | None, rows: Sequence[Ju
     )
 
 
+def findings_of(row: Row) -> tuple[Finding, ...]:
+    """Those of the row's candidate. Most have none."""
+    return _FINDINGS.validate_python(row.findings) if row.findings else ()
+
+
 async def candidates(conn: Connection, run_ids: Sequence[int]) -> dict[int, list[Candidate]]:
     rows = await fetch_all(
         conn,
@@ -111,9 +116,7 @@ async def candidates(conn: Connection, run_ids: Sequence[int]) -> dict[int, list
             if row.passed is None
             else Verdict(row.passed, row.score, tuple(row.failed_gates), row.mean, row.flagged)
         )
-        found[row.run_id].append(
-            Candidate(row.turn, row.text, _FINDINGS.validate_python(row.findings), verdict)
-        )
+        found[row.run_id].append(Candidate(row.turn, row.text, findings_of(row), verdict))
     return found
 
 
