@@ -33,6 +33,7 @@ from activities.runtime.context import Context
 from activities.runtime.lanes import MOST_HELD
 from activities.runtime.logs import RedactErrors, log_json_lines
 from cotton.checks import language
+from cotton.cores import one_core_when_crowded
 from cotton.engine.window import MAX_FINISHING
 from cotton.environment import Environment
 from cotton.errors import CottonError, InputError
@@ -266,6 +267,7 @@ async def serve(env: Environment) -> None:
         except OperationalError as error:
             cause = str(error.orig).strip().partition("\n")[0]
             raise CottonError(f"Cannot reach PostgreSQL ({cause}). Check COTTON_DATABASE_URL.") from None
+        await stack.enter_async_context(one_core_when_crowded())
         await stack.enter_async_context(running(env, database, client))
         log.info("worker started", extra={"task_queue": env.task_queue, "account": env.account})
         await stop.wait()

@@ -19,6 +19,7 @@ from temporalio import activity, workflow
 from temporalio.worker import Worker
 
 from benchmarks.rig import LOCALE, Dialogue, Meter, start_worker
+from cotton.cores import one_core_when_crowded
 from cotton.engine.settings import Timing
 from cotton.engine.window import MAX_FINISHING
 from cotton.loop import run
@@ -117,9 +118,10 @@ async def bare_run(stack, lines, definition=Bare):
 
             numbers = iter(range(lines))
             activities = [touch, nothing]
-            async with Worker(
+            worker = Worker(
                 client, task_queue="bare", workflows=[definition], activities=activities, **TUNING
-            ):
+            )
+            async with one_core_when_crowded(), worker:
                 stop = stopwatch(stack, psutil.Process(), lines)
                 await asyncio.gather(*(feed(numbers) for _ in range(MAX_FINISHING)))
                 return stop()

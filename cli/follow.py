@@ -16,6 +16,7 @@ from temporalio.service import RPCError
 import worker
 from cli.full_disk import DiskWatch
 from cli.render.output import note
+from cotton.cores import one_core_when_crowded
 from cotton.engine.pace import SPAN_SECONDS, pace_of
 from cotton.environment import Environment
 from cotton.errors import CottonError
@@ -45,7 +46,7 @@ async def follow(env: Environment, servers: Servers, database: Database, batch_i
     control = Control(database, client, env.task_queue, claimed=True)
     disk = DiskWatch(servers.folder)
     on_disk_full(database, disk.refused)
-    async with worker.running(env, database, client, batch_ids):
+    async with one_core_when_crowded(), worker.running(env, database, client, batch_ids):
         # A paused batch's workflow looks only once a minute, and this command may have raised its budget.
         for batch_id in batch_ids:
             await control.start(batch_id)

@@ -12,6 +12,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from cotton import space
+from cotton.cores import every_core
 from cotton.errors import CottonError, InputError
 from stack import account, postgres
 from stack.postgres import Postgres
@@ -68,7 +69,8 @@ class Stack:
                     if server.process() is None:
                         if space.is_full(self.folder):
                             raise space.DiskFull(self.folder)
-                        server.start(programs)
+                        with every_core():
+                            server.start(programs)
         except OSError as error:
             raise CottonError(f"The embedded servers in {self.folder} did not start: {error}.") from error
 

@@ -15,6 +15,7 @@ from activities.runtime.logs import log_json_lines
 from cli.options import Json
 from cli.render.output import emit, note, say
 from cli.session import Session, session
+from cotton.cores import one_core_when_crowded
 from cotton.engine.reviewing import Grant, Role
 from cotton.environment import actor
 from cotton.loop import run
@@ -51,7 +52,7 @@ async def _serve(listener: socket.socket, grant: Grant, as_json: bool) -> None:
         log_json_lines()
         client = await worker.connect_worker(s.env, s.servers.temporal_address)
         app = create_app(s.database, Control(s.database, client, s.env.task_queue, claimed=True))
-        async with worker.running(s.env, s.database, client), serving(app, listener):
+        async with one_core_when_crowded(), worker.running(s.env, s.database, client), serving(app, listener):
             _announce(s, address_of(listener), app.state.keyring.lend(grant), as_json)
             with suppress(asyncio.CancelledError):
                 await asyncio.Future()

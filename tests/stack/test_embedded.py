@@ -18,6 +18,7 @@ import pytest
 from temporalio.common import SearchAttributePair, TypedSearchAttributes
 from temporalio.service import RPCError
 
+from cotton import cores
 from cotton.environment import Environment
 from cotton.temporal import PROJECT, connect
 from stack import servers
@@ -27,7 +28,7 @@ from stack.temporal import Temporal
 from stack.temporal_file import KEPT_INDEXES
 from tests.stack.support import query, running_under
 from tests.support.processes import Cotton, eventually, eventually_async
-from tests.support.scheduling import needs_policies
+from tests.support.scheduling import needs_policies, needs_two_cores
 from tests.support.servers import running_stack
 
 pytestmark = pytest.mark.server
@@ -135,6 +136,19 @@ def test_the_servers_run_as_batch_work_and_the_command_does_not(env):
         servers = [stack.postgres.process(), stack.temporal.process()]
         assert [os.sched_getscheduler(server.pid) for server in servers] == [os.SCHED_BATCH] * 2
         assert os.sched_getscheduler(0) == os.SCHED_OTHER
+
+
+@needs_two_cores
+async def test_a_server_that_a_crowded_worker_revives_has_every_core(env, monkeypatch):
+    monkeypatch.setattr(cores, "is_crowded", lambda own, idle: True)
+    monkeypatch.setattr(cores, "HOLD_SECONDS", 600)
+    allowed = os.sched_getaffinity(0)
+    with running_stack(env.home, temporal=False) as stack:
+        stack.postgres.stop()
+        async with cores.one_core_when_crowded():
+            await eventually_async(lambda: len(os.sched_getaffinity(0)) == 1)
+            await asyncio.to_thread(stack.revive)
+        assert os.sched_getaffinity(stack.postgres.process().pid) == allowed
 
 
 def test_script_text_stays_out_of_the_log(env):

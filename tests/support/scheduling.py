@@ -1,4 +1,4 @@
-"""Whether this machine lets a test choose a scheduling policy."""
+"""Whether this machine lets a test choose a scheduling policy, or a core."""
 
 import os
 import sys
@@ -25,3 +25,16 @@ def _may_choose():
 needs_policies = pytest.mark.skipif(
     not _may_choose(), reason="needs Linux, under its usual scheduling policy"
 )
+
+
+def _may_choose_cores():
+    if sys.platform != "linux" or len(cores := os.sched_getaffinity(0)) < 2:
+        return False
+    try:
+        in_a_thread(lambda: os.sched_setaffinity(0, {min(cores)}))
+    except OSError:
+        return False
+    return True
+
+
+needs_two_cores = pytest.mark.skipif(not _may_choose_cores(), reason="needs Linux and a choice of two cores")
