@@ -22,8 +22,10 @@ Row = sa.Row[*tuple[Any, ...]]
 # By engine, those who want to hear of every error, whoever deals with it.
 watchers: WeakKeyDictionary[sa.Engine, list[Callable[[BaseException], None]]] = WeakKeyDictionary()
 
-# For each connection. A cursor holds on to its last values and rows.
-_MOST_CURSORS, _MOST_ROWS_KEPT = 60, 500
+# For each connection.
+_MOST_CURSORS = 60
+# A cursor holds on to its last values, so one with a longer text or list is not kept.
+_LONGEST_KEPT = 100_000
 _DIALECT = DefaultDialect(paramstyle="pyformat")
 _row_maker = lru_cache(maxsize=1024)(sa.result_tuple)
 
@@ -76,15 +78,22 @@ async def cursor(conn: AsyncConnection, statement: str = "") -> AsyncIterator[ps
         # The connection may be left in the middle of a COPY, where it cannot even roll back.
         await conn.invalidate()
         raise
-    if statement and one.rowcount <= _MOST_ROWS_KEPT:
+    if statement:
+        if one.pgresult:
+            one.pgresult.clear()
         kept[statement] = one
 
 
+def _to_keep(statement: str, values: Mapping[str, object]) -> str:
+    sizes = (len(value) for value in values.values() if isinstance(value, str | bytes | list))
+    return statement if sum(sizes) <= _LONGEST_KEPT else ""
+
+
 async def count(conn: AsyncConnection, statement: str, values: Mapping[str, object]) -> int:
-    async with cursor(conn, statement) as one:
+    async with cursor(conn, _to_keep(statement, values)) as one:
         return (await one.execute(_for_driver(statement), values)).rowcount
 
 
 async def rows(conn: AsyncConnection, statement: str, values: Mapping[str, object]) -> Sequence[Row]:
-    async with cursor(conn, statement) as one:
+    async with cursor(conn, _to_keep(statement, values)) as one:
         return await (await one.execute(_for_driver(statement), values)).fetchall()

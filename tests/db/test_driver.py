@@ -1,6 +1,7 @@
 """Statements that run on the driver give SQLAlchemy's rows and errors."""
 
 import asyncio
+import tracemalloc
 
 import pytest
 from sqlalchemy import Row
@@ -41,6 +42,20 @@ async def test_a_statement_that_is_run_again_keeps_nothing_of_its_last_run(datab
             await quotients([0])
         assert await quotients([-3 * 2**40, 3]) == [pytest.approx(0, abs=1e-9), 2]
         assert await asyncio.gather(quotients([1]), quotients([2])) == [[6], [3]]
+
+
+async def test_a_connection_holds_on_to_no_long_value_and_no_rows(database):
+    size = 5_000_000
+    async with reading(database) as conn:
+        tracemalloc.start()
+        try:
+            assert await fetch_one(conn, "SELECT length(CAST(:text AS text))", text="x" * size) == (size,)
+            assert tracemalloc.get_traced_memory()[0] < size / 2
+        finally:
+            tracemalloc.stop()
+        statement = "SELECT repeat('x', :size)"
+        assert await fetch_one(conn, statement, size=size) == ("x" * size,)
+        assert conn.info["cursors"][statement].pgresult.ntuples == 0
 
 
 async def test_only_a_commit_keeps_a_write_even_after_a_read_without_a_transaction(database):
