@@ -104,9 +104,8 @@ class Dispatcher(Activities):
         await asyncio.gather(*(start_segment(context, batch, start, mark) for start in starts))
         if batch.ended:
             self._comparisons.forget(batch.id)
-        if len(open_runs) > len(starts) and self._cycles.orphans_are_due(
-            batch.id, batch.settings.timing.poll
-        ):
+        timing = batch.settings.timing
+        if len(open_runs) > len(starts) and self._cycles.orphans_are_due(batch.id, timing.poll / 2):
             await self._free_orphans(batch, mark)
         dispatched = Dispatched(
             status=status_of(batch),
@@ -125,11 +124,11 @@ class Dispatcher(Activities):
                 started=len(starts),
             ),
             economy_queue=queue if submitted or batch.submitting else None,
-            timing=batch.settings.timing,
+            timing=timing,
             mark=mark,
         )
         busy = batch.state is BatchState.RUNNING and not batch.urgent
-        return dispatched, busy_pause(open_runs, len(starts), batch.settings.timing) if busy else None
+        return dispatched, busy_pause(open_runs, len(starts), timing) if busy else None
 
     async def _note_cycle(
         self, conn: Connection, batch: Batch, seen: Window, started: list[int], *, first: bool
