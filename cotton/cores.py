@@ -14,20 +14,21 @@ from contextlib import asynccontextmanager, contextmanager, suppress
 
 import psutil
 
-# In cores.
-BUSY, SPARE = 0.35, 0.7
+# In cores. A worker that fills its one core may have use for more.
+BUSY, FULL, SPARE = 0.35, 0.95, 0.7
 LOOK_SECONDS, HOLD_SECONDS = 0.25, 2
 # Between two holds the system places the worker anew, so two workers do not stay on the same core.
 FREE_SECONDS = 0.05
 
 _starting = threading.Lock()
-# The cores that the process had, while it is held to one.
+# The one core that the process is held to, and those that it had.
+_held: set[int] = set()
 _allowed: set[int] = set()
 
 
 def is_crowded(own: float, idle: float) -> bool:
-    """From how many cores the worker used, and how many of those that it may use were idle."""
-    return BUSY <= own <= 1 and idle < SPARE
+    """From how many cores the worker used, and how many of the machine's were idle."""
+    return BUSY <= own < FULL and idle < SPARE
 
 
 @asynccontextmanager
@@ -68,33 +69,36 @@ if sys.platform == "linux":
                         _let_go()
 
     def _clocks() -> tuple[float, float, float]:
-        """The time, this process's CPU time, and the idle time of its cores."""
-        mine = os.sched_getaffinity(0)
-        cores = enumerate(psutil.cpu_times(percpu=True))
-        idle = sum(times.idle + times.iowait for number, times in cores if number in mine)
-        return time.monotonic(), time.process_time(), idle
+        """The time, this process's CPU time, and the machine's idle time."""
+        machine = psutil.cpu_times()
+        return time.monotonic(), time.process_time(), machine.idle + machine.iowait
 
     def _hold() -> None:
         if not _starting.acquire(blocking=False):
             return
         try:
             _allowed.update(os.sched_getaffinity(0))
-            _move_threads({psutil.Process(threading.get_native_id()).cpu_num()})
+            _held.add(psutil.Process(threading.get_native_id()).cpu_num())
+            _move_threads(_allowed, _held)
         finally:
             _starting.release()
 
     def _let_go() -> None:
-        if cores := set(_allowed):
+        held, allowed = set(_held), set(_allowed)
+        if held and allowed:
             # Twice, since a thread that is born meanwhile takes after one that is still held.
             for _ in range(2):
-                _move_threads(cores)
-            _allowed.clear()
+                _move_threads(held, allowed)
+        _held.clear()
+        _allowed.clear()
 
-    def _move_threads(cores: set[int]) -> None:
+    def _move_threads(before: set[int], after: set[int]) -> None:
+        """A thread that somebody has put elsewhere stays there."""
         for thread in psutil.Process().threads():
             # The thread may have ended, or a sandbox may refuse.
             with suppress(OSError):
-                os.sched_setaffinity(thread.id, cores)
+                if os.sched_getaffinity(thread.id) == before:
+                    os.sched_setaffinity(thread.id, after)
 
 else:
 

@@ -16,8 +16,8 @@ from tests.support.scheduling import needs_two_cores
 
 @pytest.mark.parametrize(
     ("own", "idle", "crowded"),
-    [(0.8, 0.4, True), (0.8, 1.2, False), (0.05, 0, False), (1.7, 0.1, False)],
-    ids=["beside the servers", "cores to spare", "little to do", "would not fit on one core"],
+    [(0.8, 0.4, True), (0.8, 1.2, False), (0.05, 0, False), (0.99, 0.1, False)],
+    ids=["beside the servers", "cores to spare", "little to do", "fills its core"],
 )
 def test_only_a_busy_worker_on_a_busy_machine_is_crowded(own, idle, crowded):
     assert is_crowded(own, idle) is crowded
@@ -86,6 +86,19 @@ async def test_a_program_that_is_started_meanwhile_gets_every_core(load, monkeyp
             await load.looked_at_twice()
             count = await asyncio.to_thread(subprocess.check_output, [sys.executable, "-c", command])
     assert int(count) == len(allowed)
+
+
+@needs_two_cores
+async def test_a_core_that_the_user_chooses_meanwhile_stays(load):
+    allowed = os.sched_getaffinity(0)
+    try:
+        async with one_core_when_crowded():
+            await eventually_async(held)
+            chosen = allowed - os.sched_getaffinity(0)
+            os.sched_setaffinity(0, chosen)
+        assert os.sched_getaffinity(0) == chosen
+    finally:
+        os.sched_setaffinity(0, allowed)
 
 
 @needs_two_cores
