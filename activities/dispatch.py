@@ -128,7 +128,8 @@ class Dispatcher(Activities):
             mark=mark,
         )
         busy = batch.state is BatchState.RUNNING and not batch.urgent
-        return dispatched, busy_pause(open_runs, len(starts), timing) if busy else None
+        lately = self._cycles.started_lately(batch.id, timing.poll / 2, now=bool(starts))
+        return dispatched, busy_pause(open_runs, len(starts), timing, lately=lately) if busy else None
 
     async def _note_cycle(
         self, conn: Connection, batch: Batch, seen: Window, started: list[int], *, first: bool

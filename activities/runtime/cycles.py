@@ -21,6 +21,7 @@ class Cycles:
         self._small: TTLCache[int, None] = TTLCache(MOST_REMEMBERED, _FORGET_SECONDS)
         self._counted: TTLCache[int, None] = TTLCache(MOST_REMEMBERED, SAMPLE_SECONDS)
         self._orphans_at: LRUCache[int, float] = LRUCache(MOST_REMEMBERED)
+        self._started_at: LRUCache[int, float] = LRUCache(MOST_REMEMBERED)
         self._leases_at = 0.0
 
     def crowd(self, batch_id: int, *, running: bool) -> int:
@@ -30,6 +31,12 @@ class Cycles:
             return 1
         self._small[batch_id] = None
         return min(len(self._small), MOST_SLOWED)
+
+    def started_lately(self, batch_id: int, seconds: float, *, now: bool) -> bool:
+        """Whether the batch started lines in the last `seconds`, or does `now`."""
+        if now:
+            self._started_at[batch_id] = time.monotonic()
+        return batch_id in self._started_at and time.monotonic() - self._started_at[batch_id] < seconds
 
     def leases_are_due(self) -> bool:
         """Whether to look for lapsed leases. One look serves every batch."""

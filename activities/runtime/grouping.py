@@ -17,6 +17,8 @@ LINGER_SECONDS = 0.02
 # And for a while after lines have come together, when more are sure to follow.
 BUSY_LINGER_SECONDS, BUSY_SECONDS = 0.1, 2
 BUSY_LINES = 3
+# A worker that uses less than this share of a core is idle.
+IDLE_SHARE = 0.3
 # A burst of requests keeps its project locked half of the time, so its lines try again together.
 HELD_SECONDS, HELD_TRIES = 0.15, 4
 # Lines that wait for a long registration would otherwise take all of the pool's connections.
@@ -47,10 +49,18 @@ class Company(Generic[Q, A]):
             self._task = asyncio.create_task(self._drain())
         return answered
 
+    async def _linger(self) -> None:
+        """Ends early once the worker is idle, as at the end of a batch, when no more company will come."""
+        end, step = time.monotonic() + self._busy_seconds, self._seconds or self._busy_seconds
+        while time.monotonic() + step / 2 < end:
+            before = time.process_time()
+            await asyncio.sleep(step)
+            if time.process_time() - before < IDLE_SHARE * step:
+                return
+
     async def _drain(self) -> None:
         while self._waiting:
-            busy = time.monotonic() < self._busy_until
-            await asyncio.sleep(self._busy_seconds if busy else self._seconds)
+            await (self._linger() if time.monotonic() < self._busy_until else asyncio.sleep(self._seconds))
             group, self._waiting = self._waiting, []
             if len(group) >= BUSY_LINES:
                 self._busy_until = time.monotonic() + BUSY_SECONDS

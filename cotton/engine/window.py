@@ -121,9 +121,14 @@ def to_start(
     return (leaders(window) if calling else []) + finishers(window)
 
 
-def busy_pause(window: Sequence[OpenRun], started: int, timing: Timing) -> float | None:
-    """The seconds to the next cycle of a batch whose lines are on the move, or else None."""
-    if not (started or any(run.ready and not run.parked for run in window)):
+def busy_pause(
+    window: Sequence[OpenRun], started: int, timing: Timing, *, lately: bool = False
+) -> float | None:
+    """The seconds to the next cycle of a batch whose lines are on the move, or else None.
+
+    Lines that were started `lately` may have results before a rest would be over.
+    """
+    if not (started or lately or any(run.ready and not run.parked for run in window)):
         return None
     return min(max(len(window) / ROWS_A_SECOND, timing.poll / 20), timing.poll / 2)
 

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from activities.runtime.grouping import HELD_TRIES, Grouped
+from activities.runtime.grouping import BUSY_LINES, HELD_TRIES, Company, Grouped
 from db.engine import runs
 from db.locks import lock_project
 from tests.support.engine import script
@@ -30,6 +30,15 @@ async def test_questions_that_are_left_out_try_again_together(database):
 
     assert await asyncio.gather(*map(Grouped(database, locked_at_first), (1, 2, 3))) == [2, 4, 6]
     assert calls == [([1, 2, 3], False), ([2, 3], False)]
+
+
+async def test_an_idle_worker_does_not_wait_out_a_busy_spell():
+    async def double(numbers):
+        return {n: 2 * n for n in numbers}
+
+    company = Company(double, 0.01, busy_seconds=3600)
+    await asyncio.gather(*map(company.join, range(BUSY_LINES)))
+    assert await asyncio.wait_for(company.join(7), 60) == {7: 14}
 
 
 async def test_a_fault_stays_with_its_own_question(database):

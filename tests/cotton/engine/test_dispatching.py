@@ -81,3 +81,8 @@ def test_lines_that_only_finish_start_in_waves():
 )
 def test_a_batch_on_the_move_cycles_as_often_as_its_window_allows(window, started, seconds):
     assert busy_pause(window, started, Timing()) == seconds
+
+
+def test_a_batch_that_started_lines_lately_does_not_rest_yet():
+    assert busy_pause([], 0, Timing()) is None
+    assert busy_pause([], 0, Timing(), lately=True) == 0.05
